@@ -1,0 +1,47 @@
+"""The exceptions that Signet raises. Each message is one line, fit to show to a user."""
+
+from signet.ports import Status
+
+
+class SignetError(Exception):
+    """The base of every error that Signet reports."""
+
+
+class InputError(SignetError, ValueError):
+    """An argument or a file is not acceptable."""
+
+
+class BadKeyError(InputError):
+    """A key is malformed, or its parts do not belong together."""
+
+
+class ToolError(SignetError):
+    """A native tool could not be installed, was not found, or failed."""
+
+
+class SimulationError(SignetError):
+    """The simulated engine hung, failed an assertion or broke its port protocol."""
+
+
+class EngineError(SignetError):
+    """The engine ended a command with an error code."""
+
+    def __init__(self, status: Status) -> None:
+        super().__init__(status)
+        self.status = status
+
+    def __str__(self) -> str:
+        return f"the engine stopped with status {self.status.value}: {_CAUSES[self.status]}"
+
+
+_CAUSES = {
+    Status.NONE: "it was reset",
+    Status.INVALID: "the signature is not valid",
+    Status.BAD_COMMAND: "this build has no such operation or algorithm",
+    Status.BAD_KEY: "the private key is malformed",
+    Status.INPUT_SHORT: "its input ended early",
+    Status.INPUT_LONG: "its input was too long",
+    Status.ATTEMPT_LIMIT: "every signing attempt was rejected",
+    Status.ABORTED: "the command was aborted",
+    Status.ZEROIZED: "it was zeroized",
+}

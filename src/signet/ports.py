@@ -1,0 +1,45 @@
+"""The values on the engine's command and status ports, as docs/ports.md lists them."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+BEAT_BYTES = 8
+
+# The bits of activity_o, from bit 0.
+UNITS = ("move", "hash", "load", "matrix", "ntt", "mac", "store")
+
+
+class Op(IntEnum):
+    KEYGEN = 0
+    SIGN = 1
+    SIGN_FROM_SEED = 2
+    VERIFY = 3
+    CHECK_KEY = 4
+
+
+class Mode(IntEnum):
+    PURE = 0
+    PREHASH = 1
+    INTERNAL = 2
+    MU = 3
+
+
+class Status(IntEnum):
+    NONE = 0
+    OK = 1
+    INVALID = 2
+    BAD_COMMAND = 3
+    BAD_KEY = 4
+    INPUT_SHORT = 5
+    INPUT_LONG = 6
+    ATTEMPT_LIMIT = 7
+    ABORTED = 8
+    ZEROIZED = 9
+
+
+@dataclass(frozen=True)
+class Command:
+    op: int
+    alg: int
+    mode: int = Mode.PURE
+    context_len: int = 0

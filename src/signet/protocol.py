@@ -1,0 +1,129 @@
+"""The order of segments in the engine's packets (docs/ports.md), whatever carries them."""
+
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import NamedTuple, Protocol
+
+from signet import prehash as prehashes
+from signet.algorithms import (
+    K_BYTES,
+    MAX_CONTEXT_BYTES,
+    MU_BYTES,
+    RHO_BYTES,
+    RND_BYTES,
+    SEED_BYTES,
+    T0_ROW_BYTES,
+    T1_ROW_BYTES,
+    TR_BYTES,
+    Algorithm,
+)
+from signet.errors import BadKeyError, InputError
+from signet.ports import BEAT_BYTES, Command, Mode, Op
+
+_READ_BYTES = 1 << 16
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+Message = bytes | bytearray | memoryview | Readable
+
+
+class Request(NamedTuple):
+    command: Command
+    packet: Iterable[bytes]
+
+
+@dataclass(frozen=True)
+class MessageSegment:
+    """The end of a signing or verification packet, and how the engine is to read it."""
+
+    mode: Mode
+    pieces: Iterable[bytes]
+    context_len: int = 0
+
+
+def external_message(message: Message, context: bytes, prehash: str | None) -> MessageSegment:
+    if len(context) > MAX_CONTEXT_BYTES:
+        raise InputError(f"the context is {len(context)} bytes; the limit is {MAX_CONTEXT_BYTES}")
+    if prehash is None:
+        return MessageSegment(Mode.PURE, chain([context], _pieces(message)), len(context))
+    digest = prehashes.lookup(prehash).encode(_pieces(message))
+    return MessageSegment(Mode.PREHASH, [context, digest], len(context))
+
+
+def internal_message(message: Message) -> MessageSegment:
+    return MessageSegment(Mode.INTERNAL, _pieces(message))
+
+
+def external_mu(mu: bytes) -> MessageSegment:
+    _require_length("mu", mu, MU_BYTES)
+    return MessageSegment(Mode.MU, [mu])
+
+
+def keygen(alg: Algorithm, seed: bytes) -> Request:
+    _require_length("the seed", seed, SEED_BYTES)
+    return Request(Command(Op.KEYGEN, alg.code), [seed])
+
+
+def sign(alg: Algorithm, sk: bytes, rnd: bytes, message: MessageSegment) -> Request:
+    _require_length("rnd", rnd, RND_BYTES)
+    if len(sk) == SEED_BYTES:
+        op = Op.SIGN_FROM_SEED
+    else:
+        op = Op.SIGN
+        _require_expanded_key(alg, sk)
+    command = Command(op, alg.code, message.mode, message.context_len)
+    return Request(command, chain([sk, rnd], message.pieces))
+
+
+def verify(alg: Algorithm, pk: bytes, sig: bytes, message: MessageSegment) -> Request | None:
+    """Return None for a key or signature of the wrong length, which the stream cannot delimit."""
+    if len(pk) != alg.public_key_bytes or len(sig) != alg.signature_bytes:
+        return None
+    rho, t1 = pk[:RHO_BYTES], pk[RHO_BYTES:]
+    filler = bytes(-len(sig) % BEAT_BYTES)
+    command = Command(Op.VERIFY, alg.code, message.mode, message.context_len)
+    return Request(command, chain([rho, sig, filler, t1], message.pieces))
+
+
+def check_key(alg: Algorithm, sk: bytes) -> Request:
+    _require_expanded_key(alg, sk)
+    return Request(Command(Op.CHECK_KEY, alg.code), [sk])
+
+
+def key_pair(alg: Algorithm, output: bytes) -> tuple[bytes, bytes]:
+    """Sort key generation's output into the standard public and private keys."""
+    take = io.BytesIO(output).read
+    rho, key, s1 = take(RHO_BYTES), take(K_BYTES), take(alg.l * alg.secret_row_bytes)
+    s2 = t1 = t0 = b""
+    for _ in range(alg.k):
+        s2 += take(alg.secret_row_bytes)
+        t1 += take(T1_ROW_BYTES)
+        t0 += take(T0_ROW_BYTES)
+    tr = take(TR_BYTES)
+    return rho + t1, rho + key + tr + s1 + s2 + t0
+
+
+def _pieces(message: Message) -> Iterator[bytes]:
+    stream = io.BytesIO(message) if isinstance(message, bytes | bytearray | memoryview) else message
+    if isinstance(stream, io.TextIOBase) or not hasattr(stream, "read"):
+        raise InputError(f"a message is bytes or a binary file, not {type(message).__name__}")
+    return iter(partial(stream.read, _READ_BYTES), b"")
+
+
+def _require_length(name: str, value: bytes, length: int) -> None:
+    if len(value) != length:
+        raise InputError(f"{name} must be {length} bytes, not {len(value)}")
+
+
+def _require_expanded_key(alg: Algorithm, sk: bytes) -> None:
+    if len(sk) != alg.private_key_bytes:
+        raise BadKeyError(
+            f"an {alg} private key is {alg.private_key_bytes} bytes, "
+            f"or {SEED_BYTES} as a seed, not {len(sk)}"
+        )
