@@ -22,6 +22,7 @@ from signet.algorithms import (
 )
 from signet.errors import BadKeyError, InputError
 from signet.ports import BEAT_BYTES, Command, Mode, Op
+from signet.transport import Packet
 
 _READ_BYTES = 1 << 16
 
@@ -35,7 +36,7 @@ Message = bytes | bytearray | memoryview | Readable
 
 class Request(NamedTuple):
     command: Command
-    packet: Iterable[bytes]
+    packet: Packet
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def external_mu(mu: bytes) -> MessageSegment:
 
 def keygen(alg: Algorithm, seed: bytes) -> Request:
     _require_length("the seed", seed, SEED_BYTES)
-    return Request(Command(Op.KEYGEN, alg.code), [seed])
+    return Request(Command(Op.KEYGEN, alg.code), Packet(b"", [seed]))
 
 
 def sign(alg: Algorithm, sk: bytes, rnd: bytes, message: MessageSegment) -> Request:
@@ -78,7 +79,7 @@ def sign(alg: Algorithm, sk: bytes, rnd: bytes, message: MessageSegment) -> Requ
         op = Op.SIGN
         _require_expanded_key(alg, sk)
     command = Command(op, alg.code, message.mode, message.context_len)
-    return Request(command, chain([sk, rnd], message.pieces))
+    return Request(command, Packet(b"".join([sk, rnd]), message.pieces))
 
 
 def verify(alg: Algorithm, pk: bytes, sig: bytes, message: MessageSegment) -> Request | None:
@@ -88,12 +89,12 @@ def verify(alg: Algorithm, pk: bytes, sig: bytes, message: MessageSegment) -> Re
     rho, t1 = pk[:RHO_BYTES], pk[RHO_BYTES:]
     filler = bytes(-len(sig) % BEAT_BYTES)
     command = Command(Op.VERIFY, alg.code, message.mode, message.context_len)
-    return Request(command, chain([rho, sig, filler, t1], message.pieces))
+    return Request(command, Packet(b"".join([rho, sig, filler, t1]), message.pieces))
 
 
 def check_key(alg: Algorithm, sk: bytes) -> Request:
     _require_expanded_key(alg, sk)
-    return Request(Command(Op.CHECK_KEY, alg.code), [sk])
+    return Request(Command(Op.CHECK_KEY, alg.code), Packet(b"", [sk]))
 
 
 def key_pair(alg: Algorithm, output: bytes) -> tuple[bytes, bytes]:

@@ -2,9 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from signet.ports import UNITS, Command, Status
+
+
+class Packet(NamedTuple):
+    """An input packet. Its last segment may have any length, and arrives in pieces of any size."""
+
+    head: bytes  # whole beats
+    tail: Iterable[bytes]
 
 
 @dataclass(frozen=True)
@@ -19,11 +26,8 @@ class Reply:
 
 
 class Transport(Protocol):
-    def execute(self, command: Command, packet: Iterable[bytes]) -> Reply:
-        """Run a command on an input packet, which arrives in pieces of any size.
-
-        An exception, from `packet` or otherwise, leaves the engine able to take the next command.
-        """
+    def execute(self, command: Command, packet: Packet) -> Reply:
+        """Run a command. After any exception, the engine is still able to take the next."""
 
     def wait_ready(self) -> int:
         """Let a wipe finish, and return the cycles that it took."""

@@ -1,0 +1,81 @@
+"""Other designs' cycles, as their authors report them."""
+
+from dataclasses import dataclass
+
+# ML-DSA-44, -65 and -87, or the Dilithium levels that became them.
+Levels = tuple[int | None, int | None, int | None]
+
+_ABSENT: Levels = (None, None, None)
+
+
+@dataclass(frozen=True)
+class Design:
+    name: str
+    keygen: Levels
+    sign: Levels
+    verify: Levels
+    second_hand: bool = False  # read in another paper's table or in an extract
+
+
+DESIGNS = (
+    Design(
+        "Beckwith et al., Dilithium-HS",
+        (2_257, 4_181, 5_606),
+        (18_200, 30_800, 36_300),
+        (2_664, 4_699, 6_142),
+    ),
+    Design("Beckwith et al., VER-HS", _ABSENT, _ABSENT, (2_664, 4_699, 6_142)),
+    Design("Beckwith et al., VER-LW", _ABSENT, _ABSENT, (22_600, 33_500, 47_900)),
+    Design(
+        "Beckwith et al., 2021",
+        (4_900, 8_300, 14_000),
+        (29_800, 49_300, 55_000),
+        (6_600, 9_700, 14_600),
+    ),
+    Design(
+        "C. Zhao et al., TCHES 2022",
+        (4_200, 5_900, 8_800),
+        (28_100, 44_700, 49_000),
+        (4_400, 6_200, 9_000),
+        second_hand=True,
+    ),
+    Design(
+        "H. Zhao et al., HOST 2024",
+        (3_900, 6_500, 10_900),
+        (12_800, 21_400, 27_600),
+        (4_200, 6_900, 11_500),
+        second_hand=True,
+    ),
+    Design(
+        "PALS, 2025",
+        (2_600, 4_100, 6_500),
+        (16_200, 27_000, 32_100),
+        (3_400, 5_000, 7_800),
+        second_hand=True,
+    ),
+    Design(
+        "LightHD, IEEE TC 2026",
+        (4_200, 6_400, 10_600),
+        (41_400, 68_600, 82_900),
+        (5_500, 8_200, 12_400),
+        second_hand=True,
+    ),
+    Design(
+        "Gupta et al., 2023 (one attempt)",
+        (None, None, 63_200),
+        (None, None, 113_900),
+        (None, None, 67_900),
+    ),
+    Design(
+        "Adams Bridge (masked)",
+        (None, None, 15_154),
+        (None, None, 134_473),
+        (None, None, 18_252),
+    ),
+    Design(
+        "Cortex-M4 software (pqm4)",
+        (1_430_000, 2_520_000, 4_280_000),
+        (3_940_000, 6_190_000, 7_950_000),
+        (1_420_000, 2_420_000, 4_190_000),
+    ),
+)

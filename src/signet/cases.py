@@ -1,0 +1,113 @@
+"""Runs one known-answer case on a device."""
+
+import hashlib
+from collections.abc import Iterator
+
+from signet.algorithms import ALGORITHMS, RND_BYTES, SEED_BYTES
+from signet.device import Device
+from signet.errors import BadKeyError, EngineError
+from signet.vectors import Case
+
+_DETERMINISTIC = bytes(RND_BYTES)
+
+
+def skip_reason(case: Case, max_iterations: int) -> str | None:
+    """Say why a case is not to be run, or return None."""
+    if case.value("kind", str, "") == "field":
+        return "a digest of scalar functions, which no command exposes"
+    params = case.value("params", str)
+    if params not in {algorithm.name for algorithm in ALGORITHMS}:
+        return f"{params} is not in this build"
+    if (iterations := case.value("iterations", int, 0)) > max_iterations:
+        return f"a digest over {iterations:,} iterations, and the limit is {max_iterations:,}"
+    return None
+
+
+def failure(case: Case, device: Device) -> str | None:
+    """Say how the device's answer differs from the known one, or return None."""
+    try:
+        return next(_differences(case, device), None)
+    except (EngineError, BadKeyError) as error:
+        return str(error)
+
+
+def _differences(case: Case, device: Device) -> Iterator[str]:
+    # Files differ in their fields, and a case is held to every claim that it makes.
+    checks = {
+        "iterations": _accumulated,
+        "seed": _key_generation,
+        "sig": _signing if "sk" in case else _verification,
+    }
+    claims = [check for field, check in checks.items() if field in case]
+    if not claims:
+        raise case.error("the case has no seed, signature or digest to check")
+    for check in claims:
+        yield from check(case, device, case.value("params", str))
+
+
+def _key_generation(case: Case, device: Device, alg: str) -> Iterator[str]:
+    pk, sk = device.keygen(alg, case.data("seed"))
+    if pk != case.data("pk"):
+        yield "the public key differs"
+    if sk != case.data("sk"):
+        yield "the private key differs"
+
+
+def _signing(case: Case, device: Device, alg: str) -> Iterator[str]:
+    if _sign(case, device, alg) != case.data("sig"):
+        yield "the signature differs"
+    if device.attempts != (attempts := case.value("attempts", int, device.attempts)):
+        yield f"signing took {device.attempts} attempts, not {attempts}"
+    if "pk" in case and not _verify(case, device, alg):
+        yield "the signature does not verify"
+
+
+def _verification(case: Case, device: Device, alg: str) -> Iterator[str]:
+    valid = case.value("valid", bool)
+    if _verify(case, device, alg) != valid:
+        verdict = "a valid signature was refused" if valid else "an invalid signature was accepted"
+        yield f"{verdict} ({case.value('reason', str, 'no reason given')})"
+
+
+def _accumulated(case: Case, device: Device, alg: str) -> Iterator[str]:
+    iterations = case.value("iterations", int)
+    if case.value("kind", str) != "keygen-sign" or iterations < 1:
+        raise case.error("unknown kind of accumulated digest")
+    seeds = hashlib.shake_128().digest(iterations * SEED_BYTES)
+    accumulator = hashlib.shake_128()
+    for start in range(0, len(seeds), SEED_BYTES):
+        pk, sk = device.keygen(alg, seeds[start : start + SEED_BYTES])
+        accumulator.update(pk + device.sign(alg, sk, b"", rnd=_DETERMINISTIC))
+    if accumulator.digest(32) != case.data("digest"):
+        yield "the accumulated digest differs"
+
+
+def _sign(case: Case, device: Device, alg: str) -> bytes:
+    sk, rnd = case.data("sk"), case.data("rnd", _DETERMINISTIC)
+    match _interface(case):
+        case "mu":
+            return device.sign_mu(alg, sk, case.data("mu"), rnd)
+        case "internal":
+            return device.sign_internal(alg, sk, case.data("msg"), rnd)
+    return device.sign(alg, sk, case.data("msg"), case.data("ctx", b""), rnd, _prehash(case))
+
+
+def _verify(case: Case, device: Device, alg: str) -> bool:
+    pk, sig = case.data("pk"), case.data("sig")
+    match _interface(case):
+        case "mu":
+            return device.verify_mu(alg, pk, case.data("mu"), sig)
+        case "internal":
+            return device.verify_internal(alg, pk, case.data("msg"), sig)
+    return device.verify(alg, pk, case.data("msg"), sig, case.data("ctx", b""), _prehash(case))
+
+
+def _interface(case: Case) -> str:
+    interface = case.value("interface", str, "pure")
+    if interface not in ("pure", "prehash", "internal", "mu"):
+        raise case.error(f"unknown interface {interface!r}")
+    return interface
+
+
+def _prehash(case: Case) -> str | None:
+    return case.value("hash", str) if _interface(case) == "prehash" else None

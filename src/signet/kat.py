@@ -1,0 +1,97 @@
+"""Runs files of known answers on a device."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from tabulate import tabulate
+from tqdm import tqdm
+
+from signet import cases, vectors
+from signet.device import Device
+from signet.errors import InputError
+from signet.vectors import Case
+
+DEFAULT_MAX_ITERATIONS = 100
+
+
+@dataclass
+class FileResult:
+    path: Path
+    passed: int = 0
+    failures: list[tuple[str, str]] = field(default_factory=list)  # case, cause
+    skipped: Counter[str] = field(default_factory=Counter)  # by reason
+
+
+@dataclass(frozen=True)
+class Report:
+    files: list[FileResult]
+
+    @property
+    def ok(self) -> bool:
+        return not any(file.failures for file in self.files)
+
+    def json(self) -> dict[str, Any]:
+        return {
+            "ok": self.ok,
+            "passed": sum(file.passed for file in self.files),
+            "failed": sum(len(file.failures) for file in self.files),
+            "skipped": sum(file.skipped.total() for file in self.files),
+            "files": [
+                {
+                    "path": str(file.path),
+                    "passed": file.passed,
+                    "failures": [{"case": case, "cause": cause} for case, cause in file.failures],
+                    "skipped": dict(file.skipped),
+                }
+                for file in self.files
+            ],
+        }
+
+    def text(self) -> str:
+        rows = [
+            (file.path.name, file.passed, len(file.failures), file.skipped.total())
+            for file in self.files
+        ]
+        lines = [tabulate(rows, headers=("File", "Passed", "Failed", "Skipped")), ""]
+        for file in self.files:
+            name = file.path.name
+            lines += [f"Skipped {count} in {name}: {why}" for why, count in file.skipped.items()]
+            lines += [f"FAILED {case} in {name}: {cause}" for case, cause in file.failures]
+        lines.append("{passed} passed, {failed} failed, {skipped} skipped".format(**self.json()))
+        return "\n".join(lines)
+
+
+def run(
+    paths: Iterable[str | os.PathLike[str]],
+    device: Device,
+    max_iterations: int = DEFAULT_MAX_ITERATIONS,
+) -> Report:
+    """Run every case that the device can; skip digests over more than `max_iterations`."""
+    # Read every file first, so that a bad one is refused before any long run.
+    plan = [_select(Path(path), max_iterations) for path in paths]
+    if not plan:
+        raise InputError("no known-answer file was given")
+    for result, selected in plan:
+        for case in tqdm(selected, desc=result.path.name, unit="case", leave=False, disable=None):
+            if cause := cases.failure(case, device):
+                result.failures.append((case.name, cause))
+            else:
+                result.passed += 1
+    return Report([result for result, _ in plan])
+
+
+def _select(path: Path, max_iterations: int) -> tuple[FileResult, list[Case]]:
+    result, selected = FileResult(path), []
+    for case in vectors.read(path):
+        if reason := cases.skip_reason(case, max_iterations):
+            result.skipped[reason] += 1
+        else:
+            selected.append(case)
+    if not selected:
+        cause = next(iter(result.skipped), "it is empty")
+        raise InputError(f"{path} has no case that can be run: {cause}")
+    return result, selected

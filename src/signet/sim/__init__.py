@@ -1,0 +1,1 @@
+"""The engine compiled by Verilator, as a transport."""

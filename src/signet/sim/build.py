@@ -1,0 +1,145 @@
+"""Compiles the RTL and the harness into a shared library, once for each set of inputs."""
+
+import os
+import platform
+import sys
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from signet import cache, sources
+from signet.presets import Preset
+from signet.toolchain import VERILATOR
+
+HARNESS = Path(__file__).parent
+
+_LIBRARY = "engine.so"
+# The `verilator` script that wraps it fails in a folder with a space in its path.
+_VERILATOR = "verilator_bin"
+
+
+@dataclass(frozen=True)
+class Variant:
+    """What a simulator can do besides running commands. Each addition slows it."""
+
+    waveform: Literal["vcd", "fst"] | None = None
+    memories: bool = False  # waveforms hold the contents of every RAM
+    strict: bool = False  # assertions are on, and a RAM gives garbage on a collision
+
+
+def library(preset: Preset, variant: Variant) -> Path:
+    """Return the simulator of a preset, building it if the cache lacks it."""
+    rtl = sources.read()
+    harness = {path.name: path.read_bytes() for path in sorted(HARNESS.glob("*.[ch]pp"))}
+    key = cache.fingerprint(
+        rtl,
+        harness,
+        Path(__file__).read_bytes(),
+        sorted(preset.parameters.items()),
+        variant,
+        VERILATOR.identity(),
+        platform.machine(),
+    )
+    fill = partial(_build, preset, variant, rtl, harness)
+    return cache.entry(f"simulators/{preset.name}-{key}", fill) / _LIBRARY
+
+
+def verilator_options(preset: Preset, variant: Variant) -> list[str]:
+    options = ["--cc", "--prefix", "Vengine", "--top-module", sources.TOP, "--timescale", "1ns/1ns"]
+    options += ["-O3", "--x-initial", "unique"]
+    options += [f"-G{name}={value}" for name, value in preset.parameters.items()]
+    if variant.strict:
+        options += ["--assert", "--x-assign", "unique", "-DSIGNET_STRICT_RAM"]
+    else:
+        options += ["--no-assert", "--x-assign", "fast"]
+    if variant.waveform:
+        options += [f"--trace-{variant.waveform}", "--trace-structs", "--no-trace-params"]
+    if variant.memories:
+        options += ["--trace-max-array", "65536", "--trace-max-width", "65536"]
+    return options
+
+
+def compiler_options(variant: Variant) -> list[str]:
+    include = _verilator_include()
+    switches = {
+        "VM_TRACE": variant.waveform is not None,
+        "VM_TRACE_VCD": variant.waveform == "vcd",
+        "VM_TRACE_FST": variant.waveform == "fst",
+        "VL_USER_STOP": True,
+        "VL_USER_FATAL": True,
+        "VL_TIME_CONTEXT": True,
+    }
+    options = ["-std=c++17", "-fPIC", "-fvisibility=hidden", "-pthread"]
+    options += ["-isystem", "model", "-isystem", str(include), "-isystem", str(include / "vltstd")]
+    return options + [f"-D{name}={int(on)}" for name, on in switches.items()]
+
+
+def _build(
+    preset: Preset,
+    variant: Variant,
+    rtl: Mapping[str, bytes],
+    harness: Mapping[str, bytes],
+    folder: Path,
+) -> None:
+    options = compiler_options(variant)
+    cache.announce(f"compiling the {preset.name} engine with Verilator (once)")
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        # Building from copies keeps the library true to its key while the sources are edited.
+        work = Path(scratch)
+        cache.write_files(work, {**rtl, **harness})
+        # Another version of Verilator may warn of more; `make lint` is where warnings count.
+        arguments = [*verilator_options(preset, variant), "-Wno-fatal", "--Mdir", "model", *rtl]
+        VERILATOR.run(_VERILATOR, arguments, work)
+        objects = _compile(_units(work, variant), options, work)
+        VERILATOR.run("c++", ["-o", folder / _LIBRARY, *objects, *_link_options(variant)], work)
+
+
+def _units(work: Path, variant: Variant) -> dict[str, tuple[str, list[str]]]:
+    """Group the C++ by how much optimisation it repays, slowest to compile first."""
+    model = sorted(path.name for path in (work / "model").glob("*.cpp"))
+    cold = [name for name in model if name.endswith("__Slow.cpp")]
+    tracing = [name for name in model if "__Trace" in name and name not in cold]
+    hot = [name for name in model if name not in cold + tracing]
+    runtime = ["verilated.cpp", "verilated_threads.cpp"]
+    units = {
+        "hot": ("-O3", [*hot, "harness.cpp"]),
+        "runtime": ("-O1", runtime),
+        "cold": ("-O0", cold),
+    }
+    if variant.waveform:
+        units["tracing"] = ("-O0", tracing)
+        units["writer"] = ("-O1", [f"verilated_{variant.waveform}_c.cpp"])
+    return units
+
+
+def _compile(
+    units: Mapping[str, tuple[str, list[str]]], options: list[str], work: Path
+) -> list[str]:
+    """Call the compiler directly: Verilator's makefiles refuse a path with a space in it."""
+    from concurrent.futures import ThreadPoolExecutor  # Slow to import, and needed once.
+
+    def compile_unit(name: str) -> str:
+        level, files = units[name]
+        (work / f"{name}.cc").write_text("".join(f'#include "{file}"\n' for file in files))
+        VERILATOR.run("c++", [*options, level, "-w", "-c", f"{name}.cc"], work)
+        return f"{name}.o"
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(compile_unit, units))
+
+
+def _link_options(variant: Variant) -> list[str]:
+    options = ["-shared", "-pthread"]
+    if variant.waveform == "fst":
+        options += ["-llz4", "-lz"]
+    if sys.platform == "linux":
+        # The process may already have loaded a libstdc++ that is older than the compiler's.
+        options += ["-static-libstdc++", "-static-libgcc", "-Wl,--exclude-libs,ALL"]
+    return options
+
+
+def _verilator_include() -> Path:
+    return Path(VERILATOR.run(_VERILATOR, ["--getenv", "VERILATOR_ROOT"]).strip()) / "include"
