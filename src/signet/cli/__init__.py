@@ -1,0 +1,66 @@
+"""The `signet` command: runs a subcommand, and turns however it ends into an exit status."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from signet import files
+from signet.cli import parser
+from signet.errors import SignetError
+
+_FAILED, _ERROR = 1, 2
+_SIGNALLED = 128  # plus the signal's number, as shells report it
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        with _unwinding_on(signal.SIGTERM, signal.SIGHUP):
+            args = parser.build().parse_args(argv)
+            succeeded = args.run(args)
+            print(end="", flush=True)
+        return 0 if succeeded else _FAILED
+    except KeyboardInterrupt:
+        return _SIGNALLED + signal.SIGINT
+    except BrokenPipeError:
+        return _SIGNALLED + signal.SIGPIPE
+    except Exception as error:  # Python's own status, 1, would read as "invalid signature".
+        if sys.flags.dev_mode:
+            raise
+        with suppress(OSError):
+            print("signet:", *_describe(error).splitlines(), file=sys.stderr)
+        return _ERROR
+    finally:
+        _drop_unwritable_output()
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, SignetError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        subject = "" if error.filename is None else f"{files.quote(str(error.filename))}: "
+        return subject + error.strerror
+    return f"internal error (PYTHONDEVMODE=1 shows where): {type(error).__name__}: {error}"
+
+
+@contextmanager
+def _unwinding_on(*signals: signal.Signals) -> Iterator[None]:
+    """Make these signals exit as Ctrl-C does, so that staged files are removed."""
+    fatal = [number for number in signals if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, lambda received, _: sys.exit(_SIGNALLED + received))
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes again on exit, and would complain and change the status."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,0 +1,25 @@
+"""Run files of known answers on the engine."""
+
+from argparse import ArgumentParser, Namespace
+
+from signet.cli import operation, options, report
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="gzip'd JSON Lines, a case a line")
+    parser.add_argument(
+        "--max-iterations",
+        type=int,
+        metavar="N",
+        help="skip accumulated digests over more than N keys (default: 100)",
+    )
+    options.add_json(parser)
+    options.add_device(parser)
+
+
+def run(args: Namespace) -> bool:
+    from signet import kat  # Slow to import.
+
+    limit = kat.DEFAULT_MAX_ITERATIONS if args.max_iterations is None else args.max_iterations
+    with operation.open_device(args) as device:
+        return report.show(kat.run(args.files, device, limit), as_json=args.json)

@@ -1,0 +1,49 @@
+"""Generate a key pair."""
+
+from argparse import ArgumentParser, Namespace
+from typing import get_args
+
+from signet import files, keys
+from signet.algorithms import SEED_BYTES
+from signet.cli import operation, options
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_algorithm(parser)
+    parser.add_argument("--key", required=True, metavar="FILE", help="the private key to write")
+    parser.add_argument("--pub", metavar="FILE", help="the public key to write")
+    parser.add_argument(
+        "--seed",
+        type=options.hex_of_length(SEED_BYTES),
+        metavar="HEX",
+        help=f"derive the key from these {SEED_BYTES} bytes (default: fresh random bytes)",
+    )
+    parser.add_argument(
+        "--key-form",
+        type=str.lower,
+        choices=get_args(keys.Form),
+        default="seed",
+        help="what the private key's file holds (default: %(default)s)",
+    )
+    options.add_format(parser)
+    options.add_operation(parser)
+
+
+def run(args: Namespace) -> bool:
+    binary = args.format == "der"
+    with files.Outputs({}, force=args.force) as outputs:
+        key_file = outputs.add("--key", args.key, secret=True, binary=binary)
+        pub_file = None if args.pub is None else outputs.add("--pub", args.pub, binary=binary)
+        trace = operation.add_trace(args, outputs, secret=True)
+        with operation.open_device(args, trace) as device:
+            public, private = keys.generate(device, args.alg, args.seed)
+            cycles = device.cycles
+        key_file.write(private.encode(args.key_form, args.format))
+        if pub_file is not None:
+            pub_file.write(public.encode(args.format))
+
+    written = f"private key in {files.output_label(args.key)}"
+    if args.pub is not None:
+        written += f", public key in {files.output_label(args.pub)}"
+    print(f"generated: {args.alg}, {cycles:,} cycles; {written}", file=outputs.report)
+    return True

@@ -1,0 +1,142 @@
+"""Options that several commands share. Values are checked here, before any work starts."""
+
+import os
+import re
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from typing import TypeVar
+
+from signet import algorithms, prehash, presets
+from signet.algorithms import MAX_CONTEXT_BYTES, MU_BYTES
+from signet.errors import SignetError
+
+DEFAULT_ALGORITHM = "ML-DSA-65"
+
+_Value = TypeVar("_Value")
+
+
+def add_preset(parser: ArgumentParser) -> None:
+    names = ", ".join(preset.name for preset in presets.PRESETS)
+    parser.add_argument(
+        "--preset",
+        type=_looked_up(presets.lookup),
+        metavar="NAME",
+        help=f"the engine's build: {names} (default: {presets.DEFAULT.name})",
+    )
+
+
+def add_device(parser: ArgumentParser) -> None:
+    add_preset(parser)
+    parser.add_argument(
+        "--device", default="sim", help="where the engine runs (default: sim, the RTL in Verilator)"
+    )
+
+
+def add_operation(parser: ArgumentParser) -> None:
+    add_device(parser)
+    parser.add_argument(
+        "--trace", metavar="FILE", help="write a waveform: FST if FILE ends in .fst, else VCD"
+    )
+    add_force(parser)
+
+
+def add_force(parser: ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="overwrite existing files")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+
+
+def add_algorithm(parser: ArgumentParser) -> None:
+    names = ", ".join(algorithm.name for algorithm in algorithms.ALGORITHMS)
+    parser.add_argument(
+        "--alg",
+        type=_looked_up(algorithms.lookup),
+        default=DEFAULT_ALGORITHM,
+        metavar="NAME",
+        help=f"{names} (default: %(default)s)",
+    )
+
+
+def add_format(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--format",
+        type=str.lower,
+        choices=("pem", "der"),
+        default="pem",
+        help="how to encode keys (default: %(default)s)",
+    )
+
+
+def add_message(parser: ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument(
+        "--in", dest="message", metavar="FILE", help="the message, or - for standard input"
+    )
+    source.add_argument(
+        "--mu",
+        type=hex_of_length(MU_BYTES),
+        metavar="HEX",
+        help=f"external mu, {MU_BYTES} bytes computed elsewhere from the public key and message",
+    )
+    context = parser.add_mutually_exclusive_group()
+    context.add_argument(
+        "--context",
+        type=lambda text: _context(os.fsencode(text)),
+        metavar="TEXT",
+        help=f"what the signature is for, up to {MAX_CONTEXT_BYTES} bytes (default: empty)",
+    )
+    context.add_argument(
+        "--context-hex",
+        dest="context",
+        type=lambda text: _context(_hex(text)),
+        metavar="HEX",
+        help="the context in hexadecimal",
+    )
+    parser.add_argument(
+        "--prehash",
+        type=_looked_up(lambda name: prehash.lookup(name).name),
+        metavar="HASH",
+        help="use HashML-DSA with " + ", ".join(each.name for each in prehash.PREHASHES),
+    )
+
+
+def hex_of_length(length: int) -> Callable[[str], bytes]:
+    def convert(text: str) -> bytes:
+        value = _hex(text)
+        if len(value) != length:
+            raise ArgumentTypeError(
+                f"must be {length} bytes ({2 * length} hex digits), not {len(value)}"
+            )
+        return value
+
+    return convert
+
+
+def _hex(text: str) -> bytes:
+    try:
+        return bytes.fromhex(re.sub(r"^\s*0[xX]|:", " ", text))
+    except ValueError:
+        # The text may be a secret seed, so the message does not repeat it.
+        raise ArgumentTypeError("must be pairs of hexadecimal digits") from None
+
+
+def _context(value: bytes) -> bytes:
+    if len(value) > MAX_CONTEXT_BYTES:
+        raise ArgumentTypeError(
+            f"the context is {len(value)} bytes; the limit is {MAX_CONTEXT_BYTES}"
+        )
+    return value
+
+
+def _looked_up(lookup: Callable[[str], _Value]) -> Callable[[str], _Value]:
+    """Keep a lookup's own message, which argparse would replace."""
+
+    def convert(name: str) -> _Value:
+        try:
+            return lookup(name)
+        except SignetError as error:
+            raise ArgumentTypeError(str(error)) from None
+
+    return convert

@@ -1,0 +1,32 @@
+"""Check a private key, and write its public key."""
+
+from argparse import ArgumentParser, Namespace
+
+from signet import files, keys
+from signet.cli import operation, options
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--key", required=True, metavar="FILE", help="the private key")
+    parser.add_argument(
+        "--pub",
+        default=files.STANDARD_STREAM,
+        metavar="FILE",
+        help="the public key to write (default: standard output)",
+    )
+    options.add_format(parser)
+    options.add_operation(parser)
+
+
+def run(args: Namespace) -> bool:
+    with files.Outputs({"--key": args.key}, force=args.force) as outputs:
+        pub_file = outputs.add("--pub", args.pub, binary=args.format == "der")
+        trace = operation.add_trace(args, outputs, secret=True)
+        key = operation.read_key(keys.PrivateKey, args.key)
+        with operation.open_device(args, trace) as device, operation.blaming(args.key):
+            pub_file.write(key.check(device).encode(args.format))
+            cycles = device.cycles
+
+    written = f"public key in {files.output_label(args.pub)}"
+    print(f"derived: {key.algorithm}, {cycles:,} cycles; {written}", file=outputs.report)
+    return True
