@@ -165,7 +165,7 @@ def _synthesize(preset: Preset, rtl: Mapping[str, bytes], script: str, folder: P
     cache.announce(f"synthesizing {preset.name} with Yosys, which takes minutes (once)")
     cache.write_files(folder / "work", rtl)
     (folder / "synth.ys").write_text(script)
-    YOSYS.run("yosys", ["-q", "-l", "yosys.log", "-s", "synth.ys"], folder)
+    YOSYS.run("yosys", ["-l", "yosys.log", "-s", "synth.ys"], folder)
     shutil.rmtree(folder / "work")
 
 

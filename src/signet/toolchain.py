@@ -1,6 +1,7 @@
 """The native tools: installed from conda-forge on first use, or the user's own."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -121,7 +122,7 @@ def _escape_gcc_specs(prefix: Path) -> None:
 
 def _failure(program: str, result: subprocess.CompletedProcess[str]) -> ToolError:
     lines = [line.strip() for line in result.stdout.splitlines() if line.strip()]
-    errors = [line for line in lines if "error" in line.lower() or line.startswith("%Warning")]
+    errors = [line for line in lines if re.search(r"(?i)\berror:|^%(error|warning)", line)]
     cause = next(iter(errors or lines[-1:]), f"exit status {result.returncode}")
     failure = ToolError(f"{program} failed: {cause}")
     failure.add_note(result.stdout[-8000:])

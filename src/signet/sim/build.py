@@ -18,7 +18,7 @@ HARNESS = Path(__file__).parent
 
 _LIBRARY = "engine.so"
 # The `verilator` script that wraps it fails in a folder with a space in its path.
-_VERILATOR = "verilator_bin"
+VERILATOR_PROGRAM = "verilator_bin"
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def _build(
         cache.write_files(work, {**rtl, **harness})
         # Another version of Verilator may warn of more; `make lint` is where warnings count.
         arguments = [*verilator_options(preset, variant), "-Wno-fatal", "--Mdir", "model", *rtl]
-        VERILATOR.run(_VERILATOR, arguments, work)
+        VERILATOR.run(VERILATOR_PROGRAM, arguments, work)
         objects = _compile(_units(work, variant), options, work)
         VERILATOR.run("c++", ["-o", folder / _LIBRARY, *objects, *_link_options(variant)], work)
 
@@ -142,4 +142,6 @@ def _link_options(variant: Variant) -> list[str]:
 
 
 def _verilator_include() -> Path:
-    return Path(VERILATOR.run(_VERILATOR, ["--getenv", "VERILATOR_ROOT"]).strip()) / "include"
+    return (
+        Path(VERILATOR.run(VERILATOR_PROGRAM, ["--getenv", "VERILATOR_ROOT"]).strip()) / "include"
+    )

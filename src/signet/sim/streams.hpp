@@ -39,7 +39,8 @@ public:
     bool ready_while_idle() { return !happens(settings_.output_stalls); }
 
 private:
-    bool happens(double chance) { return chance > 0 && (random_() >> 11) * 0x1p-53 < chance; }
+    double fraction() { return static_cast<double>(random_() >> 11) * 0x1p-53; }
+    bool happens(double chance) { return chance > 0 && fraction() < chance; }
 
     // Most stalls are short, and a few are long enough to fill or drain every queue.
     // A packet's last beat always stalls, since that is where handshakes tend to go wrong.
