@@ -1,0 +1,62 @@
+// Trades the lowest bit of a coefficient's lane for one bit of its cycle, in Distance + 1 cycles:
+// where swap_i is high, the even lanes change places with the odd lanes of Distance cycles before.
+//
+// The butterflies on either side always pair neighbouring lanes. For a layer that pairs lanes
+// further apart, the lanes are shuffled on the way to its stage, and back on the way from it.
+module signet_commutator
+  import signet_pkg::*;
+  import signet_ntt_pkg::*;
+#(
+    parameter int Lanes = 2,
+    parameter int Distance = 1
+) (
+    input  logic              clk_i,
+    input  logic              clear_i,
+    input  logic              swap_i,
+    input  logic  [      1:0] paired_before_i,  // goes with data_i
+    input  logic  [      1:0] paired_after_i,   // comes Distance cycles later
+    input  coef_t [Lanes-1:0] data_i,
+    output coef_t [Lanes-1:0] data_o
+);
+
+  function automatic coef_t [Lanes-1:0] shuffle(coef_t [Lanes-1:0] group, logic [1:0] paired);
+    coef_t [Lanes-1:0] shuffled = group;
+    for (int b = 1; b < $clog2(Lanes); b++)
+      for (int lane = 0; lane < Lanes; lane++)
+        if (paired == 2'(b)) shuffled[lane] = group[swap_bits(lane, b)];
+    return shuffled;
+  endfunction
+
+  coef_t [Lanes-1:0] entering, leaving;
+
+  assign entering = shuffle(data_i, paired_before_i);
+
+  for (genvar even = 0; even < Lanes; even += 2) begin : g_pair
+    coef_t waited;
+
+    signet_delay #(
+        .Width (CoefBits),
+        .Cycles(Distance)
+    ) u_odd (
+        .clk_i,
+        .clear_i,
+        .data_i(entering[even+1]),
+        .data_o(waited)
+    );
+
+    signet_delay #(
+        .Width (CoefBits),
+        .Cycles(Distance)
+    ) u_even (
+        .clk_i,
+        .clear_i,
+        .data_i(swap_i ? waited : entering[even]),
+        .data_o(leaving[even])
+    );
+
+    assign leaving[even+1] = swap_i ? entering[even] : waited;
+  end
+
+  always_ff @(posedge clk_i) data_o <= shuffle(leaving, paired_after_i);
+
+endmodule

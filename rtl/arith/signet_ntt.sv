@@ -1,0 +1,210 @@
+// The transform unit: NTT from the plain bank to the vector or key bank, and its inverse from the
+// sum bank to the result bank.
+//
+// A transform is 8 / Stages passes through the pipeline, of 256 / Lanes cycles each. Up to Contexts
+// transforms take turns, so that one fills the pipeline while another drains into the scratch
+// memory. They end in the order in which they began.
+module signet_ntt
+  import signet_pkg::*;
+  import signet_isa_pkg::*;
+  import signet_ntt_pkg::*;
+#(
+    parameter int Lanes = 2,
+    parameter int Stages = 4,
+    parameter int Contexts = 2,
+    localparam int GroupBits = $clog2(256 / Lanes),
+    localparam int AddrBits = SlotBits + GroupBits
+) (
+    input  logic                       clk_i,
+    input  wipe_t                      wipe_i,
+    input  logic                       valid_i,
+    output logic                       ready_o,
+    input  ntt_t                       instr_i,
+    output logic                       done_o,
+    output logic                       busy_o,
+    output logic                       read_plain_o,
+    output logic                       read_sum_o,
+    output logic       [ AddrBits-1:0] raddr_o,
+    input  coef_t      [    Lanes-1:0] plain_i,
+    input  coef_t      [    Lanes-1:0] sum_i,
+    output logic                       write_o,
+    output transform_e                 wkind_o,
+    output logic       [ AddrBits-1:0] waddr_o,
+    output coef_t      [    Lanes-1:0] wdata_o
+);
+
+  localparam int LaneBits = $clog2(Lanes);
+  localparam int Routes = 16 / Stages;
+  localparam int RouteBits = $clog2(Routes);
+  localparam int ContextBits = $clog2(Contexts);
+
+  typedef logic [RouteBits-1:0] route_t;
+  typedef logic [GroupBits-1:0] group_t;
+
+  typedef struct packed {
+    transform_e             kind;
+    logic [SlotBits-1:0]    target;
+    logic [ContextBits-1:0] scratch;
+  } job_t;
+
+  function automatic logic is_first(route_t route);
+    return route >> 1 == '0;
+  endfunction
+
+  function automatic logic is_last(route_t route);
+    return (route | route_t'(1)) == '1;
+  endfunction
+
+  // ---- Issue: a transform under way goes before a new one.
+
+  logic reading_q;
+  route_t route_q;
+  group_t cycle_q;
+  job_t job_q;
+  logic [SlotBits-1:0] source_q;
+  logic [ContextBits-1:0] next_scratch_q;
+  logic [ContextBits:0] under_way_q;
+
+  logic free, begins, resumable;
+  route_t resumed_route;
+  job_t resumed_job;
+
+  assign free = !reading_q || cycle_q == '1;
+  assign ready_o = free && !resumable && !under_way_q[ContextBits];
+  assign begins = valid_i && ready_o;
+  assign busy_o = reading_q;
+
+  always_ff @(posedge clk_i) begin
+    if (wipe_i.clear) begin
+      {reading_q, route_q, cycle_q, job_q, source_q, next_scratch_q, under_way_q} <= '0;
+    end else begin
+      if (reading_q) cycle_q <= cycle_q + 1'b1;
+      if (free) reading_q <= resumable || begins;
+      if (free && resumable) {route_q, job_q} <= {resumed_route, resumed_job};
+      if (begins) begin
+        route_q <= route_t'(instr_i.kind == TransformInverse);
+        job_q <= '{instr_i.kind, SlotBits'(instr_i.target), next_scratch_q};
+        source_q <= SlotBits'(instr_i.source);
+        next_scratch_q <= next_scratch_q + 1'b1;
+      end
+      if (begins != done_o) under_way_q <= begins ? under_way_q + 1'b1 : under_way_q - 1'b1;
+    end
+  end
+
+  // ---- Addresses: on each route, the bits of the cycle in another order.
+
+  logic leaving;
+  route_t leaving_route;
+  group_t leaving_cycle;
+  job_t leaving_job;
+  group_t read_groups[Routes], write_groups[Routes];
+
+  for (genvar r = 0; r < Routes; r++) begin : g_route
+    localparam layout_t Before = layout_of(LaneBits, Stages, r, 0);
+    localparam layout_t After = layout_of(LaneBits, Stages, r, Stages + 1);
+    for (genvar b = 0; b < GroupBits; b++) begin : g_bit
+      assign read_groups[r][address_bit(LaneBits, Before, b)] = cycle_q[b];
+      assign write_groups[r][address_bit(LaneBits, After, b)] = leaving_cycle[b];
+    end
+  end
+
+  assign read_plain_o = reading_q && route_q == 0;
+  assign read_sum_o = reading_q && route_q == 1;
+  assign raddr_o = {source_q, read_groups[route_q]};
+  assign write_o = leaving && is_last(leaving_route);
+  assign wkind_o = leaving_job.kind;
+  assign waddr_o = {leaving_job.target, write_groups[leaving_route]};
+  assign done_o = write_o && leaving_cycle == '1;
+
+  // ---- The pipeline, and the jobs of the passes that are in it.
+
+  logic entering;
+  route_t entering_route;
+  group_t entering_cycle;
+  coef_t [Lanes-1:0] scratch;
+  logic unused_room, unused_queued;
+
+  signet_delay #(
+      .Width (1 + RouteBits + GroupBits),
+      .Cycles(2)
+  ) u_read_latency (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .data_i ({reading_q, route_q, cycle_q}),
+      .data_o ({entering, entering_route, entering_cycle})
+  );
+
+  signet_ntt_pipeline #(
+      .Lanes (Lanes),
+      .Stages(Stages)
+  ) u_pipeline (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .valid_i(entering),
+      .route_i(entering_route),
+      .cycle_i(entering_cycle),
+      .data_i (!is_first(entering_route) ? scratch : entering_route[0] ? sum_i : plain_i),
+      .valid_o(leaving),
+      .route_o(leaving_route),
+      .cycle_o(leaving_cycle),
+      .data_o (wdata_o)
+  );
+
+  signet_fifo #(
+      .Width      ($bits(job_t)),
+      .AddrBits   (ContextBits),
+      .DataCleared(1)
+  ) u_in_pipeline (
+      .clk_i,
+      .wipe_i,
+      .valid_i(reading_q && cycle_q == '0),
+      .ready_o(unused_room),
+      .data_i (job_q),
+      .valid_o(unused_queued),
+      .ready_i(leaving_cycle == '1),
+      .data_o (leaving_job)
+  );
+
+  // ---- Between passes.
+
+  if (Stages == 8) begin : g_single_pass
+    logic unused_scratch;
+    assign {resumable, resumed_route, resumed_job, scratch} = '0;
+    assign unused_scratch = ^leaving_job.scratch;
+  end else begin : g_scratch
+    // A pass does not write the words that it reads in the same order, so one that does both
+    // alternates between two halves.
+    localparam int Halves = Stages == 4 ? 1 : 2;
+    logic unused_resume_room;
+
+    signet_fifo #(
+        .Width   (RouteBits + $bits(job_t)),
+        .AddrBits(ContextBits)
+    ) u_resumable (
+        .clk_i,
+        .wipe_i,
+        .valid_i(leaving_cycle == '1 && !is_last(leaving_route)),
+        .ready_o(unused_resume_room),
+        .data_i ({leaving_route + route_t'(2), leaving_job}),
+        .valid_o(resumable),
+        .ready_i(free),
+        .data_o ({resumed_route, resumed_job})
+    );
+
+    signet_bank #(
+        .Width   (Lanes * CoefBits),
+        .Depth   (Halves * Contexts * 2 ** GroupBits),
+        .AddrBits(1 + ContextBits + GroupBits)
+    ) u_scratch (
+        .clk_i,
+        .wipe_i,
+        .write_i(leaving && !is_last(leaving_route)),
+        .waddr_i({!leaving_route[1], leaving_job.scratch, write_groups[leaving_route]}),
+        .wdata_i(wdata_o),
+        .read_i (reading_q && !is_first(route_q)),
+        .raddr_i({route_q[1], job_q.scratch, read_groups[route_q]}),
+        .rdata_o(scratch)
+    );
+  end
+
+endmodule

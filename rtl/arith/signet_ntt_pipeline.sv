@@ -1,0 +1,126 @@
+// Stages layers of a transform, with Lanes / 2 butterflies to a layer. signet_ntt_pkg explains the
+// order of the coefficients.
+//
+// A pass is 256 / Lanes groups in consecutive cycles, counted by cycle_i, which is 0 between passes.
+// Passes of any route may follow each other without a gap. Nothing stalls.
+module signet_ntt_pipeline
+  import signet_pkg::*;
+  import signet_arith_pkg::*;
+  import signet_ntt_pkg::*;
+#(
+    parameter int Lanes = 2,
+    parameter int Stages = 4,
+    localparam int Routes = 16 / Stages,
+    localparam int RouteBits = $clog2(Routes),
+    localparam int GroupBits = $clog2(256 / Lanes)
+) (
+    input  logic                  clk_i,
+    input  logic                  clear_i,
+    input  logic                  valid_i,
+    input  logic  [RouteBits-1:0] route_i,
+    input  logic  [GroupBits-1:0] cycle_i,
+    input  coef_t [    Lanes-1:0] data_i,
+    output logic                  valid_o,
+    output logic  [RouteBits-1:0] route_o,
+    output logic  [GroupBits-1:0] cycle_o,
+    output coef_t [    Lanes-1:0] data_o
+);
+
+  localparam int LaneBits = $clog2(Lanes);
+
+  typedef struct packed {
+    logic                 valid;
+    logic [RouteBits-1:0] route;
+    logic [GroupBits-1:0] cycle;
+  } tag_t;
+
+  // Before each commutator.
+  tag_t tag[Stages+1];
+  coef_t [Lanes-1:0] data[Stages+1];
+
+  assign tag[0]  = '{valid_i, route_i, cycle_i};
+  assign data[0] = data_i;
+
+  for (genvar s = 0; s <= Stages; s++) begin : g_stage
+    localparam int SwappedBit = swapped_bit(LaneBits, Stages, s);
+
+    logic [Routes-1:0] swaps;
+    logic [Routes-1:0][1:0] paired_before, paired_after;
+    for (genvar r = 0; r < Routes; r++) begin : g_route
+      assign swaps[r] = fetched_bit(LaneBits, Stages, r, s) >= 0;
+      assign paired_before[r] = 2'(paired_bit(LaneBits, Stages, r, s - 1));
+      assign paired_after[r] = 2'(paired_bit(LaneBits, Stages, r, s));
+    end
+
+    tag_t leaving, turned_q;
+    coef_t [Lanes-1:0] turned;
+
+    signet_commutator #(
+        .Lanes   (Lanes),
+        .Distance(2 ** SwappedBit)
+    ) u_commutator (
+        .clk_i,
+        .clear_i,
+        .swap_i         (swaps[tag[s].route] && tag[s].cycle[SwappedBit]),
+        .paired_before_i(paired_before[tag[s].route]),
+        .paired_after_i (paired_after[leaving.route]),
+        .data_i         (data[s]),
+        .data_o         (turned)
+    );
+
+    signet_delay #(
+        .Width ($bits(tag_t)),
+        .Cycles(2 ** SwappedBit)
+    ) u_commutator_tag (
+        .clk_i,
+        .clear_i,
+        .data_i(tag[s]),
+        .data_o(leaving)
+    );
+
+    always_ff @(posedge clk_i) turned_q <= leaving;
+
+    if (s == Stages) begin : g_exit
+      assign {valid_o, route_o, cycle_o} = turned_q;
+      assign data_o = turned;
+    end else begin : g_layer
+      signet_delay #(
+          .Width ($bits(tag_t)),
+          .Cycles(ButterflyCycles)
+      ) u_butterfly_tag (
+          .clk_i,
+          .clear_i,
+          .data_i(turned_q),
+          .data_o(tag[s+1])
+      );
+
+      for (genvar even = 0; even < Lanes; even += 2) begin : g_butterfly
+        coef_t twiddle;
+
+        signet_twiddles #(
+            .Lanes (Lanes),
+            .Stages(Stages),
+            .Stage (s),
+            .Lane  (even)
+        ) u_twiddles (
+            .clk_i,
+            .route_i  (turned_q.route),
+            .cycle_i  (turned_q.cycle),
+            .twiddle_o(twiddle)
+        );
+
+        signet_butterfly u_butterfly (
+            .clk_i,
+            .clear_i,
+            .inverse_i(turned_q.route[0]),
+            .a_i      (turned[even]),
+            .b_i      (turned[even+1]),
+            .twiddle_i(twiddle),
+            .a_o      (data[s+1][even]),
+            .b_o      (data[s+1][even+1])
+        );
+      end
+    end
+  end
+
+endmodule

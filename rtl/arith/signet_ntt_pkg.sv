@@ -1,0 +1,111 @@
+// Where each coefficient is at each point of the transform pipeline, and which twiddle it meets.
+// Everything here runs at elaboration.
+//
+// A polynomial passes by as 2^(8 - lane_bits) groups of 2^lane_bits lanes, so the eight bits of a
+// coefficient's index are spread over eight "places": the bits of its lane, then those of its cycle.
+// Layer b of a transform pairs the coefficients that differ in index bit b, so that bit must be in
+// a lane. Commutator c, before stage c, brings it there: it swaps place 0 with one bit of the cycle.
+// A last commutator, after the last stage, lets the inverse transform end in natural order too.
+package signet_ntt_pkg;
+  import signet_pkg::*;
+  import signet_arith_pkg::*;
+
+  typedef logic [7:0][2:0] layout_t;  // the index bit in each place
+
+  // A route is one pass of one transform: twice the number of the pass, plus 1 for the inverse.
+  function automatic int layer_of(int stages, int route, int stage);
+    int step = route / 2 * stages + stage;
+    return route % 2 == 1 ? step : 7 - step;
+  endfunction
+
+  // The bit of the cycle that a commutator swaps. Low bits need short delays.
+  function automatic int swapped_bit(int lane_bits, int stages, int commutator);
+    return commutator % (stages < 8 - lane_bits ? stages : 8 - lane_bits);
+  endfunction
+
+  // The index bit that a commutator brings to place 0, or -1 if it rests.
+  function automatic int fetched_bit(int lane_bits, int stages, int route, int commutator);
+    int layer = layer_of(stages, route, commutator);
+    if (route % 2 == 1) begin
+      if (commutator == 0 || layer < lane_bits) return -1;
+      return layer % 8;
+    end
+    if (commutator == stages || layer < lane_bits - 1) return -1;
+    return layer < lane_bits ? 0 : layer;
+  endfunction
+
+  // The bit of the lane in which the two operands of a stage's butterflies differ.
+  function automatic int paired_bit(int lane_bits, int stages, int route, int stage);
+    int layer = layer_of(stages, route, stage);
+    return stage >= 0 && stage < stages && layer < lane_bits ? layer : 0;
+  endfunction
+
+  // The layout once the first `commutators` commutators are passed.
+  function automatic layout_t layout_of(int lane_bits, int stages, int route, int commutators);
+    layout_t layout = '0;
+    logic [7:0] filled = '0, placed = '0;
+
+    // The lanes are as the pass before left them.
+    for (int place = 0; place < lane_bits; place++) layout[place] = 3'(place);
+    for (int earlier = route % 2; earlier < route; earlier += 2) begin
+      for (int c = 0; c <= stages; c++) begin
+        int fetched = fetched_bit(lane_bits, stages, earlier, c);
+        if (fetched >= 0) layout[0] = 3'(fetched);
+      end
+    end
+    for (int place = 0; place < lane_bits; place++) {filled[place], placed[layout[place]]} = 2'b11;
+
+    // The order of reading is free: put each bit where its commutator will look for it.
+    for (int c = 0; c <= stages; c++) begin
+      int fetched = fetched_bit(lane_bits, stages, route, c);
+      int place = lane_bits + swapped_bit(lane_bits, stages, c);
+      if (fetched >= 0 && !filled[place]) begin
+        layout[place] = 3'(fetched);
+        {filled[place], placed[fetched]} = 2'b11;
+      end
+    end
+    for (int place = 0; place < 8; place++) begin
+      for (int b = 0; b < 8; b++) begin
+        if (!filled[place] && !placed[b]) begin
+          layout[place] = 3'(b);
+          {filled[place], placed[b]} = 2'b11;
+        end
+      end
+    end
+
+    for (int c = 0; c < commutators; c++) begin
+      int place = lane_bits + swapped_bit(lane_bits, stages, c);
+      if (fetched_bit(lane_bits, stages, route, c) >= 0)
+        {layout[0], layout[place]} = {layout[place], layout[0]};
+    end
+    return layout;
+  endfunction
+
+  // In memory, address bit b is index bit b + lane_bits. Between passes, index bit 0 stands in for
+  // the one that is in place 0.
+  function automatic int address_bit(int lane_bits, layout_t layout, int cycle_bit);
+    logic [2:0] index_bit = layout[lane_bits+cycle_bit];
+    return (index_bit == 0 ? int'(layout[0]) : int'(index_bit)) - lane_bits;
+  endfunction
+
+  function automatic int swap_bits(int lane, int paired);  // bit 0 with bit `paired`
+    return lane[0] == lane[paired] ? lane : lane ^ (1 + 2 ** paired);
+  endfunction
+
+  typedef coef_t zetas_t[256];
+
+  // factor * zeta^BitRev8(m) (FIPS 204, Appendix B), in Montgomery form.
+  function automatic zetas_t zetas(int factor);
+    zetas_t by_reversed;
+    longint power = (longint'(factor) << MontgomeryShift) % longint'(Q);
+    for (int e = 0; e < 256; e++) begin
+      by_reversed[{e[0], e[1], e[2], e[3], e[4], e[5], e[6], e[7]}] = coef_t'(power);
+      power = power * 1753 % longint'(Q);
+    end
+    return by_reversed;
+  endfunction
+
+  localparam zetas_t Zetas = zetas(1);
+  localparam zetas_t MinusZetas = zetas(Q - 1);
+
+endpackage

@@ -1,0 +1,249 @@
+// The load unit: makes a polynomial from words of the word memory or of the hash unit's output, at a
+// group or a word a cycle, whichever is slower.
+//
+// Every format comes down to fields that each stand for the coefficient `offset - field`. The
+// coefficients go to the plain bank, and the fields of s1 and s2 can go to the small bank too.
+module signet_load
+  import signet_pkg::*;
+  import signet_isa_pkg::*;
+  import signet_arith_pkg::*;
+#(
+    parameter int Lanes = 2,
+    localparam int GroupBits = $clog2(256 / Lanes),
+    localparam int AddrBits = SlotBits + GroupBits
+) (
+    input  logic                   clk_i,
+    input  wipe_t                  wipe_i,
+    input  level_e                 level_i,
+    input  logic                   valid_i,
+    output logic                   ready_o,
+    input  load_t                  instr_i,
+    output logic                   done_o,
+    output logic                   busy_o,
+    output logic                   refuse_o,         // a field is out of range, or hints are malformed
+    output logic                   read_o,
+    output span_t                  span_o,
+    input  logic                   word_valid_i,
+    output logic                   word_ready_o,
+    input  word_t                  word_i,
+    input  logic                   word_last_i,
+    input  logic                   squeeze_valid_i,
+    output logic                   squeeze_ready_o,
+    input  word_t                  squeeze_i,
+    output logic                   write_plain_o,
+    output logic   [ AddrBits-1:0] plain_addr_o,
+    output coef_t  [    Lanes-1:0] plain_o,
+    output logic                   write_small_o,
+    output logic   [GroupBits+2:0] small_addr_o,
+    output small_t [    Lanes-1:0] small_o,
+    input  logic                   read_hints_i,
+    input  logic   [GroupBits+2:0] hints_addr_i,
+    output logic   [    Lanes-1:0] hints_o
+);
+
+  // ---- What a format means.
+
+  function automatic int width_of(decode_e format);
+    case (format)
+      DecodeSecret, DecodeMinusSecret: return secret_bits(level_i);
+      DecodeMinusT1: return T1Bits;
+      DecodeT0: return T0Bits;
+      DecodeZ, DecodeSampleMask: return mask_bits(level_i);
+      DecodeSampleSecret: return 4;
+      default: return 8 / Lanes;  // the challenge and the hints take a byte a cycle
+    endcase
+  endfunction
+
+  function automatic int offset_of(decode_e format);
+    case (format)
+      DecodeSecret, DecodeSampleSecret: return eta(level_i);
+      DecodeMinusSecret: return eta(level_i) == 4 ? 15 - 4 : 15 - 2;  // for the field, inverted
+      DecodeMinusT1: return 0;
+      DecodeT0: return 2 ** (T0Bits - 1);
+      DecodeSampleChallenge: return 1;
+      default: return gamma1(level_i);
+    endcase
+  endfunction
+
+  function automatic logic is_sampled(decode_e format);
+    return format inside {DecodeSampleSecret, DecodeSampleMask, DecodeSampleChallenge};
+  endfunction
+
+  // ---- Control.
+
+  load_t instr_q;
+  logic [4:0] width_q;
+  field_t offset_q;
+  logic sampled_q, drained_q, start, idle, hints_done, valid_q;
+  logic [GroupBits-1:0] group_q;
+
+  assign ready_o = !busy_o;
+  assign start = valid_i && ready_o;
+  assign idle = !busy_o || wipe_i.clear;
+  assign done_o = (valid_q && group_q == '1) || hints_done;
+  assign read_o = start && !is_sampled(instr_i.format);
+  assign span_o = '{
+          addr: instr_i.addr,
+          words: WordAddrBits'(instr_i.format == DecodeHints ?
+              by_level(level_i, 11, 8, 11) : 4 * width_of(instr_i.format))
+      };
+
+  always_ff @(posedge clk_i) begin
+    if (wipe_i.clear) {busy_o, instr_q, width_q, offset_q, sampled_q, drained_q, group_q} <= '0;
+    else if (start) begin
+      {busy_o, drained_q, group_q} <= {2'b10, GroupBits'(0)};
+      instr_q <= instr_i;
+      width_q <= 5'(width_of(instr_i.format));
+      offset_q <= field_t'(offset_of(instr_i.format));
+      sampled_q <= is_sampled(instr_i.format);
+    end else begin
+      if (word_valid_i && word_ready_o && word_last_i) drained_q <= 1'b1;
+      if (valid_q) group_q <= group_q + 1'b1;
+      if (done_o) busy_o <= 1'b0;
+    end
+  end
+
+  // ---- From words to fields. Past the end of its words, the unpacker is fed zeros.
+
+  logic wants_word, bits_valid;
+  logic [Lanes*FieldBits-1:0] bits;
+
+  assign word_ready_o = busy_o && !sampled_q && wants_word;
+  assign squeeze_ready_o = busy_o && sampled_q && wants_word;
+
+  signet_unpacker #(
+      .MaxBits(Lanes * FieldBits),
+      .Grain  (Lanes)
+  ) u_unpacker (
+      .clk_i,
+      .clear_i     (idle),
+      .step_i      (8'(width_q) << $clog2(Lanes)),
+      .word_valid_i(sampled_q ? squeeze_valid_i : word_valid_i || drained_q),
+      .word_ready_o(wants_word),
+      .word_i      (sampled_q ? squeeze_i : drained_q ? '0 : word_i),
+      .valid_o     (bits_valid),
+      .bits_o      (bits)
+  );
+
+  logic bounded_valid, ball_valid, malformed_hints;
+  logic [Lanes-1:0][3:0] bounded;
+  logic [Lanes-1:0][1:0] ball;
+
+  signet_bounded #(
+      .Lanes(Lanes)
+  ) u_bounded (
+      .clk_i,
+      .clear_i  (idle),
+      .level_i,
+      .valid_i  (bits_valid && instr_q.format == DecodeSampleSecret),
+      .nibbles_i(bits[4*Lanes-1:0]),
+      .valid_o  (bounded_valid),
+      .fields_o (bounded)
+  );
+
+  signet_ball #(
+      .Lanes(Lanes)
+  ) u_ball (
+      .clk_i,
+      .wipe_i,
+      .level_i,
+      .start_i (start && instr_i.format == DecodeSampleChallenge),
+      .valid_i (bits_valid),
+      .byte_i  (bits[7:0]),
+      .valid_o (ball_valid),
+      .fields_o(ball)
+  );
+
+  signet_hint_decoder #(
+      .Lanes(Lanes)
+  ) u_hint_decoder (
+      .clk_i,
+      .wipe_i,
+      .level_i,
+      .start_i    (start && instr_i.format == DecodeHints),
+      .valid_i    (bits_valid && busy_o),
+      .byte_i     (bits[7:0]),
+      .done_o     (hints_done),
+      .malformed_o(malformed_hints),
+      .read_i     (read_hints_i),
+      .row_i      (hints_addr_i[GroupBits+:3]),
+      .group_i    (hints_addr_i[GroupBits-1:0]),
+      .hints_o
+  );
+
+  localparam int Widths[6] = '{3, 4, T1Bits, T0Bits, 18, 20};
+
+  field_t [Lanes-1:0] fields, fields_q;
+  logic fields_valid, fields_valid_q;
+
+  always_comb begin
+    fields = '0;
+    fields_valid = bits_valid && instr_q.format != DecodeHints;
+    for (int w = 0; w < $size(Widths); w++)
+      for (int lane = 0; lane < Lanes; lane++)
+        for (int b = 0; b < Widths[w]; b++)
+          fields[lane][b] |= width_q == 5'(Widths[w]) && bits[lane*Widths[w]+b];
+    if (instr_q.format == DecodeSampleSecret) begin
+      fields_valid = bounded_valid;
+      for (int lane = 0; lane < Lanes; lane++) fields[lane][3:0] = bounded[lane];
+    end
+    if (instr_q.format == DecodeSampleChallenge) begin
+      fields_valid = ball_valid;
+      for (int lane = 0; lane < Lanes; lane++) fields[lane][3:0] = 4'(ball[lane]);
+    end
+  end
+
+  // ---- From fields to coefficients.
+
+  field_t z_low, z_high;  // |z| < gamma1 - beta strictly between these fields
+  logic [Lanes-1:0] out_of_range_q;
+
+  assign z_low = field_t'(beta(level_i));
+  assign z_high = field_t'(by_level(
+      level_i,
+      2 * gamma1(Level44) - beta(Level44),
+      2 * gamma1(Level65) - beta(Level65),
+      2 * gamma1(Level87) - beta(Level87)
+  ));
+
+  for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
+    field_t field;
+    coef_t scaled;
+    signed_coef_t value_q;
+
+    assign field = fields_q[lane];
+
+    always_comb begin
+      scaled = coef_t'(field);
+      if (instr_q.format == DecodeMinusT1) scaled = {field[T1Bits-1:0], T0Bits'(0)};
+      if (instr_q.format == DecodeMinusSecret) scaled[3:0] = ~field[3:0];
+    end
+
+    always_ff @(posedge clk_i) begin
+      value_q <= subtract(coef_t'(offset_q), scaled);
+      small_o[lane] <= small_t'(field[3:0]);
+      case (instr_q.format)
+        DecodeZ: out_of_range_q[lane] <= field <= z_low || field >= z_high;
+        DecodeSecret, DecodeMinusSecret: out_of_range_q[lane] <= field[3:0] > 4'(2 * eta(level_i));
+        default: out_of_range_q[lane] <= 1'b0;
+      endcase
+    end
+
+    assign plain_o[lane] = canonical(value_q);
+  end
+
+  always_ff @(posedge clk_i) begin
+    fields_q <= idle ? '0 : fields;
+    {fields_valid_q, valid_q} <= idle || done_o ? '0 : {fields_valid, fields_valid_q};
+  end
+
+  assign refuse_o = (valid_q && out_of_range_q != '0) || malformed_hints;
+  assign write_plain_o = valid_q && instr_q.to_plain;
+  assign plain_addr_o = {SlotBits'(instr_q.target), group_q};
+  assign write_small_o = valid_q && instr_q.to_small;
+  assign small_addr_o = {instr_q.row, group_q};
+
+  logic unused_addr;
+  assign unused_addr = ^instr_q.addr;
+
+endmodule

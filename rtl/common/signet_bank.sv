@@ -1,0 +1,65 @@
+// A block memory between registers, which the wipe clears. rdata_o follows a read by two cycles,
+// and a word can be read two cycles after its write.
+//
+// A deep bank is cut into segments, so that the wipe clears them side by side.
+module signet_bank
+  import signet_pkg::*;
+#(
+    parameter int Width = 8,
+    parameter int Depth = 512,
+    parameter int AddrBits = $clog2(Depth)  // bits beyond those that Depth needs are ignored
+) (
+    input  logic                clk_i,
+    input  wipe_t               wipe_i,
+    input  logic                write_i,
+    input  logic [AddrBits-1:0] waddr_i,
+    input  logic [   Width-1:0] wdata_i,
+    input  logic                read_i,
+    input  logic [AddrBits-1:0] raddr_i,
+    output logic [   Width-1:0] rdata_o
+);
+
+  localparam int UsedBits = $clog2(Depth);
+  localparam int OffsetBits = UsedBits < WipeAddrBits ? UsedBits : WipeAddrBits;
+  localparam int Segments = (Depth - 1) / 2 ** OffsetBits + 1;
+  localparam int SegmentBits = Segments > 1 ? $clog2(Segments) : 1;
+
+  function automatic logic [SegmentBits-1:0] segment_of(logic [UsedBits-1:0] addr);
+    return SegmentBits'(addr >> OffsetBits);
+  endfunction
+
+  logic [OffsetBits-1:0] waddr_q;
+  logic [Width-1:0] wdata_q;
+  logic [SegmentBits-1:0] read_segment_q;
+  logic [Width-1:0] rdata[Segments];
+
+  always_ff @(posedge clk_i) begin
+    waddr_q <= wipe_i.clear ? wipe_i.addr[OffsetBits-1:0] : waddr_i[OffsetBits-1:0];
+    wdata_q <= wipe_i.clear ? '0 : wdata_i;
+    read_segment_q <= read_i ? segment_of(UsedBits'(raddr_i)) : '0;
+    rdata_o <= wipe_i.clear ? '0 : rdata[Segments>1?int'(read_segment_q) : 0];
+  end
+
+  for (genvar s = 0; s < Segments; s++) begin : g_segment
+    logic write_q;
+    always_ff @(posedge clk_i)
+      write_q <= wipe_i.clear ? wipe_i.write : write_i && segment_of(UsedBits'(waddr_i)) == s;
+
+    signet_ram #(
+        .Width(Width),
+        .Depth(2 ** OffsetBits)
+    ) u_ram (
+        .clk_i,
+        .write_i(write_q),
+        .waddr_i(waddr_q),
+        .wdata_i(wdata_q),
+        .read_i (read_i || wipe_i.read),
+        .raddr_i(raddr_i[OffsetBits-1:0]),
+        .rdata_o(rdata[s])
+    );
+  end
+
+  logic unused_bits;
+  assign unused_bits = ^{wipe_i.addr, waddr_i, raddr_i};
+
+endmodule

@@ -1,0 +1,127 @@
+// The types and constants that every unit shares, and the codes on the engine's ports.
+package signet_pkg;
+
+  localparam int CoefBits = 23;
+  localparam int WordBits = 64;
+  localparam int Q = 8380417;  // 2^23 - 2^13 + 1
+
+  typedef logic [CoefBits-1:0] coef_t;  // in [0, Q)
+  typedef logic [WordBits-1:0] word_t;  // eight bytes, the first in bits 7:0
+
+  typedef enum logic [3:0] {
+    OpKeyGen,
+    OpSign,
+    OpSignFromSeed,
+    OpVerify,
+    OpCheckKey
+  } op_e;
+
+  typedef enum logic [1:0] {
+    ModePure,
+    ModePreHash,
+    ModeInternal,
+    ModeExternalMu
+  } mode_e;
+
+  typedef enum logic [3:0] {
+    StatusNone,
+    StatusOk,
+    StatusInvalid,
+    StatusBadCommand,
+    StatusBadKey,
+    StatusInputShort,
+    StatusInputLong,
+    StatusAttemptLimit,
+    StatusAborted,
+    StatusZeroized
+  } status_e;
+
+  typedef struct packed {
+    logic       last;
+    logic [3:0] bytes;
+    word_t      data;
+  } beat_t;
+
+  // A wipe holds every unit in reset. Meanwhile it writes zeros to all memories at once, then
+  // reads them, to replace what their output latches hold.
+  localparam int WipeAddrBits = 10;
+  typedef struct packed {
+    logic                    clear;
+    logic                    write;
+    logic                    read;
+    logic [WipeAddrBits-1:0] addr;
+  } wipe_t;
+
+  // The parameter sets of FIPS 204, Table 1.
+  typedef enum logic [1:0] {
+    Level44,
+    Level65,
+    Level87
+  } level_e;
+
+  localparam int Gamma2Narrow = (Q - 1) / 88;
+  localparam int Gamma2Wide = (Q - 1) / 32;
+
+  // A choice among constants. Do arithmetic in the arguments, where it costs no logic.
+  function automatic int by_level(level_e level, int at44, int at65, int at87);
+    return level == Level44 ? at44 : level == Level65 ? at65 : at87;
+  endfunction
+
+  function automatic int rows(level_e level);  // k
+    return by_level(level, 4, 6, 8);
+  endfunction
+
+  function automatic int columns(level_e level);  // l
+    return by_level(level, 4, 5, 7);
+  endfunction
+
+  function automatic int eta(level_e level);
+    return by_level(level, 2, 4, 2);
+  endfunction
+
+  function automatic int tau(level_e level);
+    return by_level(level, 39, 49, 60);
+  endfunction
+
+  function automatic int beta(level_e level);
+    return by_level(level, 78, 196, 120);
+  endfunction
+
+  function automatic int gamma1(level_e level);
+    return by_level(level, 2 ** 17, 2 ** 19, 2 ** 19);
+  endfunction
+
+  function automatic int gamma2(level_e level);
+    return by_level(level, Gamma2Narrow, Gamma2Wide, Gamma2Wide);
+  endfunction
+
+  function automatic int omega(level_e level);
+    return by_level(level, 80, 55, 75);
+  endfunction
+
+  function automatic int hint_bytes(level_e level);  // omega + k
+    return by_level(level, 84, 61, 83);
+  endfunction
+
+  // Bits of the field that encodes a coefficient of s1 or s2, of y or z, and of w1.
+  function automatic int secret_bits(level_e level);
+    return by_level(level, 3, 4, 3);
+  endfunction
+
+  function automatic int mask_bits(level_e level);
+    return by_level(level, 18, 20, 20);
+  endfunction
+
+  function automatic int high_bits(level_e level);
+    return by_level(level, 6, 4, 4);
+  endfunction
+
+  localparam int T1Bits = 10;
+  localparam int T0Bits = 13;
+  localparam int FieldBits = 20;  // the widest of them all
+  localparam int SmallBits = 6;  // holds a coefficient of w1, or the field of one of s1 or s2
+
+  typedef logic [FieldBits-1:0] field_t;
+  typedef logic [SmallBits-1:0] small_t;
+
+endpackage

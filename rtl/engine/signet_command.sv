@@ -1,0 +1,146 @@
+// The life of a command: accepts it, lets in one packet, counts its cycles, and ends it with a
+// status and, unless it held no secret, a wipe.
+module signet_command
+  import signet_pkg::*;
+(
+    input  logic           clk_i,
+    input  logic           rst_ni,
+    input  logic           cmd_valid_i,
+    output logic           cmd_ready_o,
+    input  logic    [ 3:0] cmd_op_i,
+    input  logic    [ 3:0] cmd_alg_i,
+    input  logic    [ 1:0] cmd_mode_i,
+    input  logic    [ 7:0] cmd_context_len_i,
+    input  logic           in_valid_i,
+    output logic           in_ready_o,
+    input  beat_t          in_i,
+    input  logic           abort_i,
+    input  logic           zeroize_i,
+    output logic           done_o,
+    output logic    [ 3:0] status_o,
+    output logic    [47:0] cycles_o,
+    output logic    [15:0] attempts_o,
+    // Towards the rest of the engine.
+    output wipe_t          wipe_o,
+    output logic    [ 3:0] op_o,
+    output logic    [ 3:0] alg_o,
+    output mode_e          mode_o,
+    output logic    [ 7:0] context_len_o,
+    input  logic           supported_i,
+    output logic           start_o,
+    output logic           beat_valid_o,
+    input  logic           beat_ready_i,
+    output beat_t          beat_o,
+    input  logic           input_short_i,
+    input  logic           input_long_i,
+    input  logic           attempted_i,
+    input  logic           finished_i,
+    input  logic           refused_i,
+    input  logic           exhausted_i
+);
+
+  typedef enum logic [1:0] {
+    Idle,
+    Starting,
+    Running,
+    Draining   // reads a packet that is too long up to its end
+  } state_e;
+
+  state_e state_q;
+  status_e outcome;
+  logic accept, harmless, receiving_q, short_q, long_q, room;
+
+  assign cmd_ready_o = state_q == Idle && !wipe_o.clear;
+  assign accept = cmd_valid_i && cmd_ready_o;
+  assign start_o = state_q == Starting && supported_i;
+
+  always_comb begin
+    outcome = StatusNone;
+    if (state_q == Starting && !supported_i) outcome = StatusBadCommand;
+    if (state_q == Running && !long_q) begin
+      if (finished_i) outcome = StatusOk;
+      if (refused_i) outcome = op_o == OpVerify ? StatusInvalid : StatusBadKey;
+      if (exhausted_i) outcome = StatusAttemptLimit;
+      if (short_q) outcome = StatusInputShort;
+    end
+    if (state_q == Draining && !receiving_q) outcome = StatusInputLong;
+    if (state_q != Idle && abort_i) outcome = StatusAborted;
+    if ((state_q != Idle || accept) && zeroize_i) outcome = StatusZeroized;
+  end
+
+  assign harmless = outcome inside {StatusNone, StatusBadCommand, StatusInvalid} ||
+      (outcome == StatusOk && op_o == OpVerify);
+
+  signet_wiper u_wiper (
+      .clk_i,
+      .start_i(!rst_ni || zeroize_i || !harmless || (state_q == Running && long_q)),
+      .wipe_o
+  );
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_ni) begin
+      state_q  <= Idle;
+      status_o <= StatusNone;
+      {done_o, cycles_o, attempts_o, receiving_q} <= '0;
+    end else begin
+      if (in_valid_i && in_ready_o && in_i.last) receiving_q <= 1'b0;
+      if (state_q != Idle) cycles_o <= cycles_o + 1'b1;
+      if (state_q == Running && attempted_i) attempts_o <= attempts_o + 1'b1;
+      if (accept) begin
+        state_q <= Starting;
+        status_o <= StatusNone;
+        cycles_o <= 48'd1;
+        attempts_o <= '0;
+      end
+      if (start_o) begin
+        state_q <= Running;
+        receiving_q <= 1'b1;
+      end
+      if (state_q == Running && long_q) state_q <= Draining;
+      done_o <= outcome != StatusNone;
+      if (outcome != StatusNone) begin
+        state_q <= Idle;
+        status_o <= outcome;
+        receiving_q <= 1'b0;
+      end
+    end
+
+    if (wipe_o.clear) {op_o, alg_o, mode_o, context_len_o, short_q, long_q} <= '0;
+    else begin
+      if (accept)
+        {op_o, alg_o, mode_o, context_len_o} <= {cmd_op_i, cmd_alg_i, cmd_mode_i, cmd_context_len_i};
+      {short_q, long_q} <= {input_short_i, input_long_i};
+    end
+  end
+
+  // The input goes through a register, which the wipe clears, into a queue. So in_ready_o depends
+  // on nothing that happens in this cycle.
+  beat_t in_q;
+  logic in_valid_q;
+
+  assign in_ready_o = receiving_q && (state_q == Draining || room || !in_valid_q);
+
+  always_ff @(posedge clk_i) begin
+    if (wipe_o.clear || state_q == Draining) {in_valid_q, in_q} <= '0;
+    else if (room || !in_valid_q) begin
+      in_valid_q <= in_valid_i && in_ready_o;
+      if (in_valid_i && in_ready_o) in_q <= in_i;
+    end
+  end
+
+  signet_fifo #(
+      .Width      ($bits(beat_t)),
+      .AddrBits   (2),
+      .DataCleared(1)
+  ) u_input (
+      .clk_i,
+      .wipe_i (wipe_o),
+      .valid_i(in_valid_q),
+      .ready_o(room),
+      .data_i (in_q),
+      .valid_o(beat_valid_o),
+      .ready_i(beat_ready_i),
+      .data_o (beat_o)
+  );
+
+endmodule

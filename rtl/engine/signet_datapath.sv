@@ -1,0 +1,337 @@
+// The seven units and the memories between them. Each polynomial bank has one reader and, at any one
+// time, one writer, so there is no crossbar:
+//
+//   load -> plain -> ntt -> vector, key -> mac -> sum -> ntt -> result -> store
+//
+// The small bank holds narrow companions for the store unit: s1 and s2 from the load unit during key
+// generation, and its own high parts during signing.
+module signet_datapath
+  import signet_pkg::*;
+  import signet_isa_pkg::*;
+#(
+    parameter int Lanes = 2,
+    parameter int NttStages = 4,
+    parameter int MatrixCores = 1
+) (
+    input  logic                    clk_i,
+    input  wipe_t                   wipe_i,
+    input  level_e                  level_i,
+    input  mode_e                   mode_i,
+    input  logic        [      7:0] context_len_i,
+    input  logic        [     15:0] kappa_i,
+    input  logic                    odd_attempt_i,
+    input  logic        [Units-1:0] valid_i,
+    output logic        [Units-1:0] ready_o,
+    input  payload_t    [Units-1:0] payload_i,
+    output logic        [Units-1:0] done_o,
+    output logic        [Units-1:0] busy_o,
+    output logic                    reject_o,
+    output logic                    refuse_o,
+    input  logic                    beat_valid_i,
+    output logic                    beat_ready_o,
+    input  beat_t                   beat_i,
+    output logic                    input_short_o,
+    output logic                    input_long_o,
+    output logic                    out_valid_o,
+    input  logic                    out_ready_i,
+    output beat_t                   out_o
+);
+
+  localparam int GroupBits = $clog2(256 / Lanes);
+  localparam int AddrBits = SlotBits + GroupBits;
+
+  typedef logic [AddrBits-1:0] addr_t;
+  typedef logic [GroupBits+2:0] row_addr_t;
+  typedef coef_t [Lanes-1:0] group_t;
+
+  // ---- Words.
+
+  localparam int HashReader = 0, LoadReader = 1, MoveReader = 2;
+
+  logic [2:0] read_words, word_valid, word_ready, word_last;
+  span_t [2:0] span;
+  word_t [2:0] word;
+  logic move_writes, store_writes;
+  logic [WordAddrBits-1:0] move_waddr, store_waddr;
+  word_t move_wdata, store_wdata;
+
+  signet_word_memory #(
+      .Words(MemoryWords)
+  ) u_word_memory (
+      .clk_i,
+      .wipe_i,
+      .write_i(store_writes || move_writes),
+      .waddr_i(store_writes ? store_waddr : move_waddr),
+      .wdata_i(store_writes ? store_wdata : move_wdata),
+      .start_i(read_words),
+      .span_i (span),
+      .valid_o(word_valid),
+      .ready_i(word_ready),
+      .last_o (word_last),
+      .word_o (word)
+  );
+
+  // A program lets one unit at a time take the input, and one the hash unit's output.
+  logic squeeze_valid, move_squeezes, load_squeezes, rho_valid;
+  logic [1:0] takes_beat, input_short, input_long, refuse;
+  word_t squeeze;
+
+  assign beat_ready_o = |takes_beat;
+  assign input_short_o = |input_short;
+  assign input_long_o = |input_long;
+  assign refuse_o = |refuse;
+
+  signet_move u_move (
+      .clk_i,
+      .clear_i        (wipe_i.clear),
+      .level_i,
+      .valid_i        (valid_i[UnitMove]),
+      .ready_o        (ready_o[UnitMove]),
+      .instr_i        (payload_i[UnitMove][$bits(move_t)-1:0]),
+      .done_o         (done_o[UnitMove]),
+      .busy_o         (busy_o[UnitMove]),
+      .refuse_o       (refuse[0]),
+      .beat_valid_i,
+      .beat_ready_o   (takes_beat[0]),
+      .beat_i,
+      .input_short_o  (input_short[0]),
+      .input_long_o   (input_long[0]),
+      .squeeze_valid_i(squeeze_valid),
+      .squeeze_ready_o(move_squeezes),
+      .squeeze_i      (squeeze),
+      .read_o         (read_words[MoveReader]),
+      .span_o         (span[MoveReader]),
+      .word_valid_i   (word_valid[MoveReader]),
+      .word_ready_o   (word_ready[MoveReader]),
+      .word_i         (word[MoveReader]),
+      .write_o        (move_writes),
+      .write_ready_i  (!store_writes),
+      .waddr_o        (move_waddr),
+      .wdata_o        (move_wdata),
+      .rho_valid_o    (rho_valid),
+      .out_valid_o,
+      .out_ready_i,
+      .out_o
+  );
+
+  signet_hash u_hash (
+      .clk_i,
+      .clear_i        (wipe_i.clear),
+      .mode_i,
+      .context_len_i,
+      .kappa_i,
+      .valid_i        (valid_i[UnitHash]),
+      .ready_o        (ready_o[UnitHash]),
+      .instr_i        (payload_i[UnitHash][$bits(hash_t)-1:0]),
+      .done_o         (done_o[UnitHash]),
+      .busy_o         (busy_o[UnitHash]),
+      .read_o         (read_words[HashReader]),
+      .span_o         (span[HashReader]),
+      .word_valid_i   (word_valid[HashReader]),
+      .word_ready_o   (word_ready[HashReader]),
+      .word_i         (word[HashReader]),
+      .word_last_i    (word_last[HashReader]),
+      .beat_valid_i,
+      .beat_ready_o   (takes_beat[1]),
+      .beat_i,
+      .input_short_o  (input_short[1]),
+      .input_long_o   (input_long[1]),
+      .squeeze_valid_o(squeeze_valid),
+      .squeeze_ready_i(move_squeezes || load_squeezes),
+      .squeeze_o      (squeeze)
+  );
+
+  // ---- Polynomials.
+
+  localparam int Banks = 5;
+  localparam int Plain = 0, Vector = 1, Key = 2, Sum = 3, Result = 4;
+  localparam int Slots[Banks] = '{PlainSlots, VectorSlots, KeySlots, SumSlots, ResultSlots};
+
+  logic write[Banks], read[Banks];
+  addr_t waddr[Banks], raddr[Banks];
+  group_t wdata[Banks], rdata[Banks];
+
+  for (genvar b = 0; b < Banks; b++) begin : g_bank
+    signet_bank #(
+        .Width   ($bits(group_t)),
+        .Depth   (Slots[b] * 2 ** GroupBits),
+        .AddrBits(AddrBits)
+    ) u_bank (
+        .clk_i,
+        .wipe_i,
+        .write_i(write[b]),
+        .waddr_i(waddr[b]),
+        .wdata_i(wdata[b]),
+        .read_i (read[b]),
+        .raddr_i(raddr[b]),
+        .rdata_o(rdata[b])
+    );
+  end
+
+  logic load_writes_small, store_writes_small, read_hints;
+  row_addr_t load_small_addr, store_small_addr, small_raddr, hints_addr;
+  small_t [Lanes-1:0] load_small, store_small, small_rdata;
+  logic [Lanes-1:0] hints;
+
+  signet_bank #(
+      .Width(Lanes * SmallBits),
+      .Depth(8 * 2 ** GroupBits)
+  ) u_small (
+      .clk_i,
+      .wipe_i,
+      .write_i(load_writes_small || store_writes_small),
+      .waddr_i(store_writes_small ? store_small_addr : load_small_addr),
+      .wdata_i(store_writes_small ? store_small : load_small),
+      .read_i (read[Result]),
+      .raddr_i(small_raddr),
+      .rdata_o(small_rdata)
+  );
+
+  signet_load #(
+      .Lanes(Lanes)
+  ) u_load (
+      .clk_i,
+      .wipe_i,
+      .level_i,
+      .valid_i        (valid_i[UnitLoad]),
+      .ready_o        (ready_o[UnitLoad]),
+      .instr_i        (payload_i[UnitLoad][$bits(load_t)-1:0]),
+      .done_o         (done_o[UnitLoad]),
+      .busy_o         (busy_o[UnitLoad]),
+      .refuse_o       (refuse[1]),
+      .read_o         (read_words[LoadReader]),
+      .span_o         (span[LoadReader]),
+      .word_valid_i   (word_valid[LoadReader]),
+      .word_ready_o   (word_ready[LoadReader]),
+      .word_i         (word[LoadReader]),
+      .word_last_i    (word_last[LoadReader]),
+      .squeeze_valid_i(squeeze_valid),
+      .squeeze_ready_o(load_squeezes),
+      .squeeze_i      (squeeze),
+      .write_plain_o  (write[Plain]),
+      .plain_addr_o   (waddr[Plain]),
+      .plain_o        (wdata[Plain]),
+      .write_small_o  (load_writes_small),
+      .small_addr_o   (load_small_addr),
+      .small_o        (load_small),
+      .read_hints_i   (read_hints),
+      .hints_addr_i   (hints_addr),
+      .hints_o        (hints)
+  );
+
+  logic read_matrix;
+  group_t matrix;
+
+  signet_matrix #(
+      .Lanes(Lanes),
+      .Cores(MatrixCores),
+      .Slots(MatrixSlots)
+  ) u_matrix (
+      .clk_i,
+      .wipe_i,
+      .valid_i    (valid_i[UnitMatrix]),
+      .ready_o    (ready_o[UnitMatrix]),
+      .instr_i    (payload_i[UnitMatrix][$bits(matrix_t)-1:0]),
+      .done_o     (done_o[UnitMatrix]),
+      .busy_o     (busy_o[UnitMatrix]),
+      .rho_valid_i(rho_valid),
+      .rho_i      (word[MoveReader]),
+      .read_i     (read_matrix),
+      .raddr_i    (raddr[Key]),
+      .rdata_o    (matrix)
+  );
+
+  logic ntt_writes;
+  transform_e ntt_kind;
+  addr_t ntt_raddr, ntt_waddr;
+  group_t ntt_wdata;
+
+  signet_ntt #(
+      .Lanes   (Lanes),
+      .Stages  (NttStages),
+      .Contexts(NttContexts)
+  ) u_ntt (
+      .clk_i,
+      .wipe_i,
+      .valid_i     (valid_i[UnitNtt]),
+      .ready_o     (ready_o[UnitNtt]),
+      .instr_i     (payload_i[UnitNtt][$bits(ntt_t)-1:0]),
+      .done_o      (done_o[UnitNtt]),
+      .busy_o      (busy_o[UnitNtt]),
+      .read_plain_o(read[Plain]),
+      .read_sum_o  (read[Sum]),
+      .raddr_o     (ntt_raddr),
+      .plain_i     (rdata[Plain]),
+      .sum_i       (rdata[Sum]),
+      .write_o     (ntt_writes),
+      .wkind_o     (ntt_kind),
+      .waddr_o     (ntt_waddr),
+      .wdata_o     (ntt_wdata)
+  );
+
+  assign {raddr[Plain], raddr[Sum]} = {2{ntt_raddr}};
+  assign {wdata[Vector], wdata[Key], wdata[Result]} = {3{ntt_wdata}};
+  assign {waddr[Key], waddr[Result]} = {2{ntt_waddr}};
+  assign waddr[Vector] = {
+    slot_in_attempt(ntt_waddr[GroupBits+:SlotBits], odd_attempt_i), ntt_waddr[GroupBits-1:0]
+  };
+  assign write[Vector] = ntt_writes && ntt_kind == TransformToVector;
+  assign write[Key] = ntt_writes && ntt_kind == TransformToKey;
+  assign write[Result] = ntt_writes && ntt_kind == TransformInverse;
+
+  signet_mac #(
+      .Lanes(Lanes)
+  ) u_mac (
+      .clk_i,
+      .wipe_i,
+      .odd_attempt_i,
+      .valid_i      (valid_i[UnitMac]),
+      .ready_o      (ready_o[UnitMac]),
+      .instr_i      (payload_i[UnitMac][$bits(mac_t)-1:0]),
+      .done_o       (done_o[UnitMac]),
+      .busy_o       (busy_o[UnitMac]),
+      .read_matrix_o(read_matrix),
+      .read_key_o   (read[Key]),
+      .factor_addr_o(raddr[Key]),
+      .matrix_i     (matrix),
+      .key_i        (rdata[Key]),
+      .read_vector_o(read[Vector]),
+      .vector_addr_o(raddr[Vector]),
+      .vector_i     (rdata[Vector]),
+      .write_sum_o  (write[Sum]),
+      .sum_addr_o   (waddr[Sum]),
+      .sum_o        (wdata[Sum])
+  );
+
+  signet_store #(
+      .Lanes(Lanes)
+  ) u_store (
+      .clk_i,
+      .wipe_i,
+      .level_i,
+      .valid_i      (valid_i[UnitStore]),
+      .ready_o      (ready_o[UnitStore]),
+      .instr_i      (payload_i[UnitStore][$bits(store_t)-1:0]),
+      .done_o       (done_o[UnitStore]),
+      .busy_o       (busy_o[UnitStore]),
+      .reject_o,
+      .read_o       (read[Result]),
+      .result_addr_o(raddr[Result]),
+      .result_i     (rdata[Result]),
+      .small_raddr_o(small_raddr),
+      .small_i      (small_rdata),
+      .write_small_o(store_writes_small),
+      .small_waddr_o(store_small_addr),
+      .small_o      (store_small),
+      .read_hints_o (read_hints),
+      .hints_addr_o (hints_addr),
+      .hints_i      (hints),
+      .write_word_o (store_writes),
+      .word_addr_o  (store_waddr),
+      .word_o       (store_wdata)
+  );
+
+  logic unused_bits;
+  assign unused_bits = ^{payload_i, word_last[MoveReader]};
+
+endmodule

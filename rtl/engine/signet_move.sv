@@ -1,0 +1,115 @@
+// The move unit: copies or compares words, one a cycle, between the word memory and the input, the
+// output, the hash unit's output or the matrix unit. It is the only way out of the engine.
+module signet_move
+  import signet_pkg::*;
+  import signet_isa_pkg::*;
+(
+    input  logic                      clk_i,
+    input  logic                      clear_i,
+    input  level_e                    level_i,
+    input  logic                      valid_i,
+    output logic                      ready_o,
+    input  move_t                     instr_i,
+    output logic                      done_o,
+    output logic                      busy_o,
+    output logic                      refuse_o,         // a comparison failed
+    input  logic                      beat_valid_i,
+    output logic                      beat_ready_o,
+    input  beat_t                     beat_i,
+    output logic                      input_short_o,
+    output logic                      input_long_o,
+    input  logic                      squeeze_valid_i,
+    output logic                      squeeze_ready_o,
+    input  word_t                     squeeze_i,
+    output logic                      read_o,
+    output span_t                     span_o,
+    input  logic                      word_valid_i,
+    output logic                      word_ready_o,
+    input  word_t                     word_i,
+    output logic                      write_o,
+    input  logic                      write_ready_i,
+    output logic   [WordAddrBits-1:0] waddr_o,
+    output word_t                     wdata_o,
+    output logic                      rho_valid_o,      // goes with word_i
+    output logic                      out_valid_o,
+    input  logic                      out_ready_i,
+    output beat_t                     out_o
+);
+
+  typedef enum logic [1:0] {
+    Idle,
+    Moving,
+    AwaitEnd,  // the packet may still end on a beat of no bytes
+    Finishing
+  } state_e;
+
+  function automatic logic reads_memory(transfer_e kind);
+    return !(kind inside {TransferInput, TransferHash});
+  endfunction
+
+  state_e state_q;
+  move_t rest_q;
+  logic from_input, from_hash, from_memory, to_output, step, final_word, ends_packet;
+
+  assign from_input = rest_q.kind inside {TransferInput, TransferCompareInput};
+  assign from_hash = rest_q.kind inside {TransferHash, TransferCompareHash};
+  assign from_memory = reads_memory(rest_q.kind);
+  assign to_output = rest_q.kind inside {TransferOutput, TransferOutputHints};
+  assign final_word = rest_q.words == 1;
+  assign ends_packet = rest_q.last && final_word;
+
+  assign step = state_q == Moving && (!from_input || beat_valid_i) &&
+      (!from_hash || squeeze_valid_i) && (from_memory ? word_valid_i : write_ready_i) &&
+      (!out_valid_o || out_ready_i);
+
+  assign ready_o = state_q == Idle;
+  assign busy_o = step;
+  assign done_o = state_q == Finishing && !out_valid_o;
+  assign read_o = valid_i && ready_o && reads_memory(instr_i.kind);
+  assign span_o = '{addr: instr_i.addr, words: instr_i.words};
+  assign beat_ready_o = (step && from_input) || state_q == AwaitEnd;
+  assign squeeze_ready_o = step && from_hash;
+  assign word_ready_o = step && from_memory;
+  assign rho_valid_o = step && rest_q.kind == TransferRho;
+  assign write_o = step && !from_memory;
+  assign waddr_o = rest_q.addr;
+  assign wdata_o = from_input ? beat_i.data : squeeze_i;
+
+  logic last_beat;
+  assign last_beat = step && from_input && beat_i.last;
+  assign input_short_o = last_beat && (!ends_packet || beat_i.bytes < 4'd8);
+  assign input_long_o = (last_beat && beat_i.bytes > 4'd8) ||
+      (state_q == AwaitEnd && beat_valid_i && !(beat_i.last && beat_i.bytes == '0));
+
+  always_ff @(posedge clk_i) begin
+    if (clear_i) begin
+      state_q <= Idle;
+      {rest_q, refuse_o, out_valid_o, out_o} <= '0;
+    end else begin
+      case (state_q)
+        Idle: begin
+          rest_q <= instr_i;
+          if (valid_i) state_q <= Moving;
+        end
+        Moving:
+        if (step) begin
+          rest_q.addr  <= rest_q.addr + 1'b1;
+          rest_q.words <= rest_q.words - 1'b1;
+          if (final_word) state_q <= from_input && rest_q.last && !beat_i.last ? AwaitEnd : Finishing;
+        end
+        AwaitEnd: if (beat_valid_i) state_q <= Finishing;
+        default: if (done_o) state_q <= Idle;
+      endcase
+
+      refuse_o <= step && from_memory && (from_input || from_hash) && wdata_o != word_i;
+
+      if (step && to_output) begin
+        out_valid_o <= 1'b1;
+        out_o <= '{last: ends_packet, bytes: 4'd8, data: word_i};
+        if (rest_q.kind == TransferOutputHints && final_word)
+          out_o.bytes <= 4'(hint_bytes(level_i) % 8);
+      end else if (out_ready_i) out_valid_o <= 1'b0;
+    end
+  end
+
+endmodule

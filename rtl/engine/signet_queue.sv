@@ -1,0 +1,105 @@
+// The instructions of one unit, in order. Each waits until another unit's progress has reached the
+// count that the assembler gave it; then it goes to the unit, or is skipped.
+//
+// Progress is the number of this queue's instructions, since the last barrier, before the oldest
+// that has not ended. The unit must end instructions in the order in which it took them.
+module signet_queue
+  import signet_pkg::*;
+  import signet_isa_pkg::*;
+#(
+    parameter int Width = PayloadBits,  // of this unit's payload
+    parameter int AddrBits = 5
+) (
+    input  logic                      clk_i,
+    input  wipe_t                     wipe_i,
+    input  logic                      barrier_i,
+    input  logic                      rejected_i,
+    input  progress_t [    Units-1:0] progress_i,
+    output progress_t                 progress_o,
+    output logic                      empty_o,
+    input  logic                      valid_i,
+    output logic                      ready_o,
+    input  instruction_t              instr_i,
+    output logic                      valid_o,
+    input  logic                      ready_i,
+    output logic      [    Width-1:0] payload_o,
+    input  logic                      done_i
+);
+
+  typedef struct packed {
+    logic             never;
+    logic             unless_rejected;
+    unit_e            after_unit;
+    progress_t        after_count;
+    logic [Width-1:0] payload;
+  } entry_t;
+
+  entry_t entry, next, head_q;
+  logic next_valid, head_valid_q, released_q, skip, leaves;
+
+  assign entry = '{
+          never: instr_i.condition == ConditionNever,
+          unless_rejected: instr_i.condition == ConditionNotRejected,
+          after_unit: instr_i.after_unit,
+          after_count: instr_i.after_count,
+          payload: instr_i.payload[Width-1:0]
+      };
+
+  signet_fifo #(
+      .Width      ($bits(entry_t)),
+      .AddrBits   (AddrBits),
+      .DataCleared(1)
+  ) u_waiting (
+      .clk_i,
+      .wipe_i,
+      .valid_i,
+      .ready_o,
+      .data_i (entry),
+      .valid_o(next_valid),
+      .ready_i(!head_valid_q || leaves),
+      .data_o (next)
+  );
+
+  progress_t passed_q, oldest;
+  logic running, room;
+
+  assign skip = head_q.never || (head_q.unless_rejected && rejected_i);
+  assign valid_o = released_q && !skip && room;
+  assign leaves = released_q && (skip || (ready_i && room));
+  assign payload_o = head_q.payload;
+  assign empty_o = !next_valid && !head_valid_q && !running;
+
+  always_ff @(posedge clk_i) begin
+    if (wipe_i.clear) {head_valid_q, head_q, released_q} <= '0;
+    else begin
+      if (!head_valid_q || leaves) head_valid_q <= next_valid;
+      if ((!head_valid_q || leaves) && next_valid) head_q <= next;
+      released_q <= head_valid_q && !leaves && progress_i[head_q.after_unit] >= head_q.after_count;
+    end
+
+    if (wipe_i.clear || barrier_i) {passed_q, progress_o} <= '0;
+    else begin
+      if (leaves) passed_q <= passed_q + 1'b1;
+      progress_o <= running ? oldest : passed_q;
+    end
+  end
+
+  signet_fifo #(
+      .Width      ($bits(progress_t)),
+      .AddrBits   (4),
+      .DataCleared(1)
+  ) u_running (
+      .clk_i,
+      .wipe_i,
+      .valid_i(valid_o && ready_i),
+      .ready_o(room),
+      .data_i (passed_q),
+      .valid_o(running),
+      .ready_i(done_i),
+      .data_o (oldest)
+  );
+
+  logic unused_fields;
+  assign unused_fields = ^instr_i;
+
+endmodule

@@ -1,0 +1,106 @@
+// Runs a program: deals its instructions to the units' queues, one a cycle, and keeps the state of
+// the signing loop.
+//
+// A control instruction is a barrier: it waits until every queue is empty, and only then looks at
+// what the checks found. So nothing after it can start before every check before it has passed.
+module signet_sequencer
+  import signet_pkg::*;
+  import signet_isa_pkg::*;
+#(
+    parameter int MaxAttempts = 821
+) (
+    input  logic                     clk_i,
+    input  logic                     clear_i,
+    input  logic                     start_i,
+    input  pc_t                      entry_i,
+    input  level_e                   level_i,
+    input  mode_e                    mode_i,
+    output logic                     fetch_o,
+    output pc_t                      pc_o,
+    input  instruction_t             fetched_i,      // a cycle after the fetch
+    output logic         [Units-1:0] valid_o,
+    input  logic         [Units-1:0] ready_i,
+    output instruction_t             instr_o,
+    input  logic                     all_empty_i,
+    output logic                     barrier_o,
+    input  logic                     reject_i,       // this attempt gives no signature
+    input  logic                     refuse_i,       // the key or the signature is not valid
+    output logic                     rejected_o,
+    output logic                     odd_attempt_o,
+    output logic         [     15:0] kappa_o,
+    output logic                     attempted_o,
+    output logic                     finished_o,
+    output logic                     refused_o,
+    output logic                     exhausted_o
+);
+
+  // Kappa is encoded in two bytes, and the next attempt's masks are sampled ahead.
+  if (MaxAttempts < 1 || (MaxAttempts + 1) * 7 > 2 ** 16) begin : g_bad_attempts
+    $error("MaxAttempts must be from 1 to 9361");
+  end
+
+  localparam int RetryBits = $clog2(MaxAttempts + 1);
+
+  logic running_q, fetched_valid_q, valid_q, refused_q, first_attempt_q;
+  logic [1:0] settled_q;  // the last checks report up to two cycles after they end
+  logic [RetryBits-1:0] retries_q;
+  control_t control;
+  logic at_control, retry, jump, stop;
+
+  assign control = control_t'(instr_o.payload[$bits(control_t)-1:0]);
+  assign at_control = valid_q && instr_o.unit == UnitControl;
+  assign valid_o = Units'(valid_q) << instr_o.unit;
+  assign fetch_o = running_q && (!valid_q || (valid_o & ready_i) != '0 || barrier_o);
+
+  assign barrier_o = settled_q[1];
+  assign attempted_o = barrier_o && control.kind == FlowRetry;
+  assign retry = attempted_o && rejected_o;
+  assign jump = retry || (barrier_o && control.kind == FlowJump);
+  assign refused_o = barrier_o && refused_q;
+  assign exhausted_o = retry && !refused_q && retries_q == RetryBits'(MaxAttempts - 1);
+  assign finished_o = barrier_o && !refused_q && control.kind == FlowFinish;
+  assign stop = refused_o || exhausted_o || finished_o;
+  assign odd_attempt_o = retries_q[0];
+
+  // Conditions that hold from one barrier to the next are settled here; the queues see the rest.
+  function automatic condition_e settle(condition_e condition);
+    case (condition)
+      ConditionFirstAttempt: return first_attempt_q ? ConditionAlways : ConditionNever;
+      ConditionExternalMu: return mode_i == ModeExternalMu ? ConditionAlways : ConditionNever;
+      ConditionOwnMu: return mode_i == ModeExternalMu ? ConditionNever : ConditionAlways;
+      default: return condition;
+    endcase
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    if (clear_i) begin
+      {running_q, fetched_valid_q, valid_q, pc_o, instr_o, settled_q} <= '0;
+    end else begin
+      if (fetch_o) begin
+        pc_o <= pc_o + 1'b1;
+        {fetched_valid_q, valid_q} <= {1'b1, fetched_valid_q};
+        instr_o <= fetched_i;
+        instr_o.condition <= settle(fetched_i.condition);
+      end
+      settled_q <= at_control && all_empty_i && !barrier_o ? {settled_q[0], 1'b1} : '0;
+      if (jump || stop) {fetched_valid_q, valid_q} <= '0;
+      if (jump) pc_o <= control.target;
+      if (stop) running_q <= 1'b0;
+      if (start_i) {running_q, pc_o} <= {1'b1, entry_i};
+    end
+
+    if (clear_i || start_i) begin
+      {rejected_o, refused_q, retries_q, kappa_o} <= '0;
+      first_attempt_q <= 1'b1;
+    end else begin
+      if (reject_i) rejected_o <= 1'b1;
+      if (refuse_i) refused_q <= 1'b1;
+      if (retry) begin
+        {rejected_o, first_attempt_q} <= '0;
+        retries_q <= retries_q + 1'b1;
+        kappa_o <= kappa_o + 16'(columns(level_i));
+      end
+    end
+  end
+
+endmodule

@@ -1,0 +1,33 @@
+// Runs the wipe: 1,024 cycles of writing zeros, then 64 in which the memories are read and the
+// pipelines run empty. A request during a wipe starts it again.
+module signet_wiper
+  import signet_pkg::*;
+(
+    input  logic  clk_i,
+    input  logic  start_i,
+    output wipe_t wipe_o
+);
+
+  localparam int FlushCycles = 64;
+
+  logic [WipeAddrBits:0] count_q;
+  logic active_q, flushing;
+
+  always_ff @(posedge clk_i) begin
+    if (start_i) {active_q, count_q} <= {1'b1, (WipeAddrBits + 1)'(0)};
+    else if (active_q) begin
+      count_q  <= count_q + 1'b1;
+      active_q <= count_q != (WipeAddrBits + 1)'(2 ** WipeAddrBits + FlushCycles - 1);
+    end
+  end
+
+  // Reading starts once the last write has landed.
+  assign flushing = count_q[WipeAddrBits];
+  assign wipe_o = '{
+          clear: active_q,
+          write: !flushing,
+          read: active_q && flushing && count_q[$clog2(FlushCycles)-1],
+          addr: count_q[WipeAddrBits-1:0]
+      };
+
+endmodule

@@ -1,0 +1,181 @@
+// The hash unit: absorbs words of the word memory, a nonce or the message into SHAKE256, at a word
+// a cycle. A hash ends with its suffix or the message; other units then take its output, and the
+// next instruction begins a new one.
+module signet_hash
+  import signet_pkg::*;
+  import signet_isa_pkg::*;
+(
+    input  logic         clk_i,
+    input  logic         clear_i,
+    input  mode_e        mode_i,
+    input  logic  [ 7:0] context_len_i,
+    input  logic  [15:0] kappa_i,
+    input  logic         valid_i,
+    output logic         ready_o,
+    input  hash_t        instr_i,
+    output logic         done_o,
+    output logic         busy_o,
+    output logic         read_o,
+    output span_t        span_o,
+    input  logic         word_valid_i,
+    output logic         word_ready_o,
+    input  word_t        word_i,
+    input  logic         word_last_i,
+    input  logic         beat_valid_i,
+    output logic         beat_ready_o,
+    input  beat_t        beat_i,
+    output logic         input_short_o,
+    output logic         input_long_o,
+    output logic         squeeze_valid_o,
+    input  logic         squeeze_ready_i,
+    output word_t        squeeze_o
+);
+
+  localparam int RateWords = 17;
+
+  typedef enum logic [2:0] {
+    Idle,
+    Words,
+    Message,
+    Tail,     // the last 0 to 2 bytes, and the padding
+    Closing
+  } state_e;
+
+  state_e state_q;
+  logic [15:0] carry_q;  // the prefix of M' pushes two bytes of each beat into the next word
+  logic [1:0] carried_q;
+  logic [7:0] context_left_q;
+
+  // ---- The next word of the block: `bytes` bytes of data, and if fewer than 8, the padding.
+
+  logic prefixed, offer, take, room;
+  logic [3:0] bytes;
+  word_t data;
+
+  assign prefixed = mode_i == ModePure || mode_i == ModePreHash;
+  assign word_ready_o = state_q == Words && room;
+  assign beat_ready_o = state_q == Message && room;
+  assign take = offer && room;
+
+  always_comb begin
+    data  = word_i;
+    bytes = 4'd8;
+    offer = state_q == Words && word_valid_i;
+    if (state_q == Message || state_q == Tail) begin
+      data = prefixed ? {beat_i.data[47:0], carry_q} : beat_i.data;
+      if (beat_i.last) bytes = beat_i.bytes + 4'(carried_q);
+      offer = beat_valid_i;
+    end
+    if (state_q == Tail) begin
+      data[15:0] = carry_q;
+      bytes = 4'(carried_q);
+      offer = 1'b1;
+    end
+  end
+
+  logic ending;
+  assign ending = state_q == Message && take && beat_i.last;
+  assign input_long_o = ending && beat_i.bytes > 4'd8;
+  assign input_short_o = ending && prefixed && context_left_q > 8'(beat_i.bytes);
+
+  logic closed;
+  assign ready_o = state_q == Idle;
+  assign read_o = valid_i && ready_o && instr_i.kind == AbsorbWords;
+  assign span_o = '{addr: instr_i.addr, words: WordAddrBits'(instr_i.value)};
+  assign done_o = (state_q == Words && take && word_last_i) || closed;
+  assign busy_o = state_q != Idle;
+
+  always_ff @(posedge clk_i) begin
+    if (clear_i) begin
+      state_q <= Idle;
+      {carry_q, carried_q, context_left_q} <= '0;
+    end else begin
+      case (state_q)
+        Idle: begin
+          context_left_q <= context_len_i;
+          if (instr_i.kind == AbsorbMessage) begin
+            carry_q   <= {context_len_i, 8'(mode_i == ModePreHash)};
+            carried_q <= prefixed ? 2'd2 : 2'd0;
+          end else begin
+            carry_q   <= 16'(instr_i.value) + (instr_i.kind == AbsorbKappa ? kappa_i : '0);
+            carried_q <= instr_i.kind == AbsorbEnd ? 2'd0 : 2'd2;
+          end
+          if (valid_i)
+            state_q <= instr_i.kind == AbsorbWords ? Words :
+                instr_i.kind == AbsorbMessage ? Message : Tail;
+        end
+        Words: if (take && word_last_i) state_q <= Idle;
+        Message:
+        if (take) begin
+          carry_q <= beat_i.data[63:48];
+          context_left_q <= context_left_q < 8'd8 ? '0 : context_left_q - 8'd8;
+          if (beat_i.last) begin
+            carried_q <= bytes[1:0];
+            state_q   <= bytes[3] ? Tail : Closing;
+          end
+        end
+        Tail: if (take) state_q <= Closing;
+        default: if (closed) state_q <= Idle;
+      endcase
+    end
+  end
+
+  // ---- One word waits in a register, and then goes to its place in the block.
+
+  word_t waiting_q, padded;
+  logic waiting_valid_q;
+  logic [3:0] waiting_bytes_q;
+  word_t [RateWords-1:0] block_q, block;
+  logic [RateWords-1:0] place_q;  // one-hot
+  logic full_q, first_q, last_q, block_ready, handed, place;
+
+  always_comb begin
+    for (int b = 0; b < 8; b++) begin
+      padded[8*b+:8] = 4'(b) < waiting_bytes_q ? waiting_q[8*b+:8] :
+          4'(b) == waiting_bytes_q ? 8'h1F : 8'h00;
+    end
+    block = block_q;
+    block[RateWords-1][63] |= last_q;
+  end
+
+  assign room = !waiting_valid_q || !full_q;
+  assign place = waiting_valid_q && !full_q;
+  assign handed = full_q && block_ready;
+  assign closed = handed && last_q;
+
+  always_ff @(posedge clk_i) begin
+    if (clear_i) {waiting_valid_q, waiting_bytes_q, waiting_q} <= '0;
+    else if (room) {waiting_valid_q, waiting_bytes_q, waiting_q} <= {offer, bytes, data};
+
+    for (int i = 0; i < RateWords; i++) begin
+      if (clear_i || handed) block_q[i] <= '0;
+      else if (place && place_q[i]) block_q[i] <= padded;
+    end
+
+    if (clear_i || handed) begin
+      first_q <= clear_i || last_q;
+      {full_q, last_q} <= '0;
+      place_q <= RateWords'(1);
+    end else if (place) begin
+      last_q  <= !waiting_bytes_q[3];
+      full_q  <= !waiting_bytes_q[3] || place_q[RateWords-1];
+      place_q <= place_q << 1;
+    end
+  end
+
+  signet_sponge #(
+      .RateWords(RateWords)
+  ) u_sponge (
+      .clk_i,
+      .clear_i,
+      .block_valid_i(full_q),
+      .block_ready_o(block_ready),
+      .block_first_i(first_q),
+      .block_last_i (last_q),
+      .block_i      (block),
+      .word_valid_o (squeeze_valid_o),
+      .word_ready_i (squeeze_ready_i),
+      .word_o       (squeeze_o)
+  );
+
+endmodule

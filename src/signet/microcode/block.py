@@ -1,0 +1,232 @@
+"""The language of the programs: a block of steps, written as if they ran one after the other.
+
+Each step notes what it reads and writes, from which the scheduler learns what may overlap.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from signet.microcode import isa
+from signet.microcode.isa import Absorb, Condition, Decode, Encode, Factor, Transfer, Transform
+from signet.microcode.machine import SHAKE256_WORDS, Machine
+
+
+@dataclass(frozen=True)
+class Span:
+    """Words of the word memory."""
+
+    addr: int
+    words: int
+
+    @property
+    def end(self) -> int:
+        return self.addr + self.words
+
+    def cells(self) -> list[Hashable]:
+        return [("word", addr) for addr in range(self.addr, self.end)]
+
+    def split(self, parts: int) -> list["Span"]:
+        words = self.words // parts
+        return [Span(self.addr + i * words, words) for i in range(parts)]
+
+
+NOWHERE = Span(0, 0)
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A place for one polynomial."""
+
+    bank: str
+    index: int
+
+
+def vector(index: int) -> Slot:
+    return Slot("vector", index)
+
+
+def key(index: int) -> Slot:
+    return Slot("key", index)
+
+
+def accumulator(index: int) -> Slot:
+    return Slot("accumulator", index)
+
+
+def small(index: int) -> Slot:
+    return Slot("small", index)
+
+
+ONE = Slot("one", 0)
+
+
+@dataclass(frozen=True)
+class Step:
+    payload: isa.Payload
+    condition: Condition
+    reads: frozenset[Hashable]
+    writes: frozenset[Hashable]
+
+
+class Block:
+    """The steps between two barriers.
+
+    Plain, matrix, sum and result slots are handed out in turn, so a program uses such a value before
+    it makes as many more as the bank has slots.
+    """
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.steps: list[Step] = []
+        self._condition = Condition.ALWAYS
+        self._turns: Counter[str] = Counter()
+        self._absorbed = 0
+
+    @contextmanager
+    def only_if(self, condition: Condition) -> Iterator[None]:
+        outer, self._condition = self._condition, condition
+        yield
+        self._condition = outer
+
+    # Words.
+
+    def receive(self, span: Span, *, last: bool = False) -> None:
+        self._move(Transfer.INPUT, span, last, writes=["input", *span.cells()])
+
+    def expect(self, span: Span, *, last: bool = False) -> None:
+        """Refuse the command unless the input goes on with these words."""
+        self._move(Transfer.COMPARE_INPUT, span, last, reads=span.cells(), writes=["input"])
+
+    def send(self, span: Span, *, last: bool = False) -> None:
+        self._move(Transfer.OUTPUT, span, last, reads=span.cells(), writes=["output"])
+
+    def send_hints(self, span: Span) -> None:
+        self._move(Transfer.OUTPUT_HINTS, span, True, reads=span.cells(), writes=["output"])
+
+    def seed_matrix(self, rho: Span) -> None:
+        self._move(Transfer.RHO, rho, False, reads=rho.cells(), writes=["rho"])
+
+    # SHAKE256.
+
+    def shake(self, *spans: Span, end: Absorb = Absorb.END, nonce: int = 0) -> None:
+        """Absorb the spans and then `end`, and have the output ready."""
+        self.absorb(*spans)
+        taken = ["hash", "sponge", *(["input"] if end is Absorb.MESSAGE else [])]
+        self._add(isa.Hash(end, value=nonce), writes=taken)
+        self._absorbed = 0
+
+    def absorb(self, *spans: Span) -> None:
+        for span in spans:
+            # The output of the hash before survives until a whole block of this one is in.
+            self._absorbed += span.words
+            taken = ["hash", *(["sponge"] if self._absorbed >= SHAKE256_WORDS else [])]
+            self._add(isa.Hash(Absorb.WORDS, span.addr, span.words), span.cells(), taken)
+
+    def squeeze(self, *spans: Span) -> None:
+        for span in spans:
+            self._move(Transfer.HASH, span, False, writes=["sponge", *span.cells()])
+
+    def expect_hash(self, span: Span) -> None:
+        """Refuse the command unless the hash is these words."""
+        self._move(Transfer.COMPARE_HASH, span, False, reads=span.cells(), writes=["sponge"])
+
+    # Polynomials.
+
+    def load(
+        self,
+        decode: Decode,
+        source: Span | None = None,
+        *,
+        ntt: Slot | None = None,
+        copy: Slot | None = None,
+    ) -> None:
+        """Decode `source`, or sample the hash. Transform to `ntt`; keep the fields in `copy`."""
+        plain = self._next("plain", self.machine.plain_slots) if ntt else None
+        payload = isa.Load(
+            decode,
+            to_plain=bool(plain),
+            to_small=bool(copy),
+            target=plain.index if plain else 0,
+            row=copy.index if copy else 0,
+            addr=source.addr if source else 0,
+        )
+        hints = "hints" if decode is Decode.HINTS else None
+        reads = source.cells() if source else []
+        self._add(payload, reads, [plain, copy, hints, None if source else "sponge"])
+        if plain and ntt:
+            kind = Transform.TO_KEY if ntt.bank == "key" else Transform.TO_VECTOR
+            self._add(isa.Ntt(kind, plain.index, ntt.index), [plain], [ntt])
+
+    def matrix(self, row: int, column: int) -> Slot:
+        """An entry of ExpandA."""
+        cores, slots = self.machine.matrix_cores, self.machine.matrix_slots
+        own_slot, core = divmod(self._next("matrix", cores * slots).index, cores)
+        entry = Slot("matrix", core * slots + own_slot)
+        self._add(isa.Matrix(entry.index, row, column), ["rho"], [entry, "matrix order"])
+        return entry
+
+    def multiply(self, total: Slot, factor: Slot, operand: Slot, *, add: bool) -> None:
+        """total = factor * operand, or with `add`, total += factor * operand."""
+        self._mac(total, factor, operand, add, keep=True, finished=None)
+
+    def finish(
+        self, total: Slot, factor: Slot, operand: Slot, *, add: bool = True, keep: bool = False
+    ) -> Slot:
+        """The inverse NTT of such a sum. `total` is changed only with `keep`."""
+        finished = self._next("sum", self.machine.sum_slots)
+        result = self._next("result", self.machine.result_slots)
+        self._mac(total, factor, operand, add, keep, finished)
+        self._add(isa.Ntt(Transform.INVERSE, finished.index, result.index), [finished], [result])
+        return result
+
+    def store(
+        self, encode: Encode, source: Slot | None = None, target: Span = NOWHERE, *, row: int = 0
+    ) -> None:
+        """Check `source`, or pack it into `target`, with its `row` of the small bank or the hints."""
+        reads: list[Hashable] = [source]
+        writes = target.cells()
+        if encode in (Encode.SECRET, Encode.T1, Encode.T0, Encode.MAKE_HINT):
+            reads.append(small(row))
+        if encode in (Encode.USE_HINT, Encode.MAKE_HINT, Encode.HINTS):
+            writes.append("hints")
+        if encode is Encode.CHECK_LOW:
+            writes.append(small(row))
+        self._add(isa.Store(encode, source.index if source else 0, row, target.addr), reads, writes)
+
+    def _mac(
+        self, total: Slot, factor: Slot, operand: Slot, add: bool, keep: bool, finished: Slot | None
+    ) -> None:
+        payload = isa.Mac(
+            Factor[factor.bank.upper()],
+            factor.index,
+            operand.index,
+            total.index,
+            add=add,
+            keep=keep,
+            finish=bool(finished),
+            sum=finished.index if finished else 0,
+        )
+        reads = [factor, operand, total if add else None]
+        self._add(payload, reads, [total if keep else None, finished])
+
+    def _move(
+        self,
+        kind: Transfer,
+        span: Span,
+        last: bool,
+        reads: Iterable[Hashable] = (),
+        writes: Iterable[Hashable] = (),
+    ) -> None:
+        self._add(isa.Move(kind, last, span.addr, span.words), reads, writes)
+
+    def _next(self, bank: str, slots: int) -> Slot:
+        self._turns[bank] += 1
+        return Slot(bank, (self._turns[bank] - 1) % slots)
+
+    def _add(
+        self, payload: isa.Payload, reads: Iterable[Hashable] = (), writes: Iterable[Hashable] = ()
+    ) -> None:
+        step = Step(payload, self._condition, frozenset(reads) - {None}, frozenset(writes) - {None})
+        self.steps.append(step)

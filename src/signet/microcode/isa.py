@@ -1,0 +1,252 @@
+"""The instruction set. The RTL's package of the same types is generated from this file."""
+
+from dataclasses import dataclass, field, fields
+from enum import IntEnum
+from typing import Any, ClassVar
+
+SLOT_BITS = 6
+WORD_ADDR_BITS = 10
+PROGRESS_BITS = 8
+PC_BITS = 13
+#: Vector and accumulator slots that differ by this change places on every new attempt.
+NEXT_ATTEMPT = 8
+
+
+class Unit(IntEnum):
+    """Who runs an instruction."""
+
+    MOVE = 0
+    HASH = 1
+    LOAD = 2
+    MATRIX = 3
+    NTT = 4
+    MAC = 5
+    STORE = 6
+    CONTROL = 7
+
+
+class Condition(IntEnum):
+    """When an instruction runs. One that does not run still waits, and still counts."""
+
+    ALWAYS = 0
+    NEVER = 1
+    NOT_REJECTED = 2
+    FIRST_ATTEMPT = 3
+    EXTERNAL_MU = 4
+    OWN_MU = 5
+
+
+class Transfer(IntEnum):
+    """The other end of a move to or from the word memory."""
+
+    INPUT = 0
+    HASH = 1
+    COMPARE_INPUT = 2
+    COMPARE_HASH = 3
+    OUTPUT = 4
+    OUTPUT_HINTS = 5
+    RHO = 6
+
+
+class Absorb(IntEnum):
+    """What a hash takes next. All but words end it: a nonce is two bytes, with kappa or not."""
+
+    WORDS = 0
+    END = 1
+    NONCE = 2
+    KAPPA = 3
+    MESSAGE = 4
+
+
+class Decode(IntEnum):
+    """What the load unit reads from the word memory, or samples from the hash unit's output."""
+
+    Z = 0
+    SECRET = 1
+    MINUS_SECRET = 2
+    T0 = 3
+    MINUS_T1 = 4
+    HINTS = 5
+    SAMPLE_SECRET = 6
+    SAMPLE_MASK = 7
+    SAMPLE_CHALLENGE = 8
+
+
+class Transform(IntEnum):
+    """The direction of a transform, and the bank that it writes."""
+
+    TO_VECTOR = 0
+    TO_KEY = 1
+    INVERSE = 2
+
+
+class Factor(IntEnum):
+    """What the MAC unit multiplies a vector slot by."""
+
+    MATRIX = 0
+    KEY = 1
+    ONE = 2
+
+
+class Encode(IntEnum):
+    """What the store unit packs or checks. Z does both."""
+
+    HIGH = 0
+    USE_HINT = 1
+    SECRET = 2
+    T1 = 3
+    T0 = 4
+    Z = 5
+    CHECK_Z = 6
+    CHECK_LOW = 7
+    CHECK_CT0 = 8
+    MAKE_HINT = 9
+    HINTS = 10
+
+
+class Flow(IntEnum):
+    """What follows a barrier. A retry jumps only if the attempt was rejected."""
+
+    FINISH = 0
+    JUMP = 1
+    RETRY = 2
+
+
+def width_of(enum: type[IntEnum]) -> int:
+    return max(enum).bit_length()
+
+
+def bits(width: int) -> Any:
+    return field(default=0, metadata={"width": width})
+
+
+def one_of(enum: type[IntEnum]) -> Any:
+    return field(default=enum(0), metadata={"width": width_of(enum), "enum": enum})
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A packed struct, with its first field in the highest bits."""
+
+    @classmethod
+    def width(cls) -> int:
+        return sum(member.metadata["width"] for member in fields(cls))
+
+    def encode(self) -> int:
+        word = 0
+        for member in fields(self):
+            value, width = int(getattr(self, member.name)), member.metadata["width"]
+            if not 0 <= value < 2**width:
+                raise ValueError(f"{member.name} does not fit {width} bits in {self}")
+            word = word << width | value
+        return word
+
+
+@dataclass(frozen=True)
+class Payload(Packed):
+    unit: ClassVar[Unit]
+
+
+@dataclass(frozen=True)
+class Move(Payload):
+    """Copy or compare words. With `last`, the packet ends with them."""
+
+    unit = Unit.MOVE
+    kind: Transfer = one_of(Transfer)
+    last: int = bits(1)
+    addr: int = bits(WORD_ADDR_BITS)
+    words: int = bits(WORD_ADDR_BITS)
+
+
+@dataclass(frozen=True)
+class Hash(Payload):
+    """Absorb into SHAKE256. The value is a number of words, or a nonce."""
+
+    unit = Unit.HASH
+    kind: Absorb = one_of(Absorb)
+    addr: int = bits(WORD_ADDR_BITS)
+    value: int = bits(11)
+
+
+@dataclass(frozen=True)
+class Load(Payload):
+    """Make a polynomial, for slot `target` of the plain bank, `row` of the small bank, or both."""
+
+    unit = Unit.LOAD
+    format: Decode = one_of(Decode)
+    to_plain: int = bits(1)
+    to_small: int = bits(1)
+    target: int = bits(4)
+    row: int = bits(3)
+    addr: int = bits(WORD_ADDR_BITS)
+
+
+@dataclass(frozen=True)
+class Matrix(Payload):
+    """Sample an entry of the matrix. The slot's upper bits choose the core."""
+
+    unit = Unit.MATRIX
+    slot: int = bits(SLOT_BITS)
+    row: int = bits(3)
+    column: int = bits(3)
+
+
+@dataclass(frozen=True)
+class Ntt(Payload):
+    """Transform a slot of the plain bank, or transform a slot of the sum bank back."""
+
+    unit = Unit.NTT
+    kind: Transform = one_of(Transform)
+    source: int = bits(4)
+    target: int = bits(5)
+
+
+@dataclass(frozen=True)
+class Mac(Payload):
+    """Multiply; `add` the accumulator; `keep` the result there; `finish` it to the sum bank."""
+
+    unit = Unit.MAC
+    factor: Factor = one_of(Factor)
+    factor_slot: int = bits(SLOT_BITS)
+    vector: int = bits(4)
+    accumulator: int = bits(5)
+    add: int = bits(1)
+    keep: int = bits(1)
+    finish: int = bits(1)
+    sum: int = bits(4)
+
+
+@dataclass(frozen=True)
+class Store(Payload):
+    """Pack or check a slot of the result bank, with `row` of the small bank or of the hints."""
+
+    unit = Unit.STORE
+    format: Encode = one_of(Encode)
+    source: int = bits(4)
+    row: int = bits(3)
+    addr: int = bits(WORD_ADDR_BITS)
+
+
+@dataclass(frozen=True)
+class Control(Payload):
+    """Wait until every unit is idle. End the command if a key or signature was refused."""
+
+    unit = Unit.CONTROL
+    kind: Flow = one_of(Flow)
+    target: int = bits(PC_BITS)
+
+
+ENUMS = (Unit, Condition, Transfer, Absorb, Decode, Transform, Factor, Encode, Flow)
+PAYLOADS = (Move, Hash, Load, Matrix, Ntt, Mac, Store, Control)
+PAYLOAD_BITS = max(payload.width() for payload in PAYLOADS)
+
+
+@dataclass(frozen=True)
+class Instruction(Packed):
+    """A payload, held back until `after_count` instructions of `after_unit` have ended."""
+
+    unit: Unit = one_of(Unit)
+    condition: Condition = one_of(Condition)
+    after_unit: Unit = one_of(Unit)
+    after_count: int = bits(PROGRESS_BITS)
+    payload: int = bits(PAYLOAD_BITS)

@@ -1,0 +1,49 @@
+"""The parameter sets of FIPS 204, Table 1, as far as the programs need them."""
+
+from dataclasses import dataclass
+
+Q = 8380417
+T1_BITS = 10
+T0_BITS = 13
+
+
+@dataclass(frozen=True)
+class Level:
+    name: str
+    code: int  # on cmd_alg_i
+    k: int
+    l: int  # noqa: E741 (the standard's name)
+    eta: int
+    tau: int
+    gamma1: int
+    gamma2: int
+    omega: int
+    commitment_words: int
+
+    @property
+    def secret_bits(self) -> int:
+        return (2 * self.eta).bit_length()
+
+    @property
+    def mask_bits(self) -> int:
+        return self.gamma1.bit_length()
+
+    @property
+    def high_bits(self) -> int:
+        return ((Q - 1) // (2 * self.gamma2) - 1).bit_length()
+
+    @property
+    def hint_words(self) -> int:
+        return -(-(self.omega + self.k) // 8)
+
+    @property
+    def ct0_can_be_too_large(self) -> bool:
+        """A coefficient of c * t0 is a sum of tau coefficients of t0."""
+        return self.tau << (T0_BITS - 1) >= self.gamma2
+
+
+LEVELS = (
+    Level("ML-DSA-44", 0, 4, 4, 2, 39, 2**17, (Q - 1) // 88, 80, 4),
+    Level("ML-DSA-65", 1, 6, 5, 4, 49, 2**19, (Q - 1) // 32, 55, 6),
+    Level("ML-DSA-87", 2, 8, 7, 2, 60, 2**19, (Q - 1) // 32, 75, 8),
+)
