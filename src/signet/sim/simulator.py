@@ -30,7 +30,7 @@ class Burst(NamedTuple):
 
 
 class Interrupt(NamedTuple):
-    """A one-cycle pulse during a command. Cycle 1 follows the command's acceptance."""
+    """A one-cycle pulse during a command. The command is accepted in cycle 0."""
 
     signal: Signal
     cycle: int

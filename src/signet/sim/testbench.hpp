@@ -19,7 +19,7 @@ enum Progress : int32_t { kRunning, kStarved, kEnded };
 struct Command {
     uint8_t op, alg, mode, context_len;
     Signal interrupt;
-    uint64_t interrupt_cycle;  // 1 is the cycle after the command's acceptance
+    uint64_t interrupt_cycle;  // 0 is the cycle of the command's acceptance
 };
 
 struct Result {
@@ -71,8 +71,7 @@ public:
         for (; phase_ != Phase::kIdle; --cycles) {
             if (more_input && source_.starved() && !interrupted_) return kStarved;
             if (cycles == 0) return kRunning;
-            const bool due = phase_ == Phase::kBusy && result_.edges + 1 == command_.interrupt_cycle;
-            cycle(due ? command_.interrupt : kNoSignal);
+            cycle(interrupt_is_due() ? command_.interrupt : kNoSignal);
             require(++quiet_cycles_ < watchdog_, "the engine hangs: it has stopped making progress");
         }
         return kEnded;
@@ -110,10 +109,17 @@ private:
     enum Status { kNone, kOk, kInvalid, kBadCommand, kAborted = 8, kZeroized };
     static constexpr uint64_t kHalfPeriodNs = 5;
 
+    bool accepting() const { return phase_ == Phase::kOffered && engine_.cmd_ready_o; }
+
+    bool interrupt_is_due() const {
+        if (phase_ == Phase::kBusy) return command_.interrupt_cycle == result_.edges + 1;
+        return accepting() && command_.interrupt_cycle == 0;
+    }
+
     void cycle(Signal signal) {
         drive(signal);
         set_clock(0);
-        if (signal != kNoSignal && phase_ == Phase::kBusy) {
+        if (phase_ == Phase::kBusy ? signal != kNoSignal : accepting() && signal == kZeroize) {
             interrupted_ = true;
             sink_.allow_cut();
         }
@@ -154,7 +160,7 @@ private:
         if (phase_ != Phase::kBusy) {
             require(!engine_.out_valid_o, "out_valid_o is high with no command running");
             require(!source_.sample(engine_), "input was taken with no command running");
-            if (phase_ == Phase::kOffered && engine_.cmd_ready_o) phase_ = Phase::kBusy;
+            if (accepting()) phase_ = Phase::kBusy;
             if (phase_ == Phase::kOffered) ++result_.waited;
             return;
         }

@@ -1,0 +1,107 @@
+"""The known-answer runner notices a wrong answer, and never passes a file that it did not run."""
+
+import gzip
+import hashlib
+import json
+
+import pytest
+import reference
+from reference import ML_DSA_44, SEED, flip
+
+from signet import InputError, kat
+
+
+def write(path, *cases):
+    lines = (json.dumps({"params": "ML-DSA-44", **case}, default=bytes.hex) for case in cases)
+    path.write_bytes(gzip.compress("\n".join(lines).encode()))
+    return path
+
+
+@pytest.fixture(scope="module")
+def good():
+    pk, sk = reference.keys(ML_DSA_44)
+    msg = reference.message_with_attempts(ML_DSA_44, 2)
+    sig = reference.sign(ML_DSA_44, msg)
+    first_pk, first_sk = reference.keys(ML_DSA_44, hashlib.shake_128().digest(32))
+    first_sig = reference.scheme(ML_DSA_44).sign(first_sk, b"", deterministic=True)
+    digest = hashlib.shake_128(first_pk + first_sig).digest(32)
+    return {
+        "keygen": {"seed": SEED, "pk": pk, "sk": sk},
+        "sign": {"pk": pk, "sk": sk, "msg": msg, "sig": sig, "attempts": 2},
+        "verify": {"pk": pk, "msg": msg, "sig": sig, "valid": True},
+        "digest": {"kind": "keygen-sign", "iterations": 1, "digest": digest},
+    }
+
+
+def test_right_answers_pass(device, good, tmp_path):
+    report = kat.run([write(tmp_path / "good cases.gz", *good.values())], device)
+    assert report.ok
+    assert report.text().endswith("4 passed, 0 failed, 0 skipped")
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "cause"),
+    [
+        ("keygen", "pk", "public key differs"),
+        ("keygen", "sk", "private key differs"),
+        ("sign", "sig", "signature differs"),
+        ("sign", "attempts", "took 2 attempts, not 3"),
+        ("sign", "pk", "does not verify"),
+        ("verify", "sig", "valid signature was refused"),
+        ("verify", "valid", "invalid signature was accepted"),
+        ("digest", "digest", "digest differs"),
+    ],
+)
+def test_wrong_answer_fails(device, good, tmp_path, kind, field, cause):
+    wrong = {"attempts": 3, "valid": False}
+    value = wrong[field] if field in wrong else flip(good[kind][field], 0)
+    path = write(tmp_path / "cases.gz", {**good[kind], field: value, "id": "bad"}, good["verify"])
+    report = kat.run([path], device)
+    assert not report.ok
+    assert (report.json()["passed"], report.json()["failed"]) == (1, 1)
+    assert "FAILED bad" in report.text()
+    assert cause in report.text()
+
+
+def test_skipped_cases_are_named_and_long_digests_run_on_request(device, good, tmp_path):
+    long = {**good["digest"], "iterations": 2}
+    path = write(tmp_path / "cases.gz", good["verify"], long, {"params": "Other-1"})
+    report = kat.run([path], device, max_iterations=1)
+    assert report.ok
+    assert "over 2 iterations" in report.text()
+    assert "Other-1 is not in this build" in report.text()
+    assert kat.run([path], device, max_iterations=2).json()["failed"] == 1
+
+
+@pytest.mark.parametrize(
+    ("cases", "cause"),
+    [
+        ([], "it is empty"),
+        ([{"params": "Other-1"}], "no case that can be run"),
+        ([{"id": "bare"}], "line 1: the case has no seed, signature or digest"),
+        ([{"seed": "xyz"}], "line 1: 'seed' is not hexadecimal"),
+        ([{"seed": SEED}], "line 1: 'pk' is missing"),
+        ([{"pk": "", "sig": "", "valid": False, "interface": "other"}], "unknown interface"),
+    ],
+)
+def test_file_with_nothing_to_check_is_an_error(device, tmp_path, cases, cause):
+    with pytest.raises(InputError, match=cause):
+        kat.run([write(tmp_path / "cases.gz", *cases)], device)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "No such file"),
+        (b"plain text", "not a whole file"),
+        (gzip.compress(b"{}" * 100)[:-10], "not a whole file"),
+        (gzip.compress(b"[1]"), "line 1: not a JSON object"),
+    ],
+    ids=["missing", "plain", "cut-off", "array"],
+)
+def test_unreadable_file_is_refused_before_any_case_runs(good, tmp_path, content, cause):
+    bad = tmp_path / "bad.gz"
+    if content is not None:
+        bad.write_bytes(content)
+    with pytest.raises(InputError, match=cause):
+        kat.run([write(tmp_path / "good.gz", good["keygen"]), bad], device=None)

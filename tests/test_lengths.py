@@ -1,0 +1,68 @@
+"""Every alignment of a message's tail, in a beat and in a block of the sponge."""
+
+import random
+
+import pytest
+import reference
+from reference import DETERMINISTIC, ML_DSA_44
+
+from signet import protocol
+from signet.ports import Op, Status
+from signet.sim.simulator import Burst
+from signet.transport import Packet
+
+
+@pytest.mark.parametrize("first", range(0, 301, 43))
+def test_every_message_length_to_300(engine, seed, first):
+    draw = random.Random(seed)
+    for length in range(first, first + 43):
+        # Half have no context, so that a short segment is met at every alignment too.
+        context = draw.randbytes(draw.choice([0, draw.randrange(256)]))
+        msg = draw.randbytes(length)
+        reference.exchange(ML_DSA_44, Op.VERIFY, msg, context).run(engine)
+        reference.exchange(ML_DSA_44, Op.SIGN, msg, context).run(engine)
+
+
+def test_every_length_of_the_internal_message_across_two_blocks(engine, seed):
+    pk = reference.keys(ML_DSA_44)[0]
+    draw = random.Random(seed).randbytes
+    # tr fills 64 bytes of the first 136-byte block.
+    for length in (*range(18), *range(62, 82), *range(198, 218)):
+        msg = draw(length)
+        sig = reference.sign_internal(ML_DSA_44, msg)
+        request = protocol.verify(ML_DSA_44, pk, sig, protocol.internal_message(msg))
+        assert engine.execute(*request).status == Status.OK, length
+
+
+@pytest.mark.parametrize("length", [1, 5, 6, 7, 8, 70, 254, 255])
+@pytest.mark.parametrize("op", [Op.SIGN_FROM_SEED, Op.VERIFY], ids=reference.name)
+def test_context_with_an_empty_message(engine, op, length):
+    reference.exchange(ML_DSA_44, op, b"", bytes(range(length))).run(engine)
+
+
+@pytest.mark.parametrize("length", [8, 64, 72, 208])
+def test_full_last_beat_may_be_followed_by_an_empty_one(engine, length):
+    pk, sk = reference.keys(ML_DSA_44)
+    msg = bytes(range(length))
+    for segment, sig in [
+        (protocol.internal_message, reference.sign_internal(ML_DSA_44, msg)),
+        (lambda msg: protocol.external_message(msg, b"", None), reference.sign(ML_DSA_44, msg)),
+    ]:
+        for (command, packet), output in [
+            (protocol.sign(ML_DSA_44, sk, DETERMINISTIC, segment(msg)), sig),
+            (protocol.verify(ML_DSA_44, pk, sig, segment(msg)), b""),
+        ]:
+            reply = engine.execute_bursts(
+                command, [Burst(reference.flatten(packet)), Burst(bytes(8), last_bytes=0)]
+            )
+            assert (reply.status, reply.output) == (Status.OK, output)
+
+
+def test_filler_after_a_signature_is_ignored(engine, alg):
+    exchange = reference.exchange(alg, Op.VERIFY)
+    command, packet = exchange.request()
+    head = bytearray(packet.head)
+    end = 32 + alg.signature_bytes
+    head[end : end + -end % 8] = b"\xff" * (-end % 8)
+    assert head != packet.head
+    exchange.check(engine.execute(command, Packet(bytes(head), packet.tail)))

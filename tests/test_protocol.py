@@ -1,0 +1,176 @@
+"""The order of commands, and every error code of docs/ports.md, on the bare ports."""
+
+import itertools
+import random
+from dataclasses import replace
+
+import pytest
+import reference
+from reference import DETERMINISTIC, ML_DSA_44, SEED, flatten
+
+from signet import BadKeyError, EngineError, protocol
+from signet.algorithms import ALGORITHMS, T0_ROW_BYTES
+from signet.ports import Command, Mode, Op, Status
+from signet.sim.simulator import Burst
+from signet.transport import Packet
+
+KINDS = list(itertools.product(ALGORITHMS, Op))
+EVERY_OP = pytest.mark.parametrize("op", Op, ids=reference.name)
+MESSAGE_OPS = pytest.mark.parametrize(
+    "op", [Op.SIGN, Op.SIGN_FROM_SEED, Op.VERIFY], ids=reference.name
+)
+
+
+def assert_fails(engine, command, data, status):
+    """The harness itself checks that the whole packet was read."""
+    reply = engine.execute(command, Packet(b"", [data]))
+    assert (reply.status, reply.output) == (status, b""), f"on {len(data)} bytes"
+
+
+def assert_recovers(engine, op):
+    reference.exchange(ML_DSA_44, op).run(engine)
+
+
+@pytest.mark.parametrize(
+    "first", range(len(KINDS)), ids=lambda n: f"{KINDS[n][0]}-{KINDS[n][1].name}"
+)
+def test_every_ordered_pair_of_commands(engine, first):
+    # A B A C A ... holds each pair with A in both orders, so earlier kinds need no repeat.
+    exchange = reference.exchange(*KINDS[first])
+    exchange.run(engine)
+    exchange.run(engine)
+    for second in KINDS[first + 1 :]:
+        reference.exchange(*second).run(engine)
+        exchange.run(engine)
+
+
+def test_fields_that_an_operation_does_not_use_are_ignored(engine):
+    for op in (Op.KEYGEN, Op.CHECK_KEY):
+        exchange = reference.exchange(ML_DSA_44, op)
+        for mode in Mode:
+            command, packet = exchange.request()
+            exchange.check(engine.execute(replace(command, mode=mode, context_len=200), packet))
+
+    pk, sig = reference.keys(ML_DSA_44)[0], reference.sign(ML_DSA_44, b"m")
+    mu = reference.scheme(ML_DSA_44).prehash_external_mu(pk, b"m")
+    for segment in (protocol.internal_message(reference.pure(b"m")), protocol.external_mu(mu)):
+        command, packet = protocol.verify(ML_DSA_44, pk, sig, segment)
+        assert engine.execute(replace(command, context_len=200), packet).status == Status.OK
+
+
+def test_invalid_signature(engine, alg):
+    command, packet = reference.exchange(alg, Op.VERIFY).request()
+    assert_fails(engine, command, flatten(packet) + b"!", Status.INVALID)
+    assert_recovers(engine, Op.VERIFY)
+
+
+def test_bad_command(engine):
+    for op, code in itertools.product(range(16), repeat=2):
+        if op >= len(Op) or code >= len(ALGORITHMS):
+            assert_fails(engine, Command(op, code), SEED, Status.BAD_COMMAND)
+    assert_recovers(engine, Op.KEYGEN)
+
+
+def with_secret_coefficient(alg, index, packed):
+    """Return the private key with one packed value of s1 ‖ s2 replaced."""
+    sk, bits = reference.keys(alg)[1], (2 * alg.eta).bit_length()
+    shift = 8 * reference.S1_OFFSET + bits * index
+    number = int.from_bytes(sk, "little") & ~((2**bits - 1) << shift) | packed << shift
+    return number.to_bytes(len(sk), "little")
+
+
+def test_secret_out_of_range(engine, alg):
+    s2, end = alg.l * 256, (alg.l + alg.k) * 256
+    values = itertools.cycle(range(2 * alg.eta + 1, 2 ** (2 * alg.eta).bit_length()))
+    for index in (0, 1, 2, 3, 21, s2 - 1, s2, end - 1):
+        sk = with_secret_coefficient(alg, index, next(values))
+        assert_fails(engine, Command(Op.CHECK_KEY, alg.code), sk, Status.BAD_KEY)
+        packet = sk + DETERMINISTIC + bytes(500)
+        assert_fails(engine, Command(Op.SIGN, alg.code), packet, Status.BAD_KEY)
+    assert_recovers(engine, Op.SIGN)
+
+
+def test_device_reports_a_secret_out_of_range(device):
+    with pytest.raises(BadKeyError, match="out of range"):
+        device.sign(ML_DSA_44, with_secret_coefficient(ML_DSA_44, 0, 5), b"")
+
+
+@EVERY_OP
+def test_input_short(engine, seed, alg, op):
+    command, packet = reference.exchange(alg, op).request()
+    fixed = packet.head or flatten(packet)
+    draw = random.Random(seed).randrange
+    lengths = {0, 1, 8, 31, len(fixed) - 8, len(fixed) - 1, *(draw(len(fixed)) for _ in range(6))}
+    for length in sorted(lengths):
+        assert_fails(engine, command, fixed[:length], Status.INPUT_SHORT)
+    assert_recovers(engine, op)
+
+
+@MESSAGE_OPS
+def test_message_segment_missing_or_shorter_than_its_context(engine, op):
+    command, packet = reference.exchange(ML_DSA_44, op).request()
+    assert_fails(engine, command, packet.head, Status.INPUT_SHORT)
+    for mode in (Mode.PURE, Mode.PREHASH):
+        for context_len, length in [(1, 0), (8, 7), (9, 8), (255, 254)]:
+            short = replace(command, mode=mode, context_len=context_len)
+            reply = engine.execute(short, Packet(packet.head, [bytes(length)]))
+            assert (reply.status, reply.output) == (Status.INPUT_SHORT, b""), (context_len, length)
+    assert_recovers(engine, op)
+
+
+@MESSAGE_OPS
+def test_mu_of_another_length(engine, op):
+    command, packet = reference.exchange(ML_DSA_44, op).request()
+    command = replace(command, mode=Mode.MU)
+    for length in (1, 56, 63):
+        assert_fails(engine, command, packet.head + bytes(length), Status.INPUT_SHORT)
+    for length in (65, 72, 1000):
+        assert_fails(engine, command, packet.head + bytes(length), Status.INPUT_LONG)
+    assert_recovers(engine, op)
+
+
+@pytest.mark.parametrize("op", [Op.KEYGEN, Op.CHECK_KEY], ids=reference.name)
+def test_input_long(engine, seed, op):
+    engine.set_noise(seed, input_stalls=0.2, garbage=True)
+    command, packet = reference.exchange(ML_DSA_44, op).request()
+    for extra in (1, 8, 9, 50_000):
+        assert_fails(engine, command, flatten(packet) + bytes(extra), Status.INPUT_LONG)
+    assert_recovers(engine, op)
+
+
+@EVERY_OP
+def test_byte_count_over_eight(engine, op):
+    command, packet = reference.exchange(ML_DSA_44, op, bytes(16)).request()
+    data = flatten(packet)
+    for count in (9, 15):
+        reply = engine.execute_bursts(command, [Burst(data, last_bytes=count)])
+        assert (reply.status, reply.output) == (Status.INPUT_LONG, b"")
+    assert_recovers(engine, op)
+
+
+@pytest.fixture(scope="module")
+def hopeless_key():
+    """A key whose t0 is all extremes, so that nearly every attempt needs too many hints."""
+    draw = random.Random(0).choice
+    packed = sum(draw([0, 2**13 - 1]) << 13 * index for index in range(ML_DSA_44.k * 256))
+    t0 = packed.to_bytes(ML_DSA_44.k * T0_ROW_BYTES, "little")
+    return reference.keys(ML_DSA_44)[1][: -len(t0)] + t0
+
+
+def test_attempt_limit(device, hopeless_key):
+    msg = b"0"
+    assert reference.sign_counting(ML_DSA_44, hopeless_key, msg) == (None, 821)
+    # The harness fails a command that ends with this status after any output.
+    with pytest.raises(EngineError, match="every signing attempt was rejected") as raised:
+        device.sign(ML_DSA_44, hopeless_key, msg, rnd=DETERMINISTIC)
+    assert raised.value.status == Status.ATTEMPT_LIMIT
+    assert device.attempts == 821
+    assert device.keygen(ML_DSA_44, SEED) == reference.keys(ML_DSA_44)
+
+
+def test_signature_after_hundreds_of_attempts(device, hopeless_key):
+    msg = b"11"
+    sig, attempts = reference.sign_counting(ML_DSA_44, hopeless_key, msg)
+    assert sig and attempts > 256
+    assert device.sign(ML_DSA_44, hopeless_key, msg, rnd=DETERMINISTIC) == sig
+    assert device.attempts == attempts

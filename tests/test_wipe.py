@@ -1,0 +1,190 @@
+"""Abort, zeroize and reset at any time, and the wipe that follows them."""
+
+import random
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import reference
+from reference import DETERMINISTIC, ML_DSA_44, ML_DSA_87, SEED
+
+from signet import presets, protocol
+from signet.algorithms import ALGORITHMS
+from signet.ports import Command, Op, Status
+from signet.sim.binding import Signal
+from signet.sim.build import Variant
+from signet.sim.simulator import Interrupt, Simulator
+from signet.transport import Packet
+
+PORTS_PAGE = (Path(__file__).parents[1] / "docs" / "ports.md").read_text()
+WIPE_CYCLES = int(re.search(r"It takes ([\d,]+) cycles", PORTS_PAGE)[1].replace(",", ""))
+
+STATUS_AFTER = {
+    Signal.ABORT: Status.ABORTED,
+    Signal.ZEROIZE: Status.ZEROIZED,
+    Signal.RESET: Status.NONE,
+}
+REFUSED = (Command(15, 15), Packet(b"", []))
+
+EVERY_OP = pytest.mark.parametrize("op", Op, ids=reference.name)
+EVERY_SIGNAL = pytest.mark.parametrize("signal", STATUS_AFTER, ids=reference.name)
+
+
+@EVERY_OP
+@EVERY_SIGNAL
+def test_interrupt_at_random_cycles_then_a_known_answer(engine, seed, op, signal):
+    draw = random.Random(seed)
+    exchange = reference.exchange(draw.choice(ALGORITHMS), op)
+    whole = exchange.run(engine)
+    early, late = draw.randrange(2, 300), whole.edges - draw.randrange(5, 200)
+    for cycle in (1, early, late, *(draw.randrange(1, whole.edges - 5) for _ in range(4))):
+        reply = engine.execute(*exchange.request(), Interrupt(signal, cycle))
+        assert reply.status == STATUS_AFTER[signal], cycle
+        assert whole.output.startswith(reply.output), cycle
+        reference.exchange(ML_DSA_44, draw.choice(list(Op))).run(engine)
+
+
+@pytest.mark.parametrize("op", [Op.KEYGEN, Op.VERIFY], ids=reference.name)
+@EVERY_SIGNAL
+def test_interrupt_as_the_command_ends(engine, op, signal):
+    exchange = reference.exchange(ML_DSA_44, op)
+    whole = exchange.run(engine)
+    for cycle in range(whole.edges - 4, whole.edges + 1):
+        reply = engine.execute(*exchange.request(), Interrupt(signal, cycle))
+        if reply.status != STATUS_AFTER[signal]:
+            exchange.check(reply)
+        if signal != Signal.ABORT:
+            assert engine.wait_ready() > 0, "no wipe followed"
+        exchange.run(engine)
+
+
+@EVERY_SIGNAL
+def test_interrupt_while_the_streams_stall(engine, seed, signal):
+    draw = random.Random(seed)
+    exchange = reference.exchange(ML_DSA_44, Op.KEYGEN)
+    unstalled = exchange.run(engine).edges
+    engine.set_noise(seed, input_stalls=1, output_stalls=1, garbage=True)
+    for _ in range(6):
+        reply = engine.execute(*exchange.request(), Interrupt(signal, draw.randrange(1, unstalled)))
+        assert reply.status == STATUS_AFTER[signal]
+        exchange.run(engine)
+
+
+@EVERY_SIGNAL
+def test_signal_as_the_command_is_accepted(engine, signal):
+    exchange = reference.exchange(ML_DSA_44, Op.KEYGEN)
+    reply = engine.execute(*exchange.request(), Interrupt(signal, 0))
+    assert reply.status == (Status.OK if signal == Signal.ABORT else STATUS_AFTER[signal])
+    exchange.run(engine)
+
+
+def test_abort_without_a_command_is_ignored(engine):
+    exchange = reference.exchange(ML_DSA_44, Op.VERIFY)
+    exchange.run(engine)
+    engine.pulse(Signal.ABORT, 3)
+    engine.pulse(Signal.NONE, 5)
+    assert exchange.run(engine).waited == 0
+
+
+@EVERY_OP
+def test_wipe_follows_every_command_that_holds_a_secret(engine, op):
+    reference.exchange(ML_DSA_44, op).run(engine)
+    assert engine.wait_ready() == (0 if op == Op.VERIFY else WIPE_CYCLES)
+
+
+def test_wipe_follows_reset_and_zeroize_but_not_a_refused_command(engine):
+    assert engine.wait_ready() == WIPE_CYCLES
+    engine.execute(*REFUSED)
+    assert engine.wait_ready() == 0
+    engine.pulse(Signal.ZEROIZE)
+    assert engine.wait_ready() == WIPE_CYCLES
+    engine.pulse(Signal.ZEROIZE, 3 * WIPE_CYCLES)
+    assert engine.wait_ready() > 0
+
+
+@EVERY_OP
+def test_command_offered_during_the_wipe_waits(engine, seed, op):
+    exchange = reference.exchange(ML_DSA_44, op)
+    engine.wait_ready()
+    unhindered = exchange.run(engine)
+    engine.pulse(Signal.RESET)
+    elapsed = random.Random(seed).randrange(WIPE_CYCLES)
+    engine.pulse(Signal.NONE, elapsed)
+    reply = exchange.run(engine)
+    assert reply.waited == WIPE_CYCLES - elapsed
+    assert reply.cycles == unhindered.cycles
+
+
+@EVERY_SIGNAL
+def test_signal_during_the_wipe(engine, seed, signal):
+    exchange = reference.exchange(ML_DSA_44, Op.KEYGEN)
+    for elapsed in (0, random.Random(seed).randrange(WIPE_CYCLES), WIPE_CYCLES - 1):
+        exchange.run(engine)
+        engine.pulse(Signal.NONE, elapsed)
+        engine.pulse(signal)
+    exchange.run(engine)
+
+
+# One build serves the tests below: it shows every RAM, and it gives up early.
+THREE_ATTEMPTS = replace(presets.DEFAULT, parameters={"MaxAttempts": 3})
+TRANSPARENT = Variant(waveform="vcd", memories=True)
+
+
+def state(simulator, path):
+    """Return the value of every signal and memory word, by name."""
+    simulator.snapshot(path)
+    scope, names, values = [], {}, {}
+    for words in map(str.split, path.read_text().splitlines()):
+        match words:
+            case ["$scope", _, name, "$end"]:
+                scope.append(name)
+            case ["$upscope", "$end"]:
+                scope.pop()
+            case ["$var", _, _, code, name, *_]:
+                names.setdefault(code, ".".join([*scope, name]))
+            case [value, code] if value.startswith("b"):
+                values[names[code]] = value
+            case [change] if change[0] in "01":
+                values[names[change[1:]]] = change[0]
+    return values
+
+
+def request_with_key(op, alg, key_seed):
+    sk = reference.keys(alg, key_seed)[1]
+    message = protocol.external_message(key_seed, b"", None)
+    if op == Op.KEYGEN:
+        return protocol.keygen(alg, key_seed)
+    if op == Op.CHECK_KEY:
+        return protocol.check_key(alg, sk)
+    return protocol.sign(alg, sk if op == Op.SIGN else key_seed, key_seed[::-1], message)
+
+
+@pytest.mark.parametrize("signal", Signal, ids=reference.name)
+@pytest.mark.parametrize("op", [op for op in Op if op != Op.VERIFY], ids=reference.name)
+def test_state_after_the_wipe_is_the_same_for_every_key(tmp_path, seed, op, signal):
+    interrupt = Interrupt(signal, random.Random(seed).randrange(500, 5000))
+    before, after = [], []
+    for key_seed in (SEED, b"another key".ljust(32)):
+        simulator = Simulator(THREE_ATTEMPTS, TRANSPARENT)
+        simulator.execute(*request_with_key(op, ML_DSA_87, key_seed), interrupt)
+        before.append(state(simulator, tmp_path / "state.vcd"))
+        # This waits out the wipe, and sets the counters, which outlast it, to the same values.
+        simulator.execute(*REFUSED)
+        after.append(state(simulator, tmp_path / "state.vcd"))
+        simulator.close()
+
+    def differences(one, other):
+        return sorted(name for name in one if one[name] != other[name])
+
+    assert any(".words[" in name for name in differences(*before)), "the RAMs are not shown"
+    assert differences(*after) == []
+
+
+def test_last_allowed_attempt_succeeds_and_the_next_is_not_made():
+    simulator = Simulator(THREE_ATTEMPTS, TRANSPARENT)
+    in_time, too_late = (reference.message_with_attempts(ML_DSA_44, n) for n in (3, 4))
+    assert reference.exchange(ML_DSA_44, Op.SIGN, in_time).run(simulator).attempts == 3
+    message = protocol.external_message(too_late, b"", None)
+    reply = simulator.execute(*protocol.sign(ML_DSA_44, SEED, DETERMINISTIC, message))
+    assert (reply.status, reply.attempts, reply.output) == (Status.ATTEMPT_LIMIT, 3, b"")
