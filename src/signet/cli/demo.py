@@ -1,4 +1,4 @@
-"""Generate a key, sign a file and verify it on the engine, with the cycles of each step."""
+"""Generate a key, sign a file and verify it, counting the cycles."""
 
 import os
 import shlex

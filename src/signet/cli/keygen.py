@@ -34,7 +34,7 @@ def run(args: Namespace) -> bool:
     with files.Outputs({}, force=args.force) as outputs:
         key_file = outputs.add("--key", args.key, secret=True, binary=binary)
         pub_file = None if args.pub is None else outputs.add("--pub", args.pub, binary=binary)
-        trace = operation.add_trace(args, outputs, secret=True)
+        trace = operation.add_trace(args, outputs)
         with operation.open_device(args, trace) as device:
             public, private = keys.generate(device, args.alg, args.seed)
             cycles = device.cycles

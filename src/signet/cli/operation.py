@@ -31,11 +31,11 @@ def blaming(name: str) -> Iterator[None]:
         raise type(error)(f"{files.input_label(name)}: {error}") from error
 
 
-def add_trace(args: Namespace, outputs: files.Outputs, *, secret: bool) -> Path | None:
-    """A waveform of an operation on a private key shows that key, so it is as secret."""
+def add_trace(args: Namespace, outputs: files.Outputs) -> Path | None:
+    """A waveform shows the key and the message, so it is kept as a private key is."""
     if args.trace is None:
         return None
-    return outputs.add_file("--trace", args.trace, secret=secret).path
+    return outputs.add_file("--trace", args.trace, secret=True).path
 
 
 def open_device(args: Namespace, trace: Path | None = None) -> Device:

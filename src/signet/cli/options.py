@@ -28,14 +28,19 @@ def add_preset(parser: ArgumentParser) -> None:
 def add_device(parser: ArgumentParser) -> None:
     add_preset(parser)
     parser.add_argument(
-        "--device", default="sim", help="where the engine runs (default: sim, the RTL in Verilator)"
+        "--device",
+        default="sim",
+        metavar="NAME",
+        help="where the engine runs (default: sim, the RTL in Verilator)",
     )
 
 
 def add_operation(parser: ArgumentParser) -> None:
     add_device(parser)
     parser.add_argument(
-        "--trace", metavar="FILE", help="write a waveform: FST if FILE ends in .fst, else VCD"
+        "--trace",
+        metavar="FILE",
+        help="write a waveform: FST if FILE ends in .fst, else the far larger VCD",
     )
     add_force(parser)
 

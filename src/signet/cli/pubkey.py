@@ -21,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> bool:
     with files.Outputs({"--key": args.key}, force=args.force) as outputs:
         pub_file = outputs.add("--pub", args.pub, binary=args.format == "der")
-        trace = operation.add_trace(args, outputs, secret=True)
+        trace = operation.add_trace(args, outputs)
         key = operation.read_key(keys.PrivateKey, args.key)
         with operation.open_device(args, trace) as device, operation.blaming(args.key):
             pub_file.write(key.check(device).encode(args.format))

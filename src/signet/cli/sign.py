@@ -28,7 +28,7 @@ def run(args: Namespace) -> bool:
         nullcontext() if args.message is None else files.open_input(args.message) as stream,
     ):
         signature_file = outputs.add("--out", args.out, binary=True)
-        trace = operation.add_trace(args, outputs, secret=True)
+        trace = operation.add_trace(args, outputs)
         key = _checked_key(args)
         with operation.open_device(args, trace) as device:
             if stream is None:

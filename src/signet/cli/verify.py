@@ -22,7 +22,7 @@ def run(args: Namespace) -> bool:
         files.Outputs(inputs, force=args.force) as outputs,
         nullcontext() if args.message is None else files.open_input(args.message) as stream,
     ):
-        trace = operation.add_trace(args, outputs, secret=False)
+        trace = operation.add_trace(args, outputs)
         key = operation.read_key(keys.PublicKey, args.pub)
         signature = files.read_limited(args.sig, key.algorithm.signature_bytes)
         with operation.open_device(args, trace) as device:
