@@ -1,0 +1,73 @@
+"""`signet demo`, and the commands that it prints."""
+
+import re
+
+import pytest
+from command_line import mode, refuse, run, shell, succeed
+
+from signet import Device, keys
+
+
+def printed_commands(text):
+    return text[text.rindex(":\n\n") + 3 :]
+
+
+def test_the_demo_needs_no_arguments_and_leaves_no_files(tmp_path, device):
+    result = succeed(tmp_path, "demo")
+    cycles = [int(each.replace(",", "")) for each in re.findall(r"([\d,]+) cycles", result.out)]
+    assert len(cycles) == 4 and min(cycles) > 1000
+    assert "signet_engine.sv" in result.out and "valid" in result.out and "refused" in result.out
+    assert "\033" not in result.out
+    assert max(map(len, result.out.splitlines())) <= 80
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", [None, "it's $(touch oops) ë.txt", "-dash"])
+def test_the_printed_commands_work(tmp_path, device, openssl, name):
+    arguments = []
+    if name:
+        (tmp_path / name).write_text("a file of the user's")
+        arguments = ["--alg", "ml-dsa-87", "--", name]
+    commands = printed_commands(succeed(tmp_path, "demo", *arguments).out)
+    result = shell(tmp_path, commands, openssl)
+    assert result.returncode == 0 and "Signature Verified Successfully" in result.stdout
+    assert ("ML-DSA-87" in result.stdout) == bool(name)
+    assert {path.name for path in tmp_path.iterdir()} == {"signet-demo", name} - {None}
+
+
+def test_kept_files_belong_together_and_are_not_overwritten(tmp_path, device):
+    succeed(tmp_path, "demo --keep kept")
+    kept = tmp_path / "kept"
+    assert mode(kept / "key.pem") == 0o600
+    private = keys.PrivateKey.decode((kept / "key.pem").read_bytes())
+    assert private.check(device).encode() == (kept / "pub.pem").read_bytes()
+    succeed(kept, "verify --pub pub.pem --in signet_engine.sv --sig signet_engine.sv.sig")
+    refuse(tmp_path, "demo --keep kept", cause="already exists")
+    refuse(tmp_path, "demo --keep kept --force kept/pub.pem", cause="same file")
+    succeed(tmp_path, "demo --keep kept --force")
+
+
+def test_an_empty_file(tmp_path, device):
+    (tmp_path / "empty").touch()
+    assert "refused" in succeed(tmp_path, "demo empty").out
+
+
+@pytest.mark.parametrize("verdict", [True, False])
+def test_a_wrong_verdict_fails_the_demo(tmp_path, device, monkeypatch, verdict):
+    monkeypatch.setattr(Device, "verify", lambda *_: verdict)
+    result = run(tmp_path, "demo")
+    assert result.status == 1 and "FAILED" in result.out
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("demo lost --keep kept", "No such file"),
+        ("demo .", "Is a directory"),
+        ("demo /dev/zero", "regular file"),
+        ("demo --keep=", "cannot make the folder"),
+        ("demo --keep kept --device abacus", "unknown device"),
+    ],
+)
+def test_a_mistake_leaves_nothing_behind(tmp_path, words, cause):
+    refuse(tmp_path, words, cause=cause)
