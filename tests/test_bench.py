@@ -26,7 +26,7 @@ def test_figures(report, alg):
     figures = json.loads(json.dumps(report.json()))["algorithms"][alg.name]
     signing = figures["sign"]
     assert round(signing["attempts"], 2) == floor.EXPECTED_ATTEMPTS[alg.name]
-    assert signing["min_cycles"] <= signing["single_attempt_cycles"] < signing["cycles"]
+    assert signing["single_attempt_cycles"] < signing["cycles"] < signing["max_cycles"]
     assert signing["wipe_cycles"] > figures["verify"]["wipe_cycles"] == 0
     for operation in figures.values():
         assert operation["floor"] < operation["cycles"]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple, TypeVar
@@ -55,11 +54,6 @@ class Measurement:
         return fmean(run.attempts for run in self.runs)
 
     @property
-    def single_attempt_cycles(self) -> float | None:
-        cycles = [run.cycles for run in self.runs if run.attempts == 1]
-        return fmean(cycles) if cycles else None
-
-    @property
     def wipe_cycles(self) -> int:
         return max(run.wipe_cycles for run in self.runs)
 
@@ -74,6 +68,7 @@ class Result(NamedTuple):
     keygen: Measurement
     sign: Measurement
     verify: Measurement
+    single_attempt_cycles: int
 
 
 def read_messages(path: Path) -> dict[Algorithm, list[vectors.Case]]:
@@ -100,9 +95,7 @@ def on_known_messages(device: Device, alg: Algorithm, cases: Sequence[vectors.Ca
 
 
 def on_picked_messages(device: Device, alg: Algorithm) -> Result:
-    pk, sk = device.keygen(alg, bytes(SEED_BYTES))
-    candidates = (_sign(device, alg, pk, sk, b"%032d" % number) for number in count())
-    return _result(device, alg, pick(candidates, alg))
+    return _result(device, alg, pick(_candidates(device, alg), alg))
 
 
 def pick(candidates: Iterator[Signed], alg: Algorithm) -> list[Signed]:
@@ -110,7 +103,7 @@ def pick(candidates: Iterator[Signed], alg: Algorithm) -> list[Signed]:
     wanted = round(_PICKED_MESSAGES * EXPECTED_ATTEMPTS[alg.name])
     picked = [next(candidates) for _ in _progress(range(_PICKED_MESSAGES), alg)]
     excess = sum(signed.run.attempts for signed in picked) - wanted
-    for candidate in islice(candidates, 10 * _PICKED_MESSAGES if excess else 0):
+    for candidate in candidates if excess else ():
         traded = [excess + candidate.run.attempts - signed.run.attempts for signed in picked]
         best = min(traded, key=abs)
         if abs(best) < abs(excess):
@@ -120,6 +113,20 @@ def pick(candidates: Iterator[Signed], alg: Algorithm) -> list[Signed]:
     if excess:
         raise SignetError(f"found no {alg} messages with the expected mean of attempts")
     return picked
+
+
+def _candidates(device: Device, alg: Algorithm) -> Iterator[Signed]:
+    pk, sk = device.keygen(alg, bytes(SEED_BYTES))
+    for number in range(10 * _PICKED_MESSAGES):
+        yield _sign(device, alg, pk, sk, b"%032d" % number)
+
+
+def _single_attempt_cycles(device: Device, alg: Algorithm) -> int:
+    """Search for a message, since the public ones for ML-DSA-65 all take two attempts or more."""
+    for signed in _candidates(device, alg):
+        if signed.run.attempts == 1:
+            return signed.run.cycles
+    raise SignetError(f"found no message that {alg} signs in one attempt")
 
 
 def _result(device: Device, alg: Algorithm, signed: Sequence[Signed]) -> Result:
@@ -132,7 +139,13 @@ def _result(device: Device, alg: Algorithm, signed: Sequence[Signed]) -> Result:
             raise SignetError(f"the device refused its own {alg} signature")
         verifications.append(_last_run(device))
     signings = [each.run for each in signed]
-    return Result(alg, Measurement(keygens), Measurement(signings), Measurement(verifications))
+    return Result(
+        alg,
+        Measurement(keygens),
+        Measurement(signings),
+        Measurement(verifications),
+        _single_attempt_cycles(device, alg),
+    )
 
 
 def _sign(device: Device, alg: Algorithm, pk: bytes, sk: bytes, message: bytes) -> Signed:

@@ -75,7 +75,7 @@ class Report:
         }
         if op == "sign":
             figures["attempts"] = measured.attempts
-            figures["single_attempt_cycles"] = measured.single_attempt_cycles
+            figures["single_attempt_cycles"] = result.single_attempt_cycles
         return figures
 
     def _over_limit(self) -> list[str]:
