@@ -96,6 +96,17 @@ def test_malformed_hint(device, alg, damage):
     assert device.verify(alg, pk, MESSAGE, sig)
 
 
+def test_count_out_of_range_when_every_hint_is_used(device):
+    # With no padding left, a decoder that stops at omega would read the same hints.
+    scheme, (pk, sk) = reference.scheme(ML_DSA_44), reference.keys(ML_DSA_44)
+    messages = (b"%d" % number for number in range(5000))
+    signed = ((msg, scheme.sign(sk, msg, deterministic=True)) for msg in messages)
+    msg, sig = next((msg, sig) for msg, sig in signed if sig[-1] == scheme.omega)
+    assert device.verify(ML_DSA_44, pk, msg, sig)
+    for count in (0, scheme.omega + 1, scheme.omega + 128, 255):
+        assert not device.verify(ML_DSA_44, pk, msg, sig[:-1] + bytes([count]))
+
+
 def test_every_word_of_the_commitment_is_compared(device, alg):
     pk, sig = reference.keys(alg)[0], reference.sign(alg, MESSAGE)
     for offset in range(7, reference.scheme(alg).c_tilde_bytes, 8):
