@@ -90,7 +90,13 @@ class Report:
             [
                 f"{name}, by {self.tool}: {FLOW}",
                 "",
-                tabulate(figures, headers=("", "Used", "Limit"), floatfmt=",g", intfmt=","),
+                tabulate(
+                    figures,
+                    headers=("", "Used", "Limit"),
+                    floatfmt=",g",
+                    intfmt=",",
+                    numalign="right",
+                ),
                 "",
                 "Critical path (cell delays without routing, so not a clock period)",
                 "",
