@@ -1,5 +1,6 @@
 common/signet_pkg.sv
 generated/signet_isa_pkg.sv
+generated/signet_program_pkg.sv
 arith/signet_arith_pkg.sv
 arith/signet_ntt_pkg.sv
 arith/signet_accumulate.sv
@@ -28,6 +29,7 @@ common/signet_table.sv
 engine/signet_command.sv
 engine/signet_datapath.sv
 engine/signet_engine.sv
+engine/signet_key_state.sv
 engine/signet_move.sv
 engine/signet_queue.sv
 engine/signet_sequencer.sv
@@ -41,3 +43,4 @@ sample/signet_ball.sv
 sample/signet_bounded.sv
 sample/signet_matrix.sv
 sample/signet_uniform.sv
+sample/signet_uniform_serial.sv

@@ -6,10 +6,10 @@ module signet_accumulate
   import signet_pkg::*;
   import signet_arith_pkg::*;
 (
-    input  logic                   clk_i,
-    input  logic  [2*CoefBits-1:0] product_i,
-    input  coef_t                  addend_i,
-    output coef_t                  result_o
+    input  logic     clk_i,
+    input  product_t product_i,
+    input  coef_t    addend_i,
+    output coef_t    result_o
 );
 
   // low / 256 = (256 - low) * (Q - 1) / 256 + 1 mod Q, and as (Q - 1) / 256 is 1023 * 32, the bits

@@ -7,7 +7,16 @@ package signet_arith_pkg;
   localparam int MontgomeryShift = 26;
   localparam int ButterflyCycles = 1 + MultiplierCycles + MontgomeryCycles + 2;
   localparam int AccumulateCycles = 4;
-  localparam int RoundCycles = 6;
+  localparam int RoundCycles = 4;
+
+  typedef logic [2*CoefBits-1:0] product_t;
+
+  // Operands for another unit's multiplier.
+  typedef struct packed {
+    logic  valid;
+    coef_t a;
+    coef_t b;
+  } loan_t;
 
   typedef logic signed [CoefBits:0] signed_coef_t;  // in (-Q, Q)
 

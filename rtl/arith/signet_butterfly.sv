@@ -3,24 +3,28 @@
 //   forward (FIPS 204, Algorithm 41):  a - w * b,  a + w * b     with w = -zeta
 //   inverse (Algorithm 42):            a + b,      w * (b - a)   with w = zeta
 //
-// twiddle_i is w * 2^26, and comes one cycle after its operands.
+// twiddle_i is w * 2^26, and comes one cycle after its operands. While the butterfly is empty,
+// the MAC unit may borrow its multiplier.
 module signet_butterfly
   import signet_pkg::*;
   import signet_arith_pkg::*;
-(
-    input  logic  clk_i,
-    input  logic  clear_i,
-    input  logic  inverse_i,
-    input  coef_t a_i,
-    input  coef_t b_i,
-    input  coef_t twiddle_i,
-    output coef_t a_o,
-    output coef_t b_o
+#(
+    parameter int Dsps = 2
+) (
+    input  logic     clk_i,
+    input  logic     clear_i,
+    input  logic     inverse_i,
+    input  coef_t    a_i,
+    input  coef_t    b_i,
+    input  coef_t    twiddle_i,
+    output coef_t    a_o,
+    output coef_t    b_o,
+    input  loan_t    loan_i,
+    output product_t product_o
 );
 
   logic [CoefBits:0] early_sum_q, late_sum_q;
   signed_coef_t early_difference_q, late_difference_q;
-  logic [2*CoefBits-1:0] product;
   coef_t passed, twiddled;
   logic inverse_q, late_inverse;
 
@@ -30,16 +34,18 @@ module signet_butterfly
     early_difference_q <= subtract(b_i, inverse_i ? a_i : '0);
   end
 
-  signet_multiplier u_multiplier (
+  signet_multiplier #(
+      .Dsps(Dsps)
+  ) u_multiplier (
       .clk_i,
-      .a_i      (canonical(early_difference_q)),
-      .b_i      (twiddle_i),
-      .product_o(product)
+      .a_i(loan_i.valid ? loan_i.a : canonical(early_difference_q)),
+      .b_i(loan_i.valid ? loan_i.b : twiddle_i),
+      .product_o
   );
 
   signet_montgomery u_reduce (
       .clk_i,
-      .product_i(product),
+      .product_i(product_o),
       .result_o (twiddled)
   );
 

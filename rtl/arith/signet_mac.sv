@@ -1,7 +1,7 @@
 // The multiply-accumulate unit: accumulator (or 0) + factor * vector / 256, coefficient by
 // coefficient, where the factor is an entry of the matrix, a polynomial of the key, or 1.
 //
-// An instruction takes 256 / Lanes cycles and the next may follow without a gap. The accumulators
+// An instruction takes 256 / MacLanes cycles and the next may follow without a gap. The accumulators
 // are the unit's own; a finished sum goes to the sum bank.
 module signet_mac
   import signet_pkg::*;
@@ -9,45 +9,54 @@ module signet_mac
   import signet_arith_pkg::*;
 #(
     parameter int Lanes = 2,
+    parameter int MacLanes = Lanes,  // Lanes or 1
+    parameter bit Borrows = 0,  // its one multiplier from the transform unit
+    parameter int SpareDsps = 2,  // so many multipliers get a second DSP block
+    parameter int Accumulators = 16,
     localparam int GroupBits = $clog2(256 / Lanes),
-    localparam int AddrBits = SlotBits + GroupBits
+    localparam int StepBits = $clog2(256 / MacLanes)
 ) (
-    input  logic                 clk_i,
-    input  wipe_t                wipe_i,
-    input  logic                 odd_attempt_i,
-    input  logic                 valid_i,
-    output logic                 ready_o,
-    input  mac_t                 instr_i,
-    output logic                 done_o,
-    output logic                 busy_o,
-    output logic                 read_matrix_o,
-    output logic                 read_key_o,
-    output logic  [AddrBits-1:0] factor_addr_o,
-    input  coef_t [   Lanes-1:0] matrix_i,
-    input  coef_t [   Lanes-1:0] key_i,
-    output logic                 read_vector_o,
-    output logic  [AddrBits-1:0] vector_addr_o,
-    input  coef_t [   Lanes-1:0] vector_i,
-    output logic                 write_sum_o,
-    output logic  [AddrBits-1:0] sum_addr_o,
-    output coef_t [   Lanes-1:0] sum_o
+    input  logic                              clk_i,
+    input  wipe_t                             wipe_i,
+    input  logic                              odd_attempt_i,
+    input  logic                              valid_i,
+    output logic                              ready_o,
+    input  mac_t                              instr_i,
+    output logic                              done_o,
+    output logic                              busy_o,
+    output loan_t                             loan_o,
+    input  product_t                          product_i,
+    output logic                              read_matrix_o,
+    output logic     [ SlotBits+StepBits-1:0] matrix_addr_o,
+    input  coef_t    [          MacLanes-1:0] matrix_i,
+    output logic                              read_key_o,
+    output logic     [SlotBits+GroupBits-1:0] key_addr_o,
+    input  coef_t    [             Lanes-1:0] key_i,
+    output logic                              read_vector_o,
+    output logic     [SlotBits+GroupBits-1:0] vector_addr_o,
+    input  coef_t    [             Lanes-1:0] vector_i,
+    output logic                              write_sum_o,
+    output logic     [SlotBits+GroupBits-1:0] sum_addr_o,
+    output coef_t    [             Lanes-1:0] sum_o
 );
 
+  localparam int StepsInGroup = Lanes / MacLanes;
+
   typedef struct packed {
-    logic                 valid;
-    mac_t                 instr;
-    logic [GroupBits-1:0] group;
+    logic                valid;
+    mac_t                instr;
+    logic [StepBits-1:0] index;
   } step_t;
 
   // One step, as it reads its operands, multiplies them, reads the accumulator, adds, and writes.
   step_t reading_q, multiplying, fetching, adding, writing;
 
-  assign ready_o = !reading_q.valid || reading_q.group == '1;
+  assign ready_o = !reading_q.valid || reading_q.index == '1;
   assign busy_o  = reading_q.valid;
 
   always_ff @(posedge clk_i) begin
     if (wipe_i.clear) reading_q <= '0;
-    else if (!ready_o) reading_q.group <= reading_q.group + 1'b1;
+    else if (!ready_o) reading_q.index <= reading_q.index + 1'b1;
     else reading_q <= '{valid_i, instr_i, '0};
   end
 
@@ -68,68 +77,87 @@ module signet_mac
     );
   end
 
+  logic [GroupBits-1:0] group;
+  assign group = reading_q.index[StepBits-1-:GroupBits];
   assign read_matrix_o = reading_q.valid && reading_q.instr.factor == FactorMatrix;
+  assign matrix_addr_o = {reading_q.instr.factor_slot, reading_q.index};
   assign read_key_o = reading_q.valid && reading_q.instr.factor == FactorKey;
-  assign factor_addr_o = {reading_q.instr.factor_slot, reading_q.group};
+  assign key_addr_o = {reading_q.instr.factor_slot, group};
   assign read_vector_o = reading_q.valid;
-  assign vector_addr_o = {
-    slot_in_attempt(SlotBits'(reading_q.instr.vector), odd_attempt_i), reading_q.group
-  };
+  assign vector_addr_o = {slot_in_attempt(SlotBits'(reading_q.instr.vector), odd_attempt_i), group};
 
-  coef_t [Lanes-1:0] accumulator;
+  coef_t [MacLanes-1:0] accumulator, totals;
 
-  for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
+  for (genvar lane = 0; lane < MacLanes; lane++) begin : g_lane
+    int source;
     coef_t factor;
-    logic [2*CoefBits-1:0] product;
+    product_t product;
+
+    assign source = lane + int'(multiplying.index) % StepsInGroup;
 
     always_comb begin
       case (multiplying.instr.factor)
         FactorMatrix: factor = matrix_i[lane];
-        FactorKey: factor = key_i[lane];
+        FactorKey: factor = key_i[source];
         default: factor = coef_t'(1);
       endcase
     end
 
-    signet_multiplier u_multiplier (
-        .clk_i,
-        .a_i      (vector_i[lane]),
-        .b_i      (factor),
-        .product_o(product)
-    );
+    if (Borrows) begin : g_borrowed
+      assign loan_o  = '{multiplying.valid, vector_i[source], factor};
+      assign product = product_i;
+    end else begin : g_own
+      signet_multiplier #(
+          .Dsps(lane < SpareDsps ? 2 : 1)
+      ) u_multiplier (
+          .clk_i,
+          .a_i      (vector_i[source]),
+          .b_i      (factor),
+          .product_o(product)
+      );
+    end
 
     signet_accumulate u_accumulate (
         .clk_i,
         .product_i(product),
         .addend_i (adding.instr.add ? accumulator[lane] : '0),
-        .result_o (sum_o[lane])
+        .result_o (totals[lane])
     );
   end
 
-  function automatic logic [AddrBits-1:0] accumulator_addr(step_t step);
-    logic unused_fields = ^step;
-    return {slot_in_attempt(SlotBits'(step.instr.accumulator), odd_attempt_i), step.group};
-  endfunction
+  if (!Borrows) begin : g_no_loan
+    assign loan_o = '0;
+  end
 
   signet_bank #(
-      .Width   (Lanes * CoefBits),
-      .Depth   (AccumulatorSlots * 2 ** GroupBits),
-      .AddrBits(AddrBits)
+      .Width   (MacLanes * CoefBits),
+      .Depth   (Accumulators * 2 ** StepBits),
+      .AddrBits(SlotBits + StepBits)
   ) u_accumulators (
       .clk_i,
       .wipe_i,
       .write_i(writing.valid && writing.instr.keep),
-      .waddr_i(accumulator_addr(writing)),
-      .wdata_i(sum_o),
+      .waddr_i({slot_in_attempt(SlotBits'(writing.instr.accumulator), odd_attempt_i), writing.index}),
+      .wdata_i(totals),
       .read_i (fetching.valid && fetching.instr.add),
-      .raddr_i(accumulator_addr(fetching)),
+      .raddr_i({slot_in_attempt(SlotBits'(fetching.instr.accumulator), odd_attempt_i), fetching.index}),
       .rdata_o(accumulator)
   );
 
+  // A narrow unit writes each group again and again, and the last time it is complete.
+  if (MacLanes == Lanes) begin : g_whole_group
+    assign sum_o = totals;
+  end else begin : g_gather
+    coef_t [Lanes-2:0] earlier_q;
+    always_ff @(posedge clk_i) earlier_q <= sum_o[Lanes-1:1];
+    assign sum_o = {totals, earlier_q};
+  end
+
   assign write_sum_o = writing.valid && writing.instr.finish;
-  assign sum_addr_o = {SlotBits'(writing.instr.sum), writing.group};
-  assign done_o = writing.group == '1;
+  assign sum_addr_o = {SlotBits'(writing.instr.sum), writing.index[StepBits-1-:GroupBits]};
+  assign done_o = writing.index == '1;
 
   logic unused_fields;
-  assign unused_fields = ^{multiplying, adding};
+  assign unused_fields = ^{multiplying, fetching, adding, writing, product_i};
 
 endmodule

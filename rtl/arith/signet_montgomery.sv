@@ -6,9 +6,9 @@ module signet_montgomery
   import signet_pkg::*;
   import signet_arith_pkg::*;
 (
-    input  logic                   clk_i,
-    input  logic  [2*CoefBits-1:0] product_i,
-    output coef_t                  result_o
+    input  logic     clk_i,
+    input  product_t product_i,
+    output coef_t    result_o
 );
 
   // -1023 * low = low - 1024 * low, whose last ten bits are those of low.

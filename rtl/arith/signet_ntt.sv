@@ -1,17 +1,19 @@
 // The transform unit: NTT from the plain bank to the vector or key bank, and its inverse from the
 // sum bank to the result bank.
 //
-// A transform is 8 / Stages passes through the pipeline, of 256 / Lanes cycles each. Up to Contexts
+// A transform is 8 / Stages passes through the pipeline, of 256 / Lanes cycles each. Several
 // transforms take turns, so that one fills the pipeline while another drains into the scratch
 // memory. They end in the order in which they began.
 module signet_ntt
   import signet_pkg::*;
   import signet_isa_pkg::*;
+  import signet_arith_pkg::*;
   import signet_ntt_pkg::*;
 #(
     parameter int Lanes = 2,
     parameter int Stages = 4,
-    parameter int Contexts = 2,
+    parameter int SpareDsps = 4,  // see signet_ntt_pipeline
+    parameter int BlockBits = -1,  // of the scratch memory: see signet_bank
     localparam int GroupBits = $clog2(256 / Lanes),
     localparam int AddrBits = SlotBits + GroupBits
 ) (
@@ -22,6 +24,9 @@ module signet_ntt
     input  ntt_t                       instr_i,
     output logic                       done_o,
     output logic                       busy_o,
+    output logic                       empty_o,
+    input  loan_t                      loan_i,
+    output product_t                   product_o,
     output logic                       read_plain_o,
     output logic                       read_sum_o,
     output logic       [ AddrBits-1:0] raddr_o,
@@ -36,7 +41,10 @@ module signet_ntt
   localparam int LaneBits = $clog2(Lanes);
   localparam int Routes = 16 / Stages;
   localparam int RouteBits = $clog2(Routes);
-  localparam int ContextBits = $clog2(Contexts);
+  // Enough transforms under way to cover the latency of a pass.
+  localparam int PassLatency = (ButterflyCycles + 2) * Stages + 2 ** Stages % 256 + 48;
+  localparam int ContextBits = $clog2(PassLatency / 2 ** GroupBits + (Stages == 8 ? 3 : 2));
+  localparam int Contexts = 2 ** ContextBits;
 
   typedef logic [RouteBits-1:0] route_t;
   typedef logic [GroupBits-1:0] group_t;
@@ -73,6 +81,7 @@ module signet_ntt
   assign ready_o = free && !resumable && !under_way_q[ContextBits];
   assign begins = valid_i && ready_o;
   assign busy_o = reading_q;
+  assign empty_o = under_way_q == '0;
 
   always_ff @(posedge clk_i) begin
     if (wipe_i.clear) begin
@@ -135,8 +144,9 @@ module signet_ntt
   );
 
   signet_ntt_pipeline #(
-      .Lanes (Lanes),
-      .Stages(Stages)
+      .Lanes    (Lanes),
+      .Stages   (Stages),
+      .SpareDsps(SpareDsps)
   ) u_pipeline (
       .clk_i,
       .clear_i(wipe_i.clear),
@@ -147,7 +157,9 @@ module signet_ntt
       .valid_o(leaving),
       .route_o(leaving_route),
       .cycle_o(leaving_cycle),
-      .data_o (wdata_o)
+      .data_o (wdata_o),
+      .loan_i,
+      .product_o
   );
 
   signet_fifo #(
@@ -194,7 +206,8 @@ module signet_ntt
     signet_bank #(
         .Width   (Lanes * CoefBits),
         .Depth   (Halves * Contexts * 2 ** GroupBits),
-        .AddrBits(1 + ContextBits + GroupBits)
+        .AddrBits(1 + ContextBits + GroupBits),
+        .BlockBits(BlockBits)
     ) u_scratch (
         .clk_i,
         .wipe_i,

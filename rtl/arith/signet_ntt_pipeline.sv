@@ -10,6 +10,7 @@ module signet_ntt_pipeline
 #(
     parameter int Lanes = 2,
     parameter int Stages = 4,
+    parameter int SpareDsps = 4,  // so many butterflies get a second DSP block
     localparam int Routes = 16 / Stages,
     localparam int RouteBits = $clog2(Routes),
     localparam int GroupBits = $clog2(256 / Lanes)
@@ -23,7 +24,9 @@ module signet_ntt_pipeline
     output logic                  valid_o,
     output logic  [RouteBits-1:0] route_o,
     output logic  [GroupBits-1:0] cycle_o,
-    output coef_t [    Lanes-1:0] data_o
+    output coef_t [    Lanes-1:0] data_o,
+    input  loan_t                 loan_i,
+    output product_t              product_o
 );
 
   localparam int LaneBits = $clog2(Lanes);
@@ -95,7 +98,16 @@ module signet_ntt_pipeline
       );
 
       for (genvar even = 0; even < Lanes; even += 2) begin : g_butterfly
+        localparam int Number = (s * Lanes + even) / 2;
         coef_t twiddle;
+        product_t product;
+
+        if (Number == 0) begin : g_lender
+          assign product_o = product;
+        end else begin : g_other
+          logic unused_product;
+          assign unused_product = ^product;
+        end
 
         signet_twiddles #(
             .Lanes (Lanes),
@@ -109,7 +121,9 @@ module signet_ntt_pipeline
             .twiddle_o(twiddle)
         );
 
-        signet_butterfly u_butterfly (
+        signet_butterfly #(
+            .Dsps(Number < SpareDsps ? 2 : 1)
+        ) u_butterfly (
             .clk_i,
             .clear_i,
             .inverse_i(turned_q.route[0]),
@@ -117,7 +131,9 @@ module signet_ntt_pipeline
             .b_i      (turned[even+1]),
             .twiddle_i(twiddle),
             .a_o      (data[s+1][even]),
-            .b_o      (data[s+1][even+1])
+            .b_o      (data[s+1][even+1]),
+            .loan_i   (Number == 0 ? loan_i : '0),
+            .product_o(product)
         );
       end
     end

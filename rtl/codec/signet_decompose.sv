@@ -1,75 +1,66 @@
-// Decompose (FIPS 204, Algorithm 36), in three cycles.
+// Decompose (FIPS 204, Algorithm 36), in three cycles. Of the low part it gives all that the standard
+// asks about it: whether it is positive, and whether its size is gamma2 - beta or more.
 //
-// The top six bits of r narrow its high part down to two neighbours, since 2^17 < 2 * gamma2. Small
-// tables give the lower of them, its multiple of 2 * gamma2, and the boundary to the upper one.
+// The high part steps up just above each odd multiple of gamma2. The top six bits of r tell the
+// nearest such boundary, and the distance to it tells the rest. gamma2 is a multiple of 256 and beta
+// is less, so the distance is needed only in blocks of 256.
 module signet_decompose
   import signet_pkg::*;
 (
-    input  logic               clk_i,
-    input  level_e             level_i,
-    input  coef_t              r_i,
-    output small_t             high_o,
-    output logic signed [19:0] low_o
+    input  logic   clk_i,
+    input  level_e level_i,
+    input  coef_t  r_i,
+    output small_t high_o,
+    output logic   positive_o,
+    output logic   too_large_o
 );
 
-  typedef struct packed {
-    small_t high;
-    small_t next_high;
-    coef_t  base;
-    logic [CoefBits:0] boundary;
-    logic   top;        // high is the 0 that stands for (Q - 1) / (2 * gamma2)
-    logic   next_top;
-  } estimate_t;
+  typedef logic signed [11:0] blocks_t;
 
-  function automatic estimate_t [63:0] estimates(int half);
-    estimate_t [63:0] result;
-    int steps = (Q - 1) / (2 * half);
-    for (int i = 0; i < 64; i++) begin
-      int high = (i * 2 ** 17 + half - 1) / (2 * half);
-      result[i] = '{
-          high: small_t'(high % steps),
-          next_high: small_t'((high + 1) % steps),
-          base: coef_t'(2 * half * high),
-          boundary: (CoefBits + 1)'(2 * half * high + half),
-          top: high == steps,
-          next_top: high + 1 == steps
-      };
-    end
-    return result;
+  // The high part just below the boundary that is nearest to the middle of a stretch of 2^17.
+  function automatic small_t below_of(int stretch, int half);
+    return small_t'((stretch * 2 ** 17 + 2 ** 16) / (2 * half));
   endfunction
 
-  localparam estimate_t [63:0] Narrow = estimates(Gamma2Narrow);
-  localparam estimate_t [63:0] Wide = estimates(Gamma2Wide);
-
-  estimate_t estimate, estimate_q;
-  coef_t r_q;
-  logic above, above_q, top_q;
-  small_t high_q;
-  logic [19:0] rest_q, step;
+  small_t below, below_q, below_late_q, top;
+  blocks_t boundary, blocks_q, distance_q, half;
+  logic [7:0] byte_q;
+  logic whole_q, within_above_q, within_below_q, above, wraps;
 
   always_comb begin
-    estimate = '0;
-    for (int i = 0; i < 64; i++)
-      if (r_i[22:17] == 6'(i)) estimate = level_i == Level44 ? Narrow[i] : Wide[i];
+    below = '0;
+    boundary = '0;
+    for (int i = 0; i < 64; i++) begin
+      if (r_i[22:17] == 6'(i))
+        below = level_i == Level44 ? below_of(i, Gamma2Narrow) : below_of(i, Gamma2Wide);
+      if (i < 44 && level_i == Level44 && below_q == 6'(i))
+        boundary = blocks_t'((2 * i + 1) * Gamma2Narrow / 256);
+      if (i < 16 && level_i != Level44 && below_q[3:0] == 4'(i))
+        boundary = blocks_t'((2 * i + 1) * Gamma2Wide / 256);
+    end
   end
 
-  assign above = {1'b0, r_q} > estimate_q.boundary;
-  assign step  = above_q ? 20'(2 * gamma2(level_i)) : '0;
+  assign top = small_t'(by_level(level_i, 43, 15, 15));
+  assign half = blocks_t'(gamma2(level_i) / 256);
+  assign above = distance_q >= 0;
+  assign wraps = below_late_q == top;
 
   always_ff @(posedge clk_i) begin
-    r_q <= r_i;
-    estimate_q <= estimate;
+    below_q <= below;
+    {blocks_q, byte_q} <= r_i[19:0];
+    whole_q <= r_i[7:0] == '0;
 
-    above_q <= above;
-    high_q <= above ? estimate_q.next_high : estimate_q.high;
-    top_q <= above ? estimate_q.next_top : estimate_q.top;
-    rest_q <= 20'(r_q - estimate_q.base);
+    // floor((r - 1 - boundary) / 256). Above the last boundary, the low part is one less.
+    distance_q <= blocks_q - boundary - blocks_t'(whole_q);
+    below_late_q <= below_q;
+    within_above_q <= !whole_q && byte_q <= {7'(beta(level_i) / 2), below_q == top};
+    within_below_q <= whole_q || byte_q >= 8'(by_level(
+        level_i, -beta(Level44), -beta(Level65), -beta(Level87)
+    ));
 
-    high_o <= high_q;
-    low_o <= rest_q - {step[19:1], top_q};
+    high_o <= !above ? below_late_q : wraps ? '0 : below_late_q + 1'b1;
+    positive_o <= distance_q >= (above ? half : -half);
+    too_large_o <= distance_q == '0 ? within_above_q : distance_q == '1 && within_below_q;
   end
-
-  logic unused_even;
-  assign unused_even = step[0];
 
 endmodule

@@ -1,6 +1,8 @@
-// HintBitUnpack (FIPS 204, Algorithm 21). Takes the omega + k bytes, then walks them at two cycles a
-// byte, checking them and setting bits in a map. Each group of the map is cleared as it is read, and
-// a verification reads them all.
+// HintBitUnpack (FIPS 204, Algorithm 21), as a cursor that walks the encoding beside the store unit.
+// Rows go from 0 to k - 1 in order, and then the padding is checked as if it were one more group.
+//
+// A group is held back one cycle for each of its hints. An index that is out of order is never met,
+// and is still pending when its row ends. So is a count that decreases, or is over omega.
 module signet_hint_decoder
   import signet_pkg::*;
 #(
@@ -10,120 +12,80 @@ module signet_hint_decoder
     input  logic                   clk_i,
     input  wipe_t                  wipe_i,
     input  level_e                 level_i,
-    input  logic                   start_i,
-    input  logic                   valid_i,
-    input  logic   [          7:0] byte_i,
-    output logic                   done_o,
-    output logic                   malformed_o,
-    input  logic                   read_i,
+    input  logic                   write_i,
+    input  logic   [          3:0] waddr_i,
+    input  word_t                  wdata_i,
+    input  logic                   start_i,     // a row, or the padding, begins in the next cycle
+    input  logic                   padding_i,
     input  logic   [          2:0] row_i,
     input  logic   [GroupBits-1:0] group_i,
-    output logic   [    Lanes-1:0] hints_o       // a cycle after the read
+    output logic                   valid_o,
+    input  logic                   take_i,
+    input  logic                   last_i,      // goes with take_i
+    output logic   [    Lanes-1:0] hints_o,
+    output logic                   malformed_o
 );
 
   localparam int LaneBits = $clog2(Lanes);
 
-  typedef enum logic [2:0] {
+  typedef enum logic [1:0] {
     Idle,
-    Receive,
-    Count,    // the number of hints up to this row's end
-    Indices,
-    Padding
+    Count,
+    First,
+    Walk
   } state_e;
 
   state_e state_q;
-  logic [6:0] at_q, count_at_q;
-  logic [2:0] row_q;
-  logic [7:0] stored, byte_q, count_q;
-  logic [8:0] least_q;  // the smallest index that may come next
-  logic fetched_q, at_omega, row_ends, set;
+  logic [6:0] cursor_q, position;
+  logic [7:0] count_q, index_q, stored;
+  logic pending_q, hit, more;
+  word_t word;
+
+  assign position = state_q == Count ? 7'(omega(level_i)) + 7'(row_i) : cursor_q;
+  assign stored = word[8*position[2:0]+:8];
 
   signet_table #(
-      .Width      (8),
-      .AddrBits   (7),
+      .Width      (WordBits),
+      .AddrBits   (4),
       .DataCleared(1)
-  ) u_bytes (
+  ) u_encoding (
       .clk_i,
       .wipe_i,
-      .write_i(state_q == Receive && valid_i),
-      .waddr_i(at_q),
-      .wdata_i(byte_i),
-      .raddr_i(state_q == Count ? count_at_q : at_q),
-      .rdata_o(stored)
+      .write_i,
+      .waddr_i,
+      .wdata_i,
+      .raddr_i(position[6:3]),
+      .rdata_o(word)
   );
 
-  assign at_omega = at_q == 7'(omega(level_i));
-  assign row_ends = count_q == 8'(at_q) || at_omega;
-  assign set = fetched_q && state_q == Indices && !row_ends;
-  assign done_o = fetched_q && state_q == Padding && at_omega;
+  assign more = 8'(cursor_q) != count_q && cursor_q != 7'(omega(level_i));
+  assign hit = state_q == Walk && pending_q && (padding_i || index_q[7:LaneBits] == group_i);
+  assign valid_o = state_q == Walk && !hit;
 
   always_ff @(posedge clk_i) begin
     if (wipe_i.clear) begin
       state_q <= Idle;
-      {at_q, count_at_q, row_q, byte_q, count_q, least_q, fetched_q, malformed_o} <= '0;
+      {cursor_q, count_q, index_q, pending_q, hints_o, malformed_o} <= '0;
     end else begin
-      byte_q <= stored;
-      fetched_q <= !fetched_q && state_q != Idle && state_q != Receive;
-      malformed_o <= 1'b0;
-      case (state_q)
-        Idle: begin
-          {at_q, row_q} <= '0;
-          count_at_q <= 7'(omega(level_i));
-          if (start_i) state_q <= Receive;
-        end
-        Receive:
-        if (at_q == 7'(hint_bytes(level_i))) begin
-          at_q <= '0;
-          state_q <= Count;
-        end else if (valid_i) at_q <= at_q + 1'b1;
-        Count:
-        if (fetched_q) begin
-          count_q <= byte_q;
-          count_at_q <= count_at_q + 1'b1;
-          least_q <= '0;
-          state_q <= Indices;
-        end
-        Indices:
-        if (set) begin
-          malformed_o <= 9'(byte_q) < least_q;
-          least_q <= 9'(byte_q) + 1'b1;
-          at_q <= at_q + 1'b1;
-        end else if (fetched_q) begin
-          // A count that decreases, or is over omega, is never reached.
-          malformed_o <= count_q != 8'(at_q);
-          row_q <= row_q + 1'b1;
-          state_q <= count_at_q == 7'(hint_bytes(level_i)) ? Padding : Count;
-        end
-        default:
-        if (done_o) state_q <= Idle;
-        else if (fetched_q) begin
-          malformed_o <= byte_q != '0;
-          at_q <= at_q + 1'b1;
-        end
-      endcase
+      if (state_q == Count) begin
+        count_q <= padding_i ? 8'(omega(level_i)) : stored;
+        state_q <= First;
+      end
+      if (state_q == First || hit) begin
+        {pending_q, index_q} <= {more, stored};
+        if (more) cursor_q <= cursor_q + 1'b1;
+        state_q <= Walk;
+      end
+      if (take_i && last_i) state_q <= Idle;
+      if (start_i) state_q <= Count;
+      if (write_i) cursor_q <= '0;
+
+      if (take_i) hints_o <= '0;
+      else if (hit) hints_o[index_q[LaneBits-1:0]] <= 1'b1;
+
+      if (hit) malformed_o <= padding_i ? index_q != '0 : hints_o >> index_q[LaneBits-1:0] != '0;
+      else malformed_o <= take_i && last_i && (pending_q || 8'(cursor_q) != count_q);
     end
-  end
-
-  logic [GroupBits+2:0] map_addr;
-  assign map_addr = read_i ? {row_i, group_i} : {row_q, byte_q[7:LaneBits]};
-
-  for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
-    logic hint;
-
-    signet_table #(
-        .Width   (1),
-        .AddrBits(GroupBits + 3)
-    ) u_map (
-        .clk_i,
-        .wipe_i,
-        .write_i(read_i || (set && byte_q[LaneBits-1:0] == lane)),
-        .waddr_i(map_addr),
-        .wdata_i(!read_i),
-        .raddr_i({row_i, group_i}),
-        .rdata_o(hint)
-    );
-
-    always_ff @(posedge clk_i) hints_o[lane] <= hint;
   end
 
 endmodule

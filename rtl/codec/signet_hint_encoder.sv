@@ -1,5 +1,6 @@
 // HintBitPack (FIPS 204, Algorithm 20). Takes the hints of rows 0 to k - 1 in order, a group a cycle,
-// and then gives any byte of their encoding, a cycle after it is asked for.
+// and then gives any byte of their encoding, or 0 past its end,
+// a cycle after it is asked for.
 module signet_hint_encoder
   import signet_pkg::*;
 #(
@@ -11,7 +12,7 @@ module signet_hint_encoder
     input  level_e                 level_i,
     input  logic                   restart_i,   // before row 0
     input  logic                   valid_i,
-    input  logic   [          2:0] row_i,       // holds until a cycle after the row's last group
+    input  logic   [          2:0] row_i,
     input  logic   [GroupBits-1:0] group_i,
     input  logic   [    Lanes-1:0] hints_i,
     output logic                   too_many_o,
@@ -22,6 +23,7 @@ module signet_hint_encoder
   localparam int LaneBits = $clog2(Lanes);
 
   logic [6:0] count_q;
+  logic [2:0] row_q;
   logic counted_q;
   logic [Lanes-1:0][LaneBits-1:0] lanes, scattered;
   logic [Lanes-1:0] write, next_row;
@@ -68,7 +70,7 @@ module signet_hint_encoder
       .clk_i,
       .wipe_i,
       .write_i(counted_q),
-      .waddr_i(row_i),
+      .waddr_i(row_q),
       .wdata_i(8'(count_q)),
       .raddr_i(position_i[2:0] - 3'(omega(level_i))),
       .rdata_o(row_count)
@@ -80,9 +82,11 @@ module signet_hint_encoder
   always_ff @(posedge clk_i) begin
     if (wipe_i.clear || restart_i) count_q <= '0;
     else if (valid_i) count_q <= count_q + 7'(kept);
+    row_q <= row_i;
     counted_q <= valid_i && !wipe_i.clear;
 
-    if (position_i >= 7'(omega(level_i))) byte_o <= row_count;
+    if (position_i >= 7'(hint_bytes(level_i))) byte_o <= '0;
+    else if (position_i >= 7'(omega(level_i))) byte_o <= row_count;
     else byte_o <= position_i < count_q ? indices[position_i[LaneBits-1:0]] : '0;
   end
 

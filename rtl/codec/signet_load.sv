@@ -9,6 +9,7 @@ module signet_load
   import signet_arith_pkg::*;
 #(
     parameter int Lanes = 2,
+    parameter bit Private = 1,  // has the formats of key generation and signing
     localparam int GroupBits = $clog2(256 / Lanes),
     localparam int AddrBits = SlotBits + GroupBits
 ) (
@@ -20,7 +21,7 @@ module signet_load
     input  load_t                  instr_i,
     output logic                   done_o,
     output logic                   busy_o,
-    output logic                   refuse_o,         // a field is out of range, or hints are malformed
+    output logic                   refuse_o,         // a field is out of range
     output logic                   read_o,
     output span_t                  span_o,
     input  logic                   word_valid_i,
@@ -35,10 +36,7 @@ module signet_load
     output coef_t  [    Lanes-1:0] plain_o,
     output logic                   write_small_o,
     output logic   [GroupBits+2:0] small_addr_o,
-    output small_t [    Lanes-1:0] small_o,
-    input  logic                   read_hints_i,
-    input  logic   [GroupBits+2:0] hints_addr_i,
-    output logic   [    Lanes-1:0] hints_o
+    output small_t [    Lanes-1:0] small_o
 );
 
   // ---- What a format means.
@@ -50,7 +48,7 @@ module signet_load
       DecodeT0: return T0Bits;
       DecodeZ, DecodeSampleMask: return mask_bits(level_i);
       DecodeSampleSecret: return 4;
-      default: return 8 / Lanes;  // the challenge and the hints take a byte a cycle
+      default: return 8 / Lanes;  // the challenge takes a byte a cycle
     endcase
   endfunction
 
@@ -71,31 +69,39 @@ module signet_load
 
   // ---- Control.
 
-  load_t instr_q;
+  localparam int Widths[6] = '{3, 4, T1Bits, T0Bits, 18, 20};
+
+  load_t instr, instr_q;
   logic [4:0] width_q;
+  logic [$size(Widths)-1:0] is_width_q;
   field_t offset_q;
-  logic sampled_q, drained_q, start, idle, hints_done, valid_q;
+  logic sampled_q, drained_q, start, idle, valid_q;
   logic [GroupBits-1:0] group_q;
+
+  // Verification's formats come first, so that a build with no others can drop their logic.
+  always_comb begin
+    instr = instr_i;
+    if (!Private) instr.format = decode_e'({1'b0, instr_i.format[1:0]});
+  end
 
   assign ready_o = !busy_o;
   assign start = valid_i && ready_o;
   assign idle = !busy_o || wipe_i.clear;
-  assign done_o = (valid_q && group_q == '1) || hints_done;
-  assign read_o = start && !is_sampled(instr_i.format);
-  assign span_o = '{
-          addr: instr_i.addr,
-          words: WordAddrBits'(instr_i.format == DecodeHints ?
-              by_level(level_i, 11, 8, 11) : 4 * width_of(instr_i.format))
-      };
+  assign done_o = valid_q && group_q == '1;
+  assign read_o = start && !is_sampled(instr.format);
+  assign span_o = '{addr: instr.addr, words: WordAddrBits'(4 * width_of(instr.format))};
 
   always_ff @(posedge clk_i) begin
-    if (wipe_i.clear) {busy_o, instr_q, width_q, offset_q, sampled_q, drained_q, group_q} <= '0;
-    else if (start) begin
+    if (wipe_i.clear) begin
+      {busy_o, instr_q, width_q, is_width_q, offset_q, sampled_q, drained_q, group_q} <= '0;
+    end else if (start) begin
       {busy_o, drained_q, group_q} <= {2'b10, GroupBits'(0)};
-      instr_q <= instr_i;
-      width_q <= 5'(width_of(instr_i.format));
-      offset_q <= field_t'(offset_of(instr_i.format));
-      sampled_q <= is_sampled(instr_i.format);
+      instr_q <= instr;
+      width_q <= 5'(width_of(instr.format));
+      for (int w = 0; w < $size(Widths); w++)
+        is_width_q[w] <= width_of(instr.format) == Widths[w] && (Private || !(Widths[w] inside {3, 4, T0Bits}));
+      offset_q <= field_t'(offset_of(instr.format));
+      sampled_q <= is_sampled(instr.format);
     end else begin
       if (word_valid_i && word_ready_o && word_last_i) drained_q <= 1'b1;
       if (valid_q) group_q <= group_q + 1'b1;
@@ -125,7 +131,7 @@ module signet_load
       .bits_o      (bits)
   );
 
-  logic bounded_valid, ball_valid, malformed_hints;
+  logic bounded_valid, ball_valid;
   logic [Lanes-1:0][3:0] bounded;
   logic [Lanes-1:0][1:0] ball;
 
@@ -147,42 +153,23 @@ module signet_load
       .clk_i,
       .wipe_i,
       .level_i,
-      .start_i (start && instr_i.format == DecodeSampleChallenge),
+      .start_i (start && instr.format == DecodeSampleChallenge),
       .valid_i (bits_valid),
       .byte_i  (bits[7:0]),
       .valid_o (ball_valid),
       .fields_o(ball)
   );
 
-  signet_hint_decoder #(
-      .Lanes(Lanes)
-  ) u_hint_decoder (
-      .clk_i,
-      .wipe_i,
-      .level_i,
-      .start_i    (start && instr_i.format == DecodeHints),
-      .valid_i    (bits_valid && busy_o),
-      .byte_i     (bits[7:0]),
-      .done_o     (hints_done),
-      .malformed_o(malformed_hints),
-      .read_i     (read_hints_i),
-      .row_i      (hints_addr_i[GroupBits+:3]),
-      .group_i    (hints_addr_i[GroupBits-1:0]),
-      .hints_o
-  );
-
-  localparam int Widths[6] = '{3, 4, T1Bits, T0Bits, 18, 20};
-
   field_t [Lanes-1:0] fields, fields_q;
   logic fields_valid, fields_valid_q;
 
   always_comb begin
     fields = '0;
-    fields_valid = bits_valid && instr_q.format != DecodeHints;
+    fields_valid = bits_valid;
     for (int w = 0; w < $size(Widths); w++)
       for (int lane = 0; lane < Lanes; lane++)
         for (int b = 0; b < Widths[w]; b++)
-          fields[lane][b] |= width_q == 5'(Widths[w]) && bits[lane*Widths[w]+b];
+          fields[lane][b] |= is_width_q[w] && bits[lane*Widths[w]+b];
     if (instr_q.format == DecodeSampleSecret) begin
       fields_valid = bounded_valid;
       for (int lane = 0; lane < Lanes; lane++) fields[lane][3:0] = bounded[lane];
@@ -237,10 +224,10 @@ module signet_load
     {fields_valid_q, valid_q} <= idle || done_o ? '0 : {fields_valid, fields_valid_q};
   end
 
-  assign refuse_o = (valid_q && out_of_range_q != '0) || malformed_hints;
+  assign refuse_o = valid_q && out_of_range_q != '0;
   assign write_plain_o = valid_q && instr_q.to_plain;
   assign plain_addr_o = {SlotBits'(instr_q.target), group_q};
-  assign write_small_o = valid_q && instr_q.to_small;
+  assign write_small_o = Private && valid_q && instr_q.to_small;
   assign small_addr_o = {instr_q.row, group_q};
 
   logic unused_addr;

@@ -1,11 +1,14 @@
 // The store unit: rounds and checks a polynomial of the result bank, and packs it into the word
-// memory. It takes a group a cycle, or as many cycles as the group has words, and never stalls.
+// memory, at a group or a word a cycle, whichever is slower. The next instruction may follow without
+// a gap. All pacing is done at the start of the pipeline; nothing after it stalls.
 module signet_store
   import signet_pkg::*;
   import signet_isa_pkg::*;
   import signet_arith_pkg::*;
 #(
     parameter int Lanes = 2,
+    parameter bit Private = 1,  // has the formats of key generation and signing
+    parameter bit Verifies = 1,
     localparam int GroupBits = $clog2(256 / Lanes),
     localparam int AddrBits = SlotBits + GroupBits
 ) (
@@ -17,7 +20,11 @@ module signet_store
     input  store_t                    instr_i,
     output logic                      done_o,
     output logic                      busy_o,
-    output logic                      reject_o,
+    output logic                      reject_o,       // a norm is too large, or hints are too many
+    output logic                      refuse_o,       // the signature's hints are malformed
+    input  logic                      write_hints_i,
+    input  logic   [             3:0] hints_addr_i,
+    input  word_t                     hints_i,
     output logic                      read_o,
     output logic   [    AddrBits-1:0] result_addr_o,
     input  coef_t  [       Lanes-1:0] result_i,
@@ -26,108 +33,151 @@ module signet_store
     output logic                      write_small_o,
     output logic   [   GroupBits+2:0] small_waddr_o,
     output small_t [       Lanes-1:0] small_o,
-    output logic                      read_hints_o,
-    output logic   [   GroupBits+2:0] hints_addr_o,
-    input  logic   [       Lanes-1:0] hints_i,
     output logic                      write_word_o,
     output logic   [WordAddrBits-1:0] word_addr_o,
     output word_t                     word_o
 );
 
-  localparam int GroupWidth = Lanes * FieldBits;
-  localparam int PieceBits = GroupWidth < WordBits ? GroupWidth : WordBits;
-  localparam int Pieces = (GroupWidth + WordBits - 1) / WordBits;
+  localparam int LaneBits = $clog2(Lanes);
+  localparam int MaxBits = Lanes * (Private ? FieldBits : SmallBits);
+  localparam int Grain = Private ? Lanes : 2 * Lanes;
+  localparam int GrainBits = $clog2(Grain);
 
-  // ---- Issue. A group wider than a word goes through the lanes once for each word's worth.
-
-  typedef struct packed {
-    logic       valid;
-    logic       last;
-    logic [1:0] piece;
-    logic [6:0] index;  // of the group, or of the byte of the hints
-  } step_t;
-
-  store_t instr_q;
-  logic [4:0] width_q;  // of a field; 0 if the format packs nothing
-  logic [7:0] group_bits;
-  logic issuing_q, last_piece;
-  logic [1:0] piece_q;
-  logic [6:0] index_q, last_index;
-  step_t issued, asking, rounded_q;
-
-  function automatic int width_of(encode_e format);
+  function automatic int width_of(encode_e format);  // 0 if it packs nothing
     case (format)
       EncodeSecret: return secret_bits(level_i);
       EncodeT1: return T1Bits;
       EncodeT0: return T0Bits;
       EncodeZ: return mask_bits(level_i);
       EncodeHigh, EncodeUseHint: return high_bits(level_i);
-      EncodeHints: return 8 / Lanes;
+      EncodeHints: return 8 / Lanes;  // a byte at a time
       default: return 0;
     endcase
   endfunction
 
-  assign group_bits = 8'(width_q) << $clog2(Lanes);
-  assign last_piece = Pieces == 1 || group_bits <= {piece_q + 1'b1, 6'b0};
-  assign last_index = 7'(instr_q.format != EncodeHints ? 2 ** GroupBits - 1 : by_level(
-      level_i, hint_bytes(Level44) - 1, hint_bytes(Level65) - 1, hint_bytes(Level87) - 1
-  ));
-  assign issued = '{issuing_q, issuing_q && last_piece && index_q == last_index, piece_q, index_q};
-  assign ready_o = !busy_o;
+  function automatic logic walks_hints(encode_e format);
+    return Verifies && format inside {EncodeUseHint, EncodeCheckPadding};
+  endfunction
+
+  // ---- Issue.
+
+  typedef struct packed {
+    logic                    group;     // a group enters the lanes
+    encode_e                 format;
+    logic [2:0]              row;
+    logic [6:0]              index;     // of the group, or of the byte of the hints
+    logic [Lanes-1:0]        hints;
+    logic [5:GrainBits]      position;
+    logic                    word;      // a word leaves the packer
+    logic [WordAddrBits-1:0] addr;
+    logic                    last;
+  } step_t;
+
+  store_t instr, instr_q;
+  logic [6:0] index_q, last_index;
+  logic [7:GrainBits] group_bits_q, owed_q, owed;  // bits that are not yet in a word
+  logic groups_left_q, final_group, wide, hints_ready;
+  logic [Lanes-1:0] hints;
+  step_t step;
+
+  // Verification's formats come first, so that a build with no others can drop their logic.
+  always_comb begin
+    instr = instr_i;
+    if (!Private) instr.format = encode_e'({3'b000, instr_i.format[0]});
+  end
+
+  always_comb begin
+    last_index = 7'(2 ** GroupBits - 1);
+    if (instr_q.format == EncodeCheckPadding) last_index = '0;
+    if (instr_q.format == EncodeHints)
+      last_index = 7'(by_level(level_i, 8 * 11 - 1, 8 * 8 - 1, 8 * 11 - 1));  // whole words
+  end
+
+  assign final_group = index_q == last_index;
+  assign wide = MaxBits > WordBits && group_bits_q > $bits(owed)'(WordBits / Grain);
+  assign owed = owed_q + (step.group ? group_bits_q : '0);
+
+  assign step.group = groups_left_q && (MaxBits <= WordBits || owed_q[7:6] == '0) &&
+      (hints_ready || !walks_hints(instr_q.format));
+  assign step.format = instr_q.format;
+  assign step.row = instr_q.row;
+  assign step.index = index_q;
+  assign step.hints = hints;
+  assign step.position = owed_q[5:GrainBits];
+  assign step.word = owed[7:6] != '0;
+  assign step.addr = instr_q.addr;
+  assign step.last = wide ? !groups_left_q && owed_q[7:6] == 2'd1 : step.group && final_group;
+  assign ready_o = !busy_o || step.last;
 
   always_ff @(posedge clk_i) begin
-    if (wipe_i.clear) {busy_o, issuing_q, instr_q, width_q, piece_q, index_q, word_addr_o} <= '0;
-    else if (valid_i && ready_o) begin
-      {busy_o, issuing_q} <= 2'b11;
-      {piece_q, index_q} <= '0;
-      instr_q <= instr_i;
-      width_q <= 5'(width_of(instr_i.format));
-      word_addr_o <= instr_i.addr;
-    end else begin
-      if (issuing_q) begin
-        piece_q <= last_piece ? '0 : piece_q + 1'b1;
-        if (last_piece) index_q <= index_q + 1'b1;
+    if (wipe_i.clear) {busy_o, groups_left_q, instr_q, group_bits_q, owed_q, index_q} <= '0;
+    else begin
+      owed_q <= {owed[7:6] - 2'(step.word), owed[5:GrainBits]};
+      if (step.word) instr_q.addr <= instr_q.addr + 1'b1;
+      if (step.group) {groups_left_q, index_q} <= {!final_group, index_q + 1'b1};
+      if (ready_o) busy_o <= valid_i;
+      if (valid_i && ready_o) begin
+        {groups_left_q, index_q, instr_q} <= {1'b1, 7'd0, instr};
+        group_bits_q <= $bits(owed)'(width_of(instr.format) << LaneBits >> GrainBits);
       end
-      if (issued.last) issuing_q <= 1'b0;
-      if (write_word_o) word_addr_o <= word_addr_o + 1'b1;
-      if (done_o) busy_o <= 1'b0;
     end
   end
 
-  assign read_o = issuing_q;
+  assign read_o = groups_left_q;
   assign result_addr_o = {SlotBits'(instr_q.source), index_q[GroupBits-1:0]};
   assign small_raddr_o = {instr_q.row, index_q[GroupBits-1:0]};
 
-  // ---- The lanes. The hint decoder answers a cycle after it is asked.
+  if (Verifies) begin : g_decoder
+    signet_hint_decoder #(
+        .Lanes(Lanes)
+    ) u_hint_decoder (
+        .clk_i,
+        .wipe_i,
+        .level_i,
+        .write_i    (write_hints_i),
+        .waddr_i    (hints_addr_i),
+        .wdata_i    (hints_i),
+        .start_i    (valid_i && ready_o && walks_hints(instr.format)),
+        .padding_i  (instr_q.format == EncodeCheckPadding),
+        .row_i      (instr_q.row),
+        .group_i    (index_q[GroupBits-1:0]),
+        .valid_o    (hints_ready),
+        .take_i     (step.group && walks_hints(instr_q.format)),
+        .last_i     (final_group),
+        .hints_o    (hints),
+        .malformed_o(refuse_o)
+    );
+  end else begin : g_no_decoder
+    logic unused_hints;
+    assign {hints_ready, hints, refuse_o} = '0;
+    assign unused_hints = ^{write_hints_i, hints_addr_i, hints_i};
+  end
 
-  step_t asked_q;
+  // ---- The lanes. A step is read for two cycles, rounded, joined in one, and packed in two.
+
+  localparam int Rounded = 2 + RoundCycles, Joined = Rounded + 1, Packed = Joined + 2;
+
+  step_t [Packed:1] steps_q;
+  encode_e [RoundCycles-1:0] formats;
   field_t [Lanes-1:0] fields;
   logic [Lanes-1:0] too_large, made_hints;
+  step_t rounded;
 
-  signet_delay #(
-      .Width ($bits(step_t)),
-      .Cycles(RoundCycles)
-  ) u_step (
-      .clk_i,
-      .clear_i(wipe_i.clear),
-      .data_i (issued),
-      .data_o (asking)
-  );
-
-  always_ff @(posedge clk_i) {asked_q, rounded_q} <= wipe_i.clear ? '0 : {asking, asked_q};
-
-  assign read_hints_o = asking.valid && instr_q.format == EncodeUseHint;
-  assign hints_addr_o = {instr_q.row, asking.index[GroupBits-1:0]};
+  always_ff @(posedge clk_i) steps_q <= wipe_i.clear ? '0 : {steps_q[Packed-1:1], step};
+  always_comb for (int stage = 0; stage < RoundCycles; stage++) formats[stage] = steps_q[2+stage].format;
+  assign rounded = steps_q[Rounded];
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
-    signet_round u_round (
+    signet_round #(
+        .Private(Private)
+    ) u_round (
         .clk_i,
         .clear_i    (wipe_i.clear),
         .level_i,
-        .format_i   (instr_q.format),
+        .format_i   (formats),
         .r_i        (result_i[lane]),
         .small_i    (small_i[lane]),
-        .hint_i     (hints_i[lane]),
+        .hint_i     (steps_q[Rounded-1].hints[lane]),
         .field_o    (fields[lane]),
         .too_large_o(too_large[lane]),
         .hint_o     (made_hints[lane])
@@ -135,11 +185,14 @@ module signet_store
     assign small_o[lane] = fields[lane][SmallBits-1:0];
   end
 
-  assign write_small_o = rounded_q.valid && instr_q.format == EncodeCheckLow;
-  assign small_waddr_o = {instr_q.row, rounded_q.index[GroupBits-1:0]};
+  assign write_small_o = rounded.group && rounded.format == EncodeCheckLow;
+  assign small_waddr_o = {rounded.row, rounded.index[GroupBits-1:0]};
 
-  logic too_many_hints, checks_norm;
+  logic too_many_hints, first_hints;
   logic [7:0] hint_byte;
+
+  assign first_hints = steps_q[Rounded-1].group && formats[RoundCycles-1] == EncodeMakeHint &&
+      {steps_q[Rounded-1].row, steps_q[Rounded-1].index} == '0;
 
   signet_hint_encoder #(
       .Lanes(Lanes)
@@ -147,66 +200,56 @@ module signet_store
       .clk_i,
       .wipe_i,
       .level_i,
-      .restart_i (valid_i && ready_o && instr_i.format == EncodeMakeHint && instr_i.row == '0),
-      .valid_i   (rounded_q.valid && instr_q.format == EncodeMakeHint),
-      .row_i     (instr_q.row),
-      .group_i   (rounded_q.index[GroupBits-1:0]),
+      .restart_i (first_hints),
+      .valid_i   (rounded.group && rounded.format == EncodeMakeHint),
+      .row_i     (rounded.row),
+      .group_i   (rounded.index[GroupBits-1:0]),
       .hints_i   (made_hints),
       .too_many_o(too_many_hints),
-      .position_i(asked_q.index),
+      .position_i(steps_q[Rounded-1].index),
       .byte_o    (hint_byte)
   );
 
-  assign checks_norm = instr_q.format inside {EncodeZ, EncodeCheckZ, EncodeCheckLow, EncodeCheckCt0};
-
-  always_ff @(posedge clk_i)
-    reject_o <= (rounded_q.valid && checks_norm && too_large != '0) || too_many_hints;
+  always_ff @(posedge clk_i) reject_o <= Private && ((rounded.group && |too_large) || too_many_hints);
 
   // ---- Packing.
 
-  localparam int Widths[7] = '{3, 4, 6, T1Bits, T0Bits, 18, 20};
+  localparam int Widths[7] = '{4, 6, 3, T1Bits, T0Bits, 18, 20};
+  localparam int WidthsBuilt = Private ? $size(Widths) : 2;
 
-  logic [Pieces*WordBits-1:0] joined;
-  logic [PieceBits-1:0] piece_bits_q;
-  logic [6:0] piece_length_q;
-  logic piece_valid_q;
-  logic [2:0] last_q;
-  logic [7:0] bits_left;
+  logic [WidthsBuilt-1:0] is_width_q;
+  logic [MaxBits-1:0] joined, joined_q;
 
   always_comb begin
     joined = '0;
-    for (int w = 0; w < $size(Widths); w++)
+    for (int w = 0; w < WidthsBuilt; w++)
       for (int lane = 0; lane < Lanes; lane++)
-        for (int b = 0; b < Widths[w]; b++)
-          joined[lane*Widths[w]+b] |= width_q == 5'(Widths[w]) && fields[lane][b];
-    if (instr_q.format == EncodeHints) joined[7:0] = hint_byte;
+        for (int b = 0; b < Widths[w]; b++) joined[lane*Widths[w]+b] |= is_width_q[w] && fields[lane][b];
+    if (Private && rounded.format == EncodeHints) joined[7:0] = hint_byte;
   end
 
-  assign bits_left = group_bits - {Pieces > 1 ? rounded_q.piece : 2'b00, 6'b0};
-  assign done_o = last_q[2];
-
   always_ff @(posedge clk_i) begin
-    piece_valid_q <= rounded_q.valid && width_q != '0;
-    piece_bits_q <= PieceBits'(joined >> WordBits * (Pieces > 1 ? int'(rounded_q.piece) : 0));
-    piece_length_q <= bits_left > 8'(WordBits) ? 7'(WordBits) : bits_left[6:0];
-    last_q <= wipe_i.clear ? '0 : {last_q[1:0], rounded_q.last};
+    for (int w = 0; w < WidthsBuilt; w++) is_width_q[w] <= width_of(formats[RoundCycles-1]) == Widths[w];
+    joined_q <= rounded.group ? joined : '0;
   end
 
   signet_packer #(
-      .MaxBits(PieceBits),
-      .Grain  (Lanes)
+      .MaxBits(MaxBits),
+      .Grain  (Grain)
   ) u_packer (
       .clk_i,
-      .clear_i (wipe_i.clear),
-      .valid_i (piece_valid_q),
-      .last_i  (last_q[0]),
-      .length_i(piece_length_q),
-      .bits_i  (piece_bits_q),
-      .valid_o (write_word_o),
+      .clear_i   (wipe_i.clear),
+      .bits_i    (joined_q),
+      .position_i(steps_q[Joined].position),
+      .take_i    (steps_q[Joined].word),
       .word_o
   );
 
+  assign write_word_o = steps_q[Packed].word;
+  assign word_addr_o = steps_q[Packed].addr;
+  assign done_o = steps_q[Packed].last;
+
   logic unused_fields;
-  assign unused_fields = ^{instr_q.addr, rounded_q.index};
+  assign unused_fields = ^{steps_q[Packed], rounded, fields};
 
 endmodule

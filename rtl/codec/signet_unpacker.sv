@@ -21,7 +21,13 @@ module signet_unpacker
 
   logic [Words*WordBits-1:0] window_q;
   logic [8:GrainBits] offset_q, advanced;  // of the first unread bit
+  logic [Words*WordBits-1:0] aligned;
   logic whole, shift;
+
+  always_comb begin  // the widest shift first, so that the later ones have fewer bits to move
+    aligned = window_q;
+    for (int b = 5; b >= GrainBits; b--) if (offset_q[b]) aligned >>= 2 ** b;
+  end
 
   assign whole = offset_q[8:6] == '0;
   assign advanced = offset_q + (whole ? {1'b0, step_i[7:GrainBits]} : '0);
@@ -36,7 +42,7 @@ module signet_unpacker
       if (shift) window_q <= {word_i, window_q[Words*WordBits-1:WordBits]};
       offset_q <= {advanced[8:6] - 3'(shift), advanced[5:GrainBits]};
       valid_o <= whole;
-      bits_o <= window_q[Grain*int'(offset_q[5:GrainBits])+:MaxBits];
+      bits_o <= aligned[MaxBits-1:0];
     end
   end
 

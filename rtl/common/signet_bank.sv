@@ -7,7 +7,9 @@ module signet_bank
 #(
     parameter int Width = 8,
     parameter int Depth = 512,
-    parameter int AddrBits = $clog2(Depth)  // bits beyond those that Depth needs are ignored
+    parameter int AddrBits = $clog2(Depth),  // bits beyond those that Depth needs are ignored
+    // How many bits of a word go to block RAM, while the rest go to LUTs. -1 leaves it to the tool.
+    parameter int BlockBits = -1
 ) (
     input  logic                clk_i,
     input  wipe_t               wipe_i,
@@ -23,6 +25,7 @@ module signet_bank
   localparam int OffsetBits = UsedBits < WipeAddrBits ? UsedBits : WipeAddrBits;
   localparam int Segments = (Depth - 1) / 2 ** OffsetBits + 1;
   localparam int SegmentBits = Segments > 1 ? $clog2(Segments) : 1;
+  localparam int Split = BlockBits < 0 || BlockBits > Width ? Width : BlockBits;
 
   function automatic logic [SegmentBits-1:0] segment_of(logic [UsedBits-1:0] addr);
     return SegmentBits'(addr >> OffsetBits);
@@ -45,21 +48,28 @@ module signet_bank
     always_ff @(posedge clk_i)
       write_q <= wipe_i.clear ? wipe_i.write : write_i && segment_of(UsedBits'(waddr_i)) == s;
 
-    signet_ram #(
-        .Width(Width),
-        .Depth(2 ** OffsetBits)
-    ) u_ram (
-        .clk_i,
-        .write_i(write_q),
-        .waddr_i(waddr_q),
-        .wdata_i(wdata_q),
-        .read_i (read_i || wipe_i.read),
-        .raddr_i(raddr_i[OffsetBits-1:0]),
-        .rdata_o(rdata[s])
-    );
+    for (genvar part = 0; part < 2; part++) begin : g_part
+      localparam int First = part == 0 ? 0 : Split;
+      localparam int Bits = part == 0 ? Split : Width - Split;
+      if (Bits > 0) begin : g_ram
+        signet_ram #(
+            .Width(Bits),
+            .Depth(2 ** OffsetBits),
+            .Style(part == 1 ? "distributed" : BlockBits < 0 ? "auto" : "block")
+        ) u_ram (
+            .clk_i,
+            .write_i(write_q),
+            .waddr_i(waddr_q),
+            .wdata_i(wdata_q[First+:Bits]),
+            .read_i (read_i || wipe_i.read),
+            .raddr_i(raddr_i[OffsetBits-1:0]),
+            .rdata_o(rdata[s][First+:Bits])
+        );
+      end
+    end
   end
 
   logic unused_bits;
-  assign unused_bits = ^{wipe_i.addr, waddr_i, raddr_i};
+  assign unused_bits = ^{wipe_i, waddr_i, raddr_i};
 
 endmodule

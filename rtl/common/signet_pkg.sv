@@ -8,12 +8,21 @@ package signet_pkg;
   typedef logic [CoefBits-1:0] coef_t;  // in [0, Q)
   typedef logic [WordBits-1:0] word_t;  // eight bytes, the first in bits 7:0
 
+  // Q - 1 is ten ones and then thirteen zeros.
+  function automatic logic is_below_q(coef_t candidate);
+    return candidate[22:13] != '1 || candidate[12:0] == '0;
+  endfunction
+
   typedef enum logic [3:0] {
     OpKeyGen,
     OpSign,
     OpSignFromSeed,
     OpVerify,
-    OpCheckKey
+    OpCheckKey,
+    OpLoadPrivateKey,
+    OpSignLoaded,
+    OpLoadPublicKey,
+    OpVerifyLoaded
   } op_e;
 
   typedef enum logic [1:0] {
@@ -33,7 +42,8 @@ package signet_pkg;
     StatusInputLong,
     StatusAttemptLimit,
     StatusAborted,
-    StatusZeroized
+    StatusZeroized,
+    StatusNoKey
   } status_e;
 
   typedef struct packed {
@@ -49,8 +59,16 @@ package signet_pkg;
     logic                    clear;
     logic                    write;
     logic                    read;
+    logic                    keep_key;  // spare the memories that hold a loaded key
     logic [WipeAddrBits-1:0] addr;
   } wipe_t;
+
+  // The wipe of a memory that holds part of a loaded key.
+  function automatic wipe_t sparing_key(wipe_t wipe);
+    wipe_t result = wipe;
+    result.write = wipe.write && !wipe.keep_key;
+    return result;
+  endfunction
 
   // The parameter sets of FIPS 204, Table 1.
   typedef enum logic [1:0] {
@@ -101,6 +119,10 @@ package signet_pkg;
 
   function automatic int hint_bytes(level_e level);  // omega + k
     return by_level(level, 84, 61, 83);
+  endfunction
+
+  function automatic int larger(int a, int b);
+    return a > b ? a : b;
   endfunction
 
   // Bits of the field that encodes a coefficient of s1 or s2, of y or z, and of w1.

@@ -8,6 +8,9 @@ module signet_ram #(
     parameter int Width = 8,
     parameter int Depth = 16,
     parameter bit Registered = 1,
+    /* verilator lint_off UNUSEDPARAM */
+    parameter Style = "auto",  // or "block" or "distributed": a hint for FPGA tools
+    /* verilator lint_on UNUSEDPARAM */
     localparam int AddrBits = $clog2(Depth)
 ) (
     input  logic                clk_i,
@@ -19,7 +22,7 @@ module signet_ram #(
     output logic [   Width-1:0] rdata_o
 );
 
-  (* no_rw_check *) logic [Width-1:0] words[Depth];
+  (* no_rw_check, ram_style = Style *) logic [Width-1:0] words[Depth];
 
   always_ff @(posedge clk_i) if (write_i) words[waddr_i] <= wdata_i;
 

@@ -2,7 +2,9 @@
 // status and, unless it held no secret, a wipe.
 module signet_command
   import signet_pkg::*;
-(
+#(
+    parameter bit KeyCache = 0
+) (
     input  logic           clk_i,
     input  logic           rst_ni,
     input  logic           cmd_valid_i,
@@ -48,18 +50,20 @@ module signet_command
 
   state_e state_q;
   status_e outcome;
-  logic accept, harmless, receiving_q, short_q, long_q, room;
+  logic idle, accept, harmless, has_key, loaded, evict, receiving_q, short_q, long_q, room;
 
-  assign cmd_ready_o = state_q == Idle && !wipe_o.clear;
+  assign idle = state_q == Idle && !wipe_o.clear;
+  assign cmd_ready_o = idle && !evict;
   assign accept = cmd_valid_i && cmd_ready_o;
-  assign start_o = state_q == Starting && supported_i;
+  assign start_o = state_q == Starting && supported_i && has_key;
 
   always_comb begin
     outcome = StatusNone;
+    if (state_q == Starting && !has_key) outcome = StatusNoKey;
     if (state_q == Starting && !supported_i) outcome = StatusBadCommand;
     if (state_q == Running && !long_q) begin
       if (finished_i) outcome = StatusOk;
-      if (refused_i) outcome = op_o == OpVerify ? StatusInvalid : StatusBadKey;
+      if (refused_i) outcome = op_o inside {OpVerify, OpVerifyLoaded} ? StatusInvalid : StatusBadKey;
       if (exhausted_i) outcome = StatusAttemptLimit;
       if (short_q) outcome = StatusInputShort;
     end
@@ -68,12 +72,30 @@ module signet_command
     if ((state_q != Idle || accept) && zeroize_i) outcome = StatusZeroized;
   end
 
-  assign harmless = outcome inside {StatusNone, StatusBadCommand, StatusInvalid} ||
-      (outcome == StatusOk && op_o == OpVerify);
+  signet_key_state #(
+      .KeyCache(KeyCache)
+  ) u_key_state (
+      .clk_i,
+      .forget_i    (!rst_ni || zeroize_i),
+      .offered_i   (cmd_valid_i && idle),
+      .offered_op_i(cmd_op_i),
+      .evict_o     (evict),
+      .op_i        (op_o),
+      .alg_i       (alg_o),
+      .start_i     (start_o),
+      .outcome_i   (outcome),
+      .has_key_o   (has_key),
+      .loaded_o    (loaded)
+  );
+
+  assign harmless = outcome inside {StatusNone, StatusBadCommand, StatusNoKey} ||
+      (outcome inside {StatusOk, StatusInvalid} &&
+       op_o inside {OpVerify, OpLoadPublicKey, OpVerifyLoaded});
 
   signet_wiper u_wiper (
       .clk_i,
-      .start_i(!rst_ni || zeroize_i || !harmless || (state_q == Running && long_q)),
+      .start_i   (!rst_ni || zeroize_i || evict || !harmless || (state_q == Running && long_q)),
+      .keep_key_i(loaded),
       .wipe_o
   );
 

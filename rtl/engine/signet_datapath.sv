@@ -8,10 +8,18 @@
 module signet_datapath
   import signet_pkg::*;
   import signet_isa_pkg::*;
+  import signet_program_pkg::*;
+  import signet_arith_pkg::*;
 #(
     parameter int Lanes = 2,
     parameter int NttStages = 4,
-    parameter int MatrixCores = 1
+    parameter int MacMultipliers = 2,
+    parameter int MatrixCores = 1,
+    parameter int SpareDsps = 6,  // so many multipliers get a second DSP block
+    parameter bit Private = 1,  // generates keys or signs
+    parameter bit Verifies = 1,
+    parameter bit SavesBlockRam = 0,
+    parameter needs_t Needs = '1
 ) (
     input  logic                    clk_i,
     input  wipe_t                   wipe_i,
@@ -40,6 +48,13 @@ module signet_datapath
   localparam int GroupBits = $clog2(256 / Lanes);
   localparam int AddrBits = SlotBits + GroupBits;
 
+  localparam int MacLanes = larger(MacMultipliers, 1);
+
+  // The smallest block RAM is 36 bits wide. To save them, a shallow bank takes one and keeps its other
+  // bits in LUTs, and the shallowest take none.
+  localparam int OneBlock = SavesBlockRam ? 36 : -1;
+  localparam int NoBlock = SavesBlockRam ? 0 : -1;
+
   typedef logic [AddrBits-1:0] addr_t;
   typedef logic [GroupBits+2:0] row_addr_t;
   typedef coef_t [Lanes-1:0] group_t;
@@ -56,7 +71,7 @@ module signet_datapath
   word_t move_wdata, store_wdata;
 
   signet_word_memory #(
-      .Words(MemoryWords)
+      .Words(Needs.words)
   ) u_word_memory (
       .clk_i,
       .wipe_i,
@@ -72,8 +87,11 @@ module signet_datapath
   );
 
   // A program lets one unit at a time take the input, and one the hash unit's output.
-  logic squeeze_valid, move_squeezes, load_squeezes, rho_valid;
-  logic [1:0] takes_beat, input_short, input_long, refuse;
+  logic squeeze_valid, move_squeezes, load_squeezes, matrix_squeezes;
+  logic rho_valid, hints_valid, seed_valid, seeded;
+  logic [15:0] seed_nonce;
+  logic [1:0] takes_beat, input_short, input_long;
+  logic [2:0] refuse;
   word_t squeeze;
 
   assign beat_ready_o = |takes_beat;
@@ -81,7 +99,9 @@ module signet_datapath
   assign input_long_o = |input_long;
   assign refuse_o = |refuse;
 
-  signet_move u_move (
+  signet_move #(
+      .Private(Private)
+  ) u_move (
       .clk_i,
       .clear_i        (wipe_i.clear),
       .level_i,
@@ -109,12 +129,15 @@ module signet_datapath
       .waddr_o        (move_waddr),
       .wdata_o        (move_wdata),
       .rho_valid_o    (rho_valid),
+      .hints_valid_o  (hints_valid),
       .out_valid_o,
       .out_ready_i,
       .out_o
   );
 
-  signet_hash u_hash (
+  signet_hash #(
+      .ServesMatrix(MatrixCores == 0)
+  ) u_hash (
       .clk_i,
       .clear_i        (wipe_i.clear),
       .mode_i,
@@ -125,6 +148,9 @@ module signet_datapath
       .instr_i        (payload_i[UnitHash][$bits(hash_t)-1:0]),
       .done_o         (done_o[UnitHash]),
       .busy_o         (busy_o[UnitHash]),
+      .seed_valid_i   (seed_valid),
+      .seed_nonce_i   (seed_nonce),
+      .seeded_o       (seeded),
       .read_o         (read_words[HashReader]),
       .span_o         (span[HashReader]),
       .word_valid_i   (word_valid[HashReader]),
@@ -137,7 +163,7 @@ module signet_datapath
       .input_short_o  (input_short[1]),
       .input_long_o   (input_long[1]),
       .squeeze_valid_o(squeeze_valid),
-      .squeeze_ready_i(move_squeezes || load_squeezes),
+      .squeeze_ready_i(move_squeezes || load_squeezes || matrix_squeezes),
       .squeeze_o      (squeeze)
   );
 
@@ -145,7 +171,10 @@ module signet_datapath
 
   localparam int Banks = 5;
   localparam int Plain = 0, Vector = 1, Key = 2, Sum = 3, Result = 4;
-  localparam int Slots[Banks] = '{PlainSlots, VectorSlots, KeySlots, SumSlots, ResultSlots};
+  localparam int Slots[Banks] = '{Needs.plain, Needs.vector, Needs.key, Needs.sum, Needs.result};
+  localparam int BlockBits[Banks] = '{
+      OneBlock, -1, Needs.key > 1 ? -1 : NoBlock, Needs.sum > 1 ? OneBlock : NoBlock, OneBlock
+  };
 
   logic write[Banks], read[Banks];
   addr_t waddr[Banks], raddr[Banks];
@@ -153,12 +182,13 @@ module signet_datapath
 
   for (genvar b = 0; b < Banks; b++) begin : g_bank
     signet_bank #(
-        .Width   ($bits(group_t)),
-        .Depth   (Slots[b] * 2 ** GroupBits),
-        .AddrBits(AddrBits)
+        .Width    ($bits(group_t)),
+        .Depth    (Slots[b] * 2 ** GroupBits),
+        .AddrBits (AddrBits),
+        .BlockBits(BlockBits[b])
     ) u_bank (
         .clk_i,
-        .wipe_i,
+        .wipe_i (b == Key ? sparing_key(wipe_i) : wipe_i),
         .write_i(write[b]),
         .waddr_i(waddr[b]),
         .wdata_i(wdata[b]),
@@ -168,10 +198,9 @@ module signet_datapath
     );
   end
 
-  logic load_writes_small, store_writes_small, read_hints;
-  row_addr_t load_small_addr, store_small_addr, small_raddr, hints_addr;
+  logic load_writes_small, store_writes_small;
+  row_addr_t load_small_addr, store_small_addr, small_raddr;
   small_t [Lanes-1:0] load_small, store_small, small_rdata;
-  logic [Lanes-1:0] hints;
 
   signet_bank #(
       .Width(Lanes * SmallBits),
@@ -188,7 +217,8 @@ module signet_datapath
   );
 
   signet_load #(
-      .Lanes(Lanes)
+      .Lanes  (Lanes),
+      .Private(Private)
   ) u_load (
       .clk_i,
       .wipe_i,
@@ -213,33 +243,49 @@ module signet_datapath
       .plain_o        (wdata[Plain]),
       .write_small_o  (load_writes_small),
       .small_addr_o   (load_small_addr),
-      .small_o        (load_small),
-      .read_hints_i   (read_hints),
-      .hints_addr_i   (hints_addr),
-      .hints_o        (hints)
+      .small_o        (load_small)
   );
 
   logic read_matrix;
-  group_t matrix;
+  logic [SlotBits+$clog2(256/MacLanes)-1:0] matrix_addr;
+  coef_t [MacLanes-1:0] matrix;
 
   signet_matrix #(
-      .Lanes(Lanes),
-      .Cores(MatrixCores),
-      .Slots(MatrixSlots)
+      .Lanes    (MacLanes),
+      .Cores    (MatrixCores),
+      .Slots    (Needs.matrix),
+      .BlockBits(Needs.matrix > 2 ? -1 : NoBlock)
   ) u_matrix (
       .clk_i,
       .wipe_i,
-      .valid_i    (valid_i[UnitMatrix]),
-      .ready_o    (ready_o[UnitMatrix]),
-      .instr_i    (payload_i[UnitMatrix][$bits(matrix_t)-1:0]),
-      .done_o     (done_o[UnitMatrix]),
-      .busy_o     (busy_o[UnitMatrix]),
-      .rho_valid_i(rho_valid),
-      .rho_i      (word[MoveReader]),
-      .read_i     (read_matrix),
-      .raddr_i    (raddr[Key]),
-      .rdata_o    (matrix)
+      .valid_i        (valid_i[UnitMatrix]),
+      .ready_o        (ready_o[UnitMatrix]),
+      .instr_i        (payload_i[UnitMatrix][$bits(matrix_t)-1:0]),
+      .done_o         (done_o[UnitMatrix]),
+      .busy_o         (busy_o[UnitMatrix]),
+      .rho_valid_i    (rho_valid),
+      .rho_i          (word[MoveReader]),
+      .seed_valid_o   (seed_valid),
+      .seed_nonce_o   (seed_nonce),
+      .seeded_i       (seeded),
+      .squeeze_valid_i(squeeze_valid),
+      .squeeze_ready_o(matrix_squeezes),
+      .squeeze_i      (squeeze),
+      .read_i         (read_matrix),
+      .raddr_i        (matrix_addr),
+      .rdata_o        (matrix)
   );
+
+  // With one multiplier between them, the transform and MAC units take turns. A transform needs it
+  // later after its start than a product does after its last read, and has the right of way.
+  logic ntt_may, mac_may, ntt_ready, mac_ready, ntt_empty;
+  loan_t loan;
+  product_t lent_product;
+
+  assign ntt_may = MacMultipliers > 0 || !busy_o[UnitMac];
+  assign mac_may = MacMultipliers > 0 || (ntt_empty && !valid_i[UnitNtt]);
+  assign ready_o[UnitNtt] = ntt_ready && ntt_may;
+  assign ready_o[UnitMac] = mac_ready && mac_may;
 
   logic ntt_writes;
   transform_e ntt_kind;
@@ -247,17 +293,21 @@ module signet_datapath
   group_t ntt_wdata;
 
   signet_ntt #(
-      .Lanes   (Lanes),
-      .Stages  (NttStages),
-      .Contexts(NttContexts)
+      .Lanes    (Lanes),
+      .Stages   (NttStages),
+      .SpareDsps(SpareDsps - MacMultipliers),
+      .BlockBits(Private ? -1 : OneBlock)
   ) u_ntt (
       .clk_i,
       .wipe_i,
-      .valid_i     (valid_i[UnitNtt]),
-      .ready_o     (ready_o[UnitNtt]),
+      .valid_i     (valid_i[UnitNtt] && ntt_may),
+      .ready_o     (ntt_ready),
       .instr_i     (payload_i[UnitNtt][$bits(ntt_t)-1:0]),
       .done_o      (done_o[UnitNtt]),
       .busy_o      (busy_o[UnitNtt]),
+      .empty_o     (ntt_empty),
+      .loan_i      (loan),
+      .product_o   (lent_product),
       .read_plain_o(read[Plain]),
       .read_sum_o  (read[Sum]),
       .raddr_o     (ntt_raddr),
@@ -280,20 +330,27 @@ module signet_datapath
   assign write[Result] = ntt_writes && ntt_kind == TransformInverse;
 
   signet_mac #(
-      .Lanes(Lanes)
+      .Lanes       (Lanes),
+      .MacLanes    (MacLanes),
+      .Borrows     (MacMultipliers == 0),
+      .SpareDsps   (SpareDsps),
+      .Accumulators(Needs.accumulator)
   ) u_mac (
       .clk_i,
       .wipe_i,
       .odd_attempt_i,
-      .valid_i      (valid_i[UnitMac]),
-      .ready_o      (ready_o[UnitMac]),
+      .valid_i      (valid_i[UnitMac] && mac_may),
+      .ready_o      (mac_ready),
       .instr_i      (payload_i[UnitMac][$bits(mac_t)-1:0]),
       .done_o       (done_o[UnitMac]),
       .busy_o       (busy_o[UnitMac]),
+      .loan_o       (loan),
+      .product_i    (lent_product),
       .read_matrix_o(read_matrix),
-      .read_key_o   (read[Key]),
-      .factor_addr_o(raddr[Key]),
+      .matrix_addr_o(matrix_addr),
       .matrix_i     (matrix),
+      .read_key_o   (read[Key]),
+      .key_addr_o   (raddr[Key]),
       .key_i        (rdata[Key]),
       .read_vector_o(read[Vector]),
       .vector_addr_o(raddr[Vector]),
@@ -304,7 +361,9 @@ module signet_datapath
   );
 
   signet_store #(
-      .Lanes(Lanes)
+      .Lanes   (Lanes),
+      .Private (Private),
+      .Verifies(Verifies)
   ) u_store (
       .clk_i,
       .wipe_i,
@@ -315,6 +374,10 @@ module signet_datapath
       .done_o       (done_o[UnitStore]),
       .busy_o       (busy_o[UnitStore]),
       .reject_o,
+      .refuse_o     (refuse[2]),
+      .write_hints_i(hints_valid),
+      .hints_addr_i (move_waddr[3:0]),
+      .hints_i      (beat_i.data),
       .read_o       (read[Result]),
       .result_addr_o(raddr[Result]),
       .result_i     (rdata[Result]),
@@ -323,9 +386,6 @@ module signet_datapath
       .write_small_o(store_writes_small),
       .small_waddr_o(store_small_addr),
       .small_o      (store_small),
-      .read_hints_o (read_hints),
-      .hints_addr_o (hints_addr),
-      .hints_i      (hints),
       .write_word_o (store_writes),
       .word_addr_o  (store_waddr),
       .word_o       (store_wdata)

@@ -1,13 +1,23 @@
-// Signet's engine: ML-DSA key generation, signing and verification (FIPS 204), with no bus. A command
-// takes one packet of input and gives one packet of output and a status. docs/ports.md is the
+// Signet's engine: key generation, signing and verification for ML-DSA (FIPS 204) and Dilithium, with no
+// bus. A command takes one packet of input and gives one packet of output and a status. docs/ports.md is the
 // contract of these ports, and docs/architecture.md explains the inside.
 module signet_engine
   import signet_pkg::*;
   import signet_isa_pkg::*;
+  import signet_program_pkg::*;
 #(
-    parameter int Lanes = 2,  // coefficients that every unit handles in a cycle
-    parameter int NttStages = 4,  // layers of the transform pipeline, of Lanes / 2 butterflies each
-    parameter int MatrixCores = 1,  // Keccak cores for the matrix, beside the one for hashing
+    // docs/builds.md says what each parameter costs and gains. The defaults are the preset `compact`.
+    parameter int Lanes = 2,  // coefficients that the units handle in a cycle: 2, 4 or 8
+    parameter int NttStages = 4,  // transform layers, of Lanes / 2 butterflies each: 1, 2, 4 or 8
+    parameter int MacMultipliers = 2,  // Lanes, 1, or 0 to borrow a butterfly's
+    parameter int MatrixCores = 1,  // Keccak cores beside the one for hashing: 0, 1, 2, 4 or 8
+    parameter int MaxDsps = 80,  // a multiplier takes two DSP blocks while they last, then one
+    parameter int Overlap = 1,  // how far units run ahead of each other, on more memory: 0, 1 or 2
+    parameter int KeyGen = 1,
+    parameter int Sign = 1,
+    parameter int Verify = 1,
+    parameter int Round3 = 1,  // Dilithium 3.1 as well
+    parameter int KeyCache = 0,  // keys that stay loaded
     parameter int MaxAttempts = 821
 ) (
     input logic clk_i,
@@ -41,18 +51,70 @@ module signet_engine
     output logic [ 6:0] activity_o
 );
 
+  localparam int Multipliers = NttStages * Lanes / 2 + MacMultipliers;
+  localparam bit Private = KeyGen != 0 || Sign != 0;
+
+  if (!(Lanes inside {2, 4, 8})) begin : g_bad_lanes
+    $error("Lanes must be 2, 4 or 8");
+  end
+  if (!(NttStages inside {1, 2, 4, 8})) begin : g_bad_stages
+    $error("NttStages must be 1, 2, 4 or 8");
+  end
+  if (!(MacMultipliers inside {0, 1, Lanes})) begin : g_bad_mac
+    $error("MacMultipliers must be 0, 1 or equal to Lanes");
+  end
+  if (!(MatrixCores inside {0, 1, 2, 4, 8})) begin : g_bad_cores
+    $error("MatrixCores must be 0, 1, 2, 4 or 8");
+  end
+  if (MaxDsps < Multipliers) begin : g_bad_dsps
+    $error("MaxDsps must be at least NttStages * Lanes / 2 + MacMultipliers");
+  end
+  if (!(Overlap inside {0, 1, 2})) begin : g_bad_overlap
+    $error("Overlap must be 0, 1 or 2");
+  end
+  if (MatrixCores == 0 && Overlap != 0) begin : g_bad_sharing
+    $error("Overlap must be 0 when MatrixCores is 0");
+  end
+  if (((KeyGen | Sign | Verify | Round3 | KeyCache) & ~1) != 0) begin : g_bad_switch
+    $error("KeyGen, Sign, Verify, Round3 and KeyCache must each be 0 or 1");
+  end
+  if (!Private && Verify == 0) begin : g_no_operation
+    $error("one of KeyGen, Sign and Verify must be 1");
+  end
+  if (KeyCache != 0 && Sign == 0 && Verify == 0) begin : g_bad_cache
+    $error("KeyCache needs Sign or Verify");
+  end
+
+  // The ROM holds only the programs that this build runs, and the memories are as large as they need.
+  localparam programs_t Programs = '{
+      verify: Verify != 0,
+      private_key: Private,
+      verify_loaded: Verify != 0 && KeyCache != 0,
+      sign_loaded: Sign != 0 && KeyCache != 0
+  };
+
   wipe_t wipe;
   logic [3:0] op, alg;
   level_e level;
   mode_e mode;
   logic [7:0] context_len;
-  logic supported, start, attempted, finished, refused, exhausted;
+  logic round3, in_rom, supported, start, attempted, finished, refused, exhausted;
   logic beat_valid, beat_ready, input_short, input_long;
   beat_t beat;
 
   assign level = level_e'(alg[1:0]);
+  assign round3 = Round3 != 0 && alg[2];
 
-  signet_command u_command (
+  // Dilithium has no context and no prefix.
+  assign supported = in_rom && alg[3:2] == {1'b0, round3} &&
+      (KeyGen != 0 || op != OpKeyGen) &&
+      (Sign != 0 || !(op inside {OpSign, OpSignFromSeed})) &&
+      !(round3 && mode inside {ModePure, ModePreHash} &&
+        op inside {OpSign, OpSignFromSeed, OpVerify, OpSignLoaded, OpVerifyLoaded});
+
+  signet_command #(
+      .KeyCache(KeyCache != 0)
+  ) u_command (
       .clk_i,
       .rst_ni,
       .cmd_valid_i,
@@ -94,24 +156,30 @@ module signet_engine
   logic [15:0] kappa;
   logic [Units-1:0] dealt, has_room, empty;
 
-  signet_program u_program (
+  signet_program #(
+      .Overlap (Overlap),
+      .Programs(Programs)
+  ) u_program (
       .clk_i,
-      .op_i       (op),
-      .alg_i      (alg),
-      .supported_o(supported),
-      .entry_o    (entry),
-      .fetch_i    (fetch || wipe.clear),
-      .pc_i       (pc),
-      .instr_o    (fetched)
+      .op_i   (op),
+      .level_i(alg[1:0]),
+      .found_o(in_rom),
+      .entry_o(entry),
+      .fetch_i(fetch || wipe.clear),
+      .pc_i   (pc),
+      .instr_o(fetched)
   );
 
   signet_sequencer #(
+      .Signs      (Sign != 0),
       .MaxAttempts(MaxAttempts)
   ) u_sequencer (
       .clk_i,
       .clear_i      (wipe.clear),
       .start_i      (start),
       .entry_i      (entry),
+      .op_i         (op_e'(op)),
+      .round3_i     (round3),
       .level_i      (level),
       .mode_i       (mode),
       .fetch_o      (fetch),
@@ -137,11 +205,22 @@ module signet_engine
   payload_t [Units-1:0] payload;
   progress_t [Units-1:0] progress;
 
+  function automatic int running_bits(unit_e unit);
+    case (unit)
+      UnitNtt: return Lanes == 2 && NttStages < 8 ? 1 : 3;
+      UnitMatrix: return MatrixCores == 0 ? 0 : $clog2(MatrixCores + 1);
+      UnitMac, UnitStore: return Overlap == 0 ? 0 : 1;
+      default: return 0;
+    endcase
+  endfunction
+
   for (genvar u = 0; u < Units; u++) begin : g_queue
     logic [PayloadWidths[u]-1:0] own_payload;
 
     signet_queue #(
-        .Width(PayloadWidths[u])
+        .Width      (PayloadWidths[u]),
+        .WaitingBits(Overlap == 0 && !Private ? 0 : 5),
+        .RunningBits(running_bits(unit_e'(u)))
     ) u_queue (
         .clk_i,
         .wipe_i    (wipe),
@@ -165,9 +244,15 @@ module signet_engine
   logic out_valid;
 
   signet_datapath #(
-      .Lanes      (Lanes),
-      .NttStages  (NttStages),
-      .MatrixCores(MatrixCores)
+      .Lanes         (Lanes),
+      .NttStages     (NttStages),
+      .MacMultipliers(MacMultipliers),
+      .MatrixCores   (MatrixCores),
+      .SpareDsps     (MaxDsps - Multipliers),
+      .Private       (Private),
+      .Verifies      (Verify != 0),
+      .SavesBlockRam (Overlap == 0),
+      .Needs         (needs_of(Overlap, Programs))
   ) u_datapath (
       .clk_i,
       .wipe_i       (wipe),

@@ -1,9 +1,12 @@
 // The move unit: copies or compares words, one a cycle, between the word memory and the input, the
-// output, the hash unit's output or the matrix unit. It is the only way out of the engine.
+// output, the hash unit's output or the matrix unit, and takes hints from the input to the store
+// unit. It is the only way out of the engine.
 module signet_move
   import signet_pkg::*;
   import signet_isa_pkg::*;
-(
+#(
+    parameter bit Private = 1  // has an output
+) (
     input  logic                      clk_i,
     input  logic                      clear_i,
     input  level_e                    level_i,
@@ -31,6 +34,7 @@ module signet_move
     output logic   [WordAddrBits-1:0] waddr_o,
     output word_t                     wdata_o,
     output logic                      rho_valid_o,      // goes with word_i
+    output logic                      hints_valid_o,    // goes with waddr_o and beat_i
     output logic                      out_valid_o,
     input  logic                      out_ready_i,
     output beat_t                     out_o
@@ -44,17 +48,17 @@ module signet_move
   } state_e;
 
   function automatic logic reads_memory(transfer_e kind);
-    return !(kind inside {TransferInput, TransferHash});
+    return !(kind inside {TransferInput, TransferHints, TransferHash});
   endfunction
 
   state_e state_q;
   move_t rest_q;
   logic from_input, from_hash, from_memory, to_output, step, final_word, ends_packet;
 
-  assign from_input = rest_q.kind inside {TransferInput, TransferCompareInput};
+  assign from_input = rest_q.kind inside {TransferInput, TransferHints, TransferCompareInput};
   assign from_hash = rest_q.kind inside {TransferHash, TransferCompareHash};
   assign from_memory = reads_memory(rest_q.kind);
-  assign to_output = rest_q.kind inside {TransferOutput, TransferOutputHints};
+  assign to_output = Private && rest_q.kind inside {TransferOutput, TransferOutputHints};
   assign final_word = rest_q.words == 1;
   assign ends_packet = rest_q.last && final_word;
 
@@ -71,7 +75,8 @@ module signet_move
   assign squeeze_ready_o = step && from_hash;
   assign word_ready_o = step && from_memory;
   assign rho_valid_o = step && rest_q.kind == TransferRho;
-  assign write_o = step && !from_memory;
+  assign hints_valid_o = step && rest_q.kind == TransferHints;
+  assign write_o = step && rest_q.kind inside {TransferInput, TransferHash};
   assign waddr_o = rest_q.addr;
   assign wdata_o = from_input ? beat_i.data : squeeze_i;
 

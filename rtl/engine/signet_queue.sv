@@ -8,7 +8,8 @@ module signet_queue
   import signet_isa_pkg::*;
 #(
     parameter int Width = PayloadBits,  // of this unit's payload
-    parameter int AddrBits = 5
+    parameter int WaitingBits = 5,  // 0: no queue, so a waiting instruction holds up the sequencer
+    parameter int RunningBits = 3  // the unit has up to 2^RunningBits instructions under way
 ) (
     input  logic                      clk_i,
     input  wipe_t                     wipe_i,
@@ -35,7 +36,7 @@ module signet_queue
   } entry_t;
 
   entry_t entry, next, head_q;
-  logic next_valid, head_valid_q, released_q, skip, leaves;
+  logic next_valid, head_valid_q, released_q, skip, leaves, refills;
 
   assign entry = '{
           never: instr_i.condition == ConditionNever,
@@ -45,20 +46,24 @@ module signet_queue
           payload: instr_i.payload[Width-1:0]
       };
 
-  signet_fifo #(
-      .Width      ($bits(entry_t)),
-      .AddrBits   (AddrBits),
-      .DataCleared(1)
-  ) u_waiting (
-      .clk_i,
-      .wipe_i,
-      .valid_i,
-      .ready_o,
-      .data_i (entry),
-      .valid_o(next_valid),
-      .ready_i(!head_valid_q || leaves),
-      .data_o (next)
-  );
+  if (WaitingBits == 0) begin : g_direct
+    assign {next_valid, next, ready_o} = {valid_i, entry, refills};
+  end else begin : g_queue
+    signet_fifo #(
+        .Width      ($bits(entry_t)),
+        .AddrBits   (WaitingBits),
+        .DataCleared(1)
+    ) u_waiting (
+        .clk_i,
+        .wipe_i,
+        .valid_i,
+        .ready_o,
+        .data_i (entry),
+        .valid_o(next_valid),
+        .ready_i(refills),
+        .data_o (next)
+    );
+  end
 
   progress_t passed_q, oldest;
   logic running, room;
@@ -66,14 +71,15 @@ module signet_queue
   assign skip = head_q.never || (head_q.unless_rejected && rejected_i);
   assign valid_o = released_q && !skip && room;
   assign leaves = released_q && (skip || (ready_i && room));
+  assign refills = !head_valid_q || (leaves && WaitingBits != 0);
   assign payload_o = head_q.payload;
   assign empty_o = !next_valid && !head_valid_q && !running;
 
   always_ff @(posedge clk_i) begin
     if (wipe_i.clear) {head_valid_q, head_q, released_q} <= '0;
     else begin
-      if (!head_valid_q || leaves) head_valid_q <= next_valid;
-      if ((!head_valid_q || leaves) && next_valid) head_q <= next;
+      head_valid_q <= refills ? next_valid : !leaves;
+      if (refills && next_valid) head_q <= next;
       released_q <= head_valid_q && !leaves && progress_i[head_q.after_unit] >= head_q.after_count;
     end
 
@@ -86,7 +92,7 @@ module signet_queue
 
   signet_fifo #(
       .Width      ($bits(progress_t)),
-      .AddrBits   (4),
+      .AddrBits   (RunningBits),
       .DataCleared(1)
   ) u_running (
       .clk_i,

@@ -7,12 +7,15 @@ module signet_sequencer
   import signet_pkg::*;
   import signet_isa_pkg::*;
 #(
+    parameter bit Signs = 1,
     parameter int MaxAttempts = 821
 ) (
     input  logic                     clk_i,
     input  logic                     clear_i,
     input  logic                     start_i,
     input  pc_t                      entry_i,
+    input  op_e                      op_i,
+    input  logic                     round3_i,
     input  level_e                   level_i,
     input  mode_e                    mode_i,
     output logic                     fetch_o,
@@ -34,9 +37,9 @@ module signet_sequencer
     output logic                     exhausted_o
 );
 
-  // Kappa is encoded in two bytes, and the next attempt's masks are sampled ahead.
-  if (MaxAttempts < 1 || (MaxAttempts + 1) * 7 > 2 ** 16) begin : g_bad_attempts
-    $error("MaxAttempts must be from 1 to 9361");
+  // Kappa is encoded in two bytes, and masks are sampled up to two attempts ahead.
+  if (MaxAttempts < 1 || (MaxAttempts + 2) * 7 > 2 ** 16) begin : g_bad_attempts
+    $error("MaxAttempts must be from 1 to 9360");
   end
 
   localparam int RetryBits = $clog2(MaxAttempts + 1);
@@ -44,47 +47,57 @@ module signet_sequencer
   logic running_q, fetched_valid_q, valid_q, refused_q, first_attempt_q;
   logic [1:0] settled_q;  // the last checks report up to two cycles after they end
   logic [RetryBits-1:0] retries_q;
+  instruction_t instr_q;
   control_t control;
-  logic at_control, retry, jump, stop;
+  logic applies, at_control, acts, retry, jump, stop;
 
-  assign control = control_t'(instr_o.payload[$bits(control_t)-1:0]);
-  assign at_control = valid_q && instr_o.unit == UnitControl;
-  assign valid_o = Units'(valid_q) << instr_o.unit;
+  assign control = control_t'(instr_q.payload[$bits(control_t)-1:0]);
+  assign at_control = valid_q && instr_q.unit == UnitControl;
+  assign valid_o = Units'(valid_q) << instr_q.unit;
   assign fetch_o = running_q && (!valid_q || (valid_o & ready_i) != '0 || barrier_o);
 
   assign barrier_o = settled_q[1];
-  assign attempted_o = barrier_o && control.kind == FlowRetry;
+  assign acts = barrier_o && applies;
+  assign attempted_o = Signs && acts && control.kind == FlowRetry;
   assign retry = attempted_o && rejected_o;
-  assign jump = retry || (barrier_o && control.kind == FlowJump);
+  assign jump = retry || (acts && control.kind == FlowJump);
   assign refused_o = barrier_o && refused_q;
   assign exhausted_o = retry && !refused_q && retries_q == RetryBits'(MaxAttempts - 1);
-  assign finished_o = barrier_o && !refused_q && control.kind == FlowFinish;
+  assign finished_o = acts && !refused_q && control.kind == FlowFinish;
   assign stop = refused_o || exhausted_o || finished_o;
   assign odd_attempt_o = retries_q[0];
 
   // Conditions that hold from one barrier to the next are settled here; the queues see the rest.
-  function automatic condition_e settle(condition_e condition);
-    case (condition)
-      ConditionFirstAttempt: return first_attempt_q ? ConditionAlways : ConditionNever;
-      ConditionExternalMu: return mode_i == ModeExternalMu ? ConditionAlways : ConditionNever;
-      ConditionOwnMu: return mode_i == ModeExternalMu ? ConditionNever : ConditionAlways;
-      default: return condition;
+  always_comb begin
+    case (instr_q.condition)
+      ConditionNever: applies = 1'b0;
+      ConditionFirstAttempt: applies = first_attempt_q;
+      ConditionExternalMu: applies = mode_i == ModeExternalMu;
+      ConditionOwnMu: applies = mode_i != ModeExternalMu;
+      ConditionGenerating: applies = op_i == OpKeyGen;
+      ConditionSigning: applies = op_i == OpSignFromSeed;
+      ConditionChecking: applies = op_i == OpCheckKey;
+      ConditionFromSeed: applies = op_i != OpCheckKey;
+      default: applies = 1'b1;
     endcase
-  endfunction
+    if (instr_q.edition == (round3_i ? EditionStandard : EditionRound3)) applies = 1'b0;
+
+    instr_o = instr_q;
+    if (!applies) instr_o.condition = ConditionNever;
+  end
 
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
-      {running_q, fetched_valid_q, valid_q, pc_o, instr_o, settled_q} <= '0;
+      {running_q, fetched_valid_q, valid_q, pc_o, instr_q, settled_q} <= '0;
     end else begin
       if (fetch_o) begin
         pc_o <= pc_o + 1'b1;
         {fetched_valid_q, valid_q} <= {1'b1, fetched_valid_q};
-        instr_o <= fetched_i;
-        instr_o.condition <= settle(fetched_i.condition);
+        instr_q <= fetched_i;
       end
       settled_q <= at_control && all_empty_i && !barrier_o ? {settled_q[0], 1'b1} : '0;
       if (jump || stop) {fetched_valid_q, valid_q} <= '0;
-      if (jump) pc_o <= control.target;
+      if (jump) pc_o <= pc_o + control.distance;
       if (stop) running_q <= 1'b0;
       if (start_i) {running_q, pc_o} <= {1'b1, entry_i};
     end
@@ -93,7 +106,7 @@ module signet_sequencer
       {rejected_o, refused_q, retries_q, kappa_o} <= '0;
       first_attempt_q <= 1'b1;
     end else begin
-      if (reject_i) rejected_o <= 1'b1;
+      if (Signs && reject_i) rejected_o <= 1'b1;
       if (refuse_i) refused_q <= 1'b1;
       if (retry) begin
         {rejected_o, first_attempt_q} <= '0;

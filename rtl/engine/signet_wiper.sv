@@ -5,6 +5,7 @@ module signet_wiper
 (
     input  logic  clk_i,
     input  logic  start_i,
+    input  logic  keep_key_i,
     output wipe_t wipe_o
 );
 
@@ -27,6 +28,7 @@ module signet_wiper
           clear: active_q,
           write: !flushing,
           read: active_q && flushing && count_q[$clog2(FlushCycles)-1],
+          keep_key: keep_key_i,
           addr: count_q[WipeAddrBits-1:0]
       };
 

@@ -50,13 +50,16 @@ module signet_word_memory
     end
   end
 
+  wipe_t wipe;
+  assign wipe = int'(wipe_i.addr) % 2 ** $clog2(Words) < KeyWords ? sparing_key(wipe_i) : wipe_i;
+
   signet_bank #(
       .Width   (WordBits),
       .Depth   (Words),
       .AddrBits(WordAddrBits)
   ) u_words (
       .clk_i,
-      .wipe_i,
+      .wipe_i (wipe),
       .write_i,
       .waddr_i,
       .wdata_i,

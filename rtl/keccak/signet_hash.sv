@@ -1,10 +1,14 @@
 // The hash unit: absorbs words of the word memory, a nonce or the message into SHAKE256, at a word
 // a cycle. A hash ends with its suffix or the message; other units then take its output, and the
 // next instruction begins a new one.
+//
+// With ServesMatrix it also starts SHAKE128 on rho and a nonce, for a matrix unit without a sponge.
 module signet_hash
   import signet_pkg::*;
   import signet_isa_pkg::*;
-(
+#(
+    parameter bit ServesMatrix = 0
+) (
     input  logic         clk_i,
     input  logic         clear_i,
     input  mode_e        mode_i,
@@ -15,6 +19,9 @@ module signet_hash
     input  hash_t        instr_i,
     output logic         done_o,
     output logic         busy_o,
+    input  logic         seed_valid_i,     // never while an instruction is offered or under way
+    input  logic  [15:0] seed_nonce_i,
+    output logic         seeded_o,
     output logic         read_o,
     output span_t        span_o,
     input  logic         word_valid_i,
@@ -32,6 +39,7 @@ module signet_hash
 );
 
   localparam int RateWords = 17;
+  localparam int SpongeWords = ServesMatrix ? 21 : RateWords;
 
   typedef enum logic [2:0] {
     Idle,
@@ -78,33 +86,39 @@ module signet_hash
   assign input_long_o = ending && beat_i.bytes > 4'd8;
   assign input_short_o = ending && prefixed && context_left_q > 8'(beat_i.bytes);
 
-  logic closed;
+  logic closed, seeds, seeding_q;
+  assign seeds = ServesMatrix && seed_valid_i;
   assign ready_o = state_q == Idle;
-  assign read_o = valid_i && ready_o && instr_i.kind == AbsorbWords;
-  assign span_o = '{addr: instr_i.addr, words: WordAddrBits'(instr_i.value)};
-  assign done_o = (state_q == Words && take && word_last_i) || closed;
+  assign read_o = seeds || (valid_i && ready_o && instr_i.kind == AbsorbWords);
+  assign span_o = seeds ? RhoSpan : '{addr: instr_i.addr, words: WordAddrBits'(instr_i.value)};
+  assign done_o = !seeding_q && ((state_q == Words && take && word_last_i) || closed);
+  assign seeded_o = seeding_q && closed;
   assign busy_o = state_q != Idle;
 
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
       state_q <= Idle;
-      {carry_q, carried_q, context_left_q} <= '0;
+      {carry_q, carried_q, context_left_q, seeding_q} <= '0;
     end else begin
       case (state_q)
         Idle: begin
           context_left_q <= context_len_i;
-          if (instr_i.kind == AbsorbMessage) begin
+          if (seeds) begin
+            {carry_q, carried_q} <= {seed_nonce_i, 2'd2};
+            state_q <= Words;
+          end else if (instr_i.kind == AbsorbMessage) begin
             carry_q   <= {context_len_i, 8'(mode_i == ModePreHash)};
             carried_q <= prefixed ? 2'd2 : 2'd0;
           end else begin
             carry_q   <= 16'(instr_i.value) + (instr_i.kind == AbsorbKappa ? kappa_i : '0);
             carried_q <= instr_i.kind == AbsorbEnd ? 2'd0 : 2'd2;
           end
+          if (seeds || valid_i) seeding_q <= seeds;
           if (valid_i)
             state_q <= instr_i.kind == AbsorbWords ? Words :
                 instr_i.kind == AbsorbMessage ? Message : Tail;
         end
-        Words: if (take && word_last_i) state_q <= Idle;
+        Words: if (take && word_last_i) state_q <= seeding_q ? Tail : Idle;
         Message:
         if (take) begin
           carry_q <= beat_i.data[63:48];
@@ -125,7 +139,8 @@ module signet_hash
   word_t waiting_q, padded;
   logic waiting_valid_q;
   logic [3:0] waiting_bytes_q;
-  word_t [RateWords-1:0] block_q, block;
+  word_t [RateWords-1:0] block_q;
+  word_t [SpongeWords-1:0] block;
   logic [RateWords-1:0] place_q;  // one-hot
   logic full_q, first_q, last_q, block_ready, handed, place;
 
@@ -134,8 +149,9 @@ module signet_hash
       padded[8*b+:8] = 4'(b) < waiting_bytes_q ? waiting_q[8*b+:8] :
           4'(b) == waiting_bytes_q ? 8'h1F : 8'h00;
     end
-    block = block_q;
-    block[RateWords-1][63] |= last_q;
+    block = $bits(block)'(block_q);
+    block[RateWords-1][63] |= last_q && !seeding_q;
+    block[SpongeWords-1][63] |= seeding_q;
   end
 
   assign room = !waiting_valid_q || !full_q;
@@ -164,10 +180,11 @@ module signet_hash
   end
 
   signet_sponge #(
-      .RateWords(RateWords)
+      .RateWords(SpongeWords)
   ) u_sponge (
       .clk_i,
       .clear_i,
+      .last_word_i  (5'(seeding_q ? SpongeWords - 1 : RateWords - 1)),
       .block_valid_i(full_q),
       .block_ready_o(block_ready),
       .block_first_i(first_q),

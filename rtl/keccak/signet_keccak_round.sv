@@ -35,7 +35,8 @@ module signet_keccak_round
     for (genvar y = 0; y < 5; y++) begin : g_y
       localparam int Offset = rho_offset(x + 5 * y);
       word_t theta, chi;
-      assign theta = state_i[x+5*y] ^ (parity[(x+4)%5] ^ rotate(parity[(x+1)%5], 1));
+      // Sharing the sum of the two parities among a column would cost LUTs, not save them.
+      assign theta = state_i[x+5*y] ^ parity[(x+4)%5] ^ rotate(parity[(x+1)%5], 1);
       assign moved[y+5*((2*x+3*y)%5)] = rotate(theta, Offset);
       assign chi = moved[x+5*y] ^ (~moved[(x+1)%5+5*y] & moved[(x+2)%5+5*y]);
       assign state_o[x+5*y] = x + y == 0 ? chi ^ iota : chi;

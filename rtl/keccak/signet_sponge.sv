@@ -6,10 +6,11 @@
 module signet_sponge
   import signet_pkg::*;
 #(
-    parameter int RateWords = 17  // 21 for SHAKE128, 17 for SHAKE256
+    parameter int RateWords = 17  // the largest in use: 21 for SHAKE128, 17 for SHAKE256
 ) (
     input  logic                  clk_i,
     input  logic                  clear_i,
+    input  logic  [          4:0] last_word_i,    // of an output block: the rate, less one
     input  logic                  block_valid_i,
     output logic                  block_ready_o,
     input  logic                  block_first_i,
@@ -96,8 +97,8 @@ module signet_sponge
       if (step) unread_q <= last_round_q && squeezing_q;
       if (capture) buffered_q <= 1'b1;
       if (give) begin
-        buffered_q <= index_q != 5'(RateWords - 1);
-        index_q <= index_q == 5'(RateWords - 1) ? '0 : index_q + 1'b1;
+        buffered_q <= index_q != last_word_i;
+        index_q <= index_q == last_word_i ? '0 : index_q + 1'b1;
       end
       word_valid_o <= give || (word_valid_o && !word_ready_i);
     end

@@ -1,7 +1,9 @@
-// The matrix unit: ExpandA (FIPS 204, Algorithm 32), one entry to an instruction, on Cores sponges
-// of its own. An entry takes a core about 140 cycles. Instructions end in the order they began.
+// The matrix unit: ExpandA (FIPS 204, Algorithm 32), one entry to an instruction, on Cores sponges of
+// its own, or with none, on the hash unit's. An entry takes a core about 140 cycles. Instructions end
+// in the order in which they began.
 //
-// The matrix is never stored whole: each core keeps its last Slots entries for the MAC unit.
+// Unless a key is loaded, the matrix is never stored whole: the last Slots entries wait for the MAC
+// unit, which reads Lanes coefficients at a time. Slot n belongs to core n mod Cores.
 module signet_matrix
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -9,6 +11,7 @@ module signet_matrix
     parameter int Lanes = 2,
     parameter int Cores = 1,
     parameter int Slots = 8,
+    parameter int BlockBits = -1,  // see signet_bank
     localparam int GroupBits = $clog2(256 / Lanes),
     localparam int AddrBits = SlotBits + GroupBits
 ) (
@@ -19,114 +22,181 @@ module signet_matrix
     input  matrix_t                instr_i,
     output logic                   done_o,
     output logic                   busy_o,
-    input  logic                   rho_valid_i,  // rho, in four words
+    input  logic                   rho_valid_i,      // rho, in four words
     input  word_t                  rho_i,
+    output logic                   seed_valid_o,     // these six are for the hash unit's sponge
+    output logic    [        15:0] seed_nonce_o,
+    input  logic                   seeded_i,
+    input  logic                   squeeze_valid_i,
+    output logic                   squeeze_ready_o,
+    input  word_t                  squeeze_i,
     input  logic                   read_i,
     input  logic    [AddrBits-1:0] raddr_i,
     output coef_t   [   Lanes-1:0] rdata_o
 );
 
   localparam int RateWords = 21;
-  localparam int CoreBits = Cores > 1 ? $clog2(Cores) : 1;
-  localparam int OwnSlotBits = $clog2(Slots);
+  localparam int Samplers = larger(Cores, 1);
+  localparam int CoreBits = larger($clog2(Samplers), 1);
+  localparam int OwnSlotBits = larger($clog2(Slots) - $clog2(Samplers), 1);
 
   typedef logic [CoreBits-1:0] core_t;
 
   function automatic core_t core_of(logic [SlotBits-1:0] slot);
-    return Cores > 1 ? core_t'(slot >> OwnSlotBits) : '0;
+    return core_t'(int'(slot) % Samplers);
   endfunction
 
-  word_t [3:0] rho_q;
-  word_t [RateWords-1:0] block;
+  function automatic logic [OwnSlotBits-1:0] own_slot(logic [SlotBits-1:0] slot);
+    return OwnSlotBits'(slot >> $clog2(Samplers));
+  endfunction
 
-  always_ff @(posedge clk_i) begin
-    if (wipe_i.clear) rho_q <= '0;
-    else if (rho_valid_i) rho_q <= {rho_i, rho_q[3:1]};
-  end
+  // ---- Which cores are at work, and which began first.
 
-  // The sponge starts a cycle after its sampler, so that its wide enable comes from a register.
-  logic [2:0] row_q, column_q;
-  logic [Cores-1:0] start, start_q, sampling, taken_q;
-
-  always_comb begin
-    block = '0;
-    block[3:0] = rho_q;
-    block[4][23:0] = {8'h1F, 8'(row_q), 8'(column_q)};
-    block[RateWords-1][63] = 1'b1;
-  end
-
+  logic [Samplers-1:0] start, start_q, sampling, taken_q;
   core_t oldest;
-  logic any_taken, unused_room;
+  logic any_taken;
 
   // A core is free again in the cycle in which its entry is reported.
   assign done_o = any_taken && !sampling[oldest];
   assign ready_o = !taken_q[core_of(instr_i.slot)] || (done_o && oldest == core_of(instr_i.slot));
-  assign start = Cores'(valid_i && ready_o) << core_of(instr_i.slot);
+  assign start = Samplers'(valid_i && ready_o) << core_of(instr_i.slot);
   assign busy_o = |sampling;
 
+  // The sponge starts a cycle after its sampler, so that its wide enable comes from a register.
   always_ff @(posedge clk_i) begin
-    if (wipe_i.clear) {row_q, column_q, start_q, taken_q} <= '0;
+    if (wipe_i.clear) {seed_nonce_o, start_q, taken_q} <= '0;
     else begin
-      {row_q, column_q, start_q} <= {instr_i.row, instr_i.column, start};
-      taken_q <= taken_q & ~(Cores'(done_o) << oldest) | start;
+      {seed_nonce_o, start_q} <= {8'(instr_i.row), 8'(instr_i.column), start};
+      taken_q <= taken_q & ~(Samplers'(done_o) << oldest) | start;
     end
   end
 
-  signet_fifo #(
-      .Width   (CoreBits),
-      .AddrBits($clog2(Cores + 1))
-  ) u_order (
-      .clk_i,
-      .wipe_i,
-      .valid_i(|start),
-      .ready_o(unused_room),
-      .data_i (core_of(instr_i.slot)),
-      .valid_o(any_taken),
-      .ready_i(done_o),
-      .data_o (oldest)
-  );
+  if (Samplers == 1) begin : g_alone
+    assign {any_taken, oldest} = {taken_q, 1'b0};
+  end else begin : g_order
+    logic unused_room;
 
-  coef_t [Lanes-1:0] rdata[Cores];
-  core_t [1:0] read_core_q;
-
-  always_ff @(posedge clk_i) read_core_q <= {read_core_q[0], core_of(raddr_i[GroupBits+:SlotBits])};
-  assign rdata_o = rdata[read_core_q[1]];
-
-  for (genvar c = 0; c < Cores; c++) begin : g_core
-    logic word_valid, unused_block_ready;
-    word_t word;
-
-    signet_sponge #(
-        .RateWords(RateWords)
-    ) u_sponge (
-        .clk_i,
-        .clear_i      (wipe_i.clear),
-        .block_valid_i(start_q[c]),
-        .block_ready_o(unused_block_ready),
-        .block_first_i(1'b1),
-        .block_last_i (1'b1),
-        .block_i      (block),
-        .word_valid_o (word_valid),
-        .word_ready_i (sampling[c]),
-        .word_o       (word)
-    );
-
-    signet_uniform #(
-        .Lanes(Lanes),
-        .Slots(Slots)
-    ) u_uniform (
+    signet_fifo #(
+        .Width   (CoreBits),
+        .AddrBits(CoreBits + 1)
+    ) u_order (
         .clk_i,
         .wipe_i,
-        .start_i     (start[c]),
-        .slot_i      (instr_i.slot[OwnSlotBits-1:0]),
-        .busy_o      (sampling[c]),
-        .word_valid_i(word_valid && !start_q[c]),
-        .word_i      (word),
-        .read_i,
-        .read_slot_i (raddr_i[GroupBits+:OwnSlotBits]),
-        .read_group_i(raddr_i[GroupBits-1:0]),
-        .rdata_o     (rdata[c])
+        .valid_i(|start),
+        .ready_o(unused_room),
+        .data_i (core_of(instr_i.slot)),
+        .valid_o(any_taken),
+        .ready_i(done_o),
+        .data_o (oldest)
     );
+  end
+
+  // ---- Sponges. Until one has taken its seed, it still shows words of the hash before.
+
+  logic [Samplers-1:0] word_valid, word_ready;
+  word_t word[Samplers];
+
+  if (Cores == 0) begin : g_shared
+    logic seeding_q, unused_rho;
+
+    always_ff @(posedge clk_i) seeding_q <= !wipe_i.clear && (start || (seeding_q && !seeded_i));
+
+    assign seed_valid_o = start_q;
+    assign {word_valid, word[0]} = {squeeze_valid_i && !seeding_q, squeeze_i};
+    assign squeeze_ready_o = word_ready;
+    assign unused_rho = ^{rho_valid_i, rho_i};
+  end else begin : g_own
+    word_t [3:0] rho_q;
+    word_t [RateWords-1:0] block;
+    logic unused_shared;
+
+    assign {seed_valid_o, squeeze_ready_o} = '0;
+    assign unused_shared = ^{seeded_i, squeeze_valid_i, squeeze_i};
+
+    always_ff @(posedge clk_i) begin
+      if (wipe_i.clear) rho_q <= '0;
+      else if (rho_valid_i) rho_q <= {rho_i, rho_q[3:1]};
+    end
+
+    always_comb begin
+      block = '0;
+      block[3:0] = rho_q;
+      block[4][23:0] = {8'h1F, seed_nonce_o};
+      block[RateWords-1][63] = 1'b1;
+    end
+
+    for (genvar c = 0; c < Cores; c++) begin : g_core
+      logic squeezed, unused_block_ready;
+
+      assign word_valid[c] = squeezed && !start_q[c];
+
+      signet_sponge #(
+          .RateWords(RateWords)
+      ) u_sponge (
+          .clk_i,
+          .clear_i      (wipe_i.clear),
+          .last_word_i  (5'(RateWords - 1)),
+          .block_valid_i(start_q[c]),
+          .block_ready_o(unused_block_ready),
+          .block_first_i(1'b1),
+          .block_last_i (1'b1),
+          .block_i      (block),
+          .word_valid_o (squeezed),
+          .word_ready_i (word_ready[c]),
+          .word_o       (word[c])
+      );
+    end
+  end
+
+  // ---- Samplers and their memories.
+
+  coef_t [Lanes-1:0] rdata[Samplers];
+  logic [SlotBits-1:0] read_slot;
+  core_t [1:0] read_core_q;
+
+  assign read_slot = raddr_i[GroupBits+:SlotBits];
+  always_ff @(posedge clk_i) read_core_q <= {read_core_q[0], core_of(read_slot)};
+  assign rdata_o = rdata[read_core_q[1]];
+
+  for (genvar c = 0; c < Samplers; c++) begin : g_sampler
+    if (Lanes == 1) begin : g_serial
+      signet_uniform_serial #(
+          .Slots(2 ** OwnSlotBits)
+      ) u_uniform (
+          .clk_i,
+          .wipe_i,
+          .start_i     (start[c]),
+          .slot_i      (own_slot(instr_i.slot)),
+          .busy_o      (sampling[c]),
+          .word_valid_i(word_valid[c]),
+          .word_ready_o(word_ready[c]),
+          .word_i      (word[c]),
+          .read_i,
+          .read_slot_i (own_slot(read_slot)),
+          .read_index_i(raddr_i[GroupBits-1:0]),
+          .rdata_o     (rdata[c])
+      );
+    end else begin : g_parallel
+      assign word_ready[c] = sampling[c];
+
+      signet_uniform #(
+          .Lanes    (Lanes),
+          .Slots    (2 ** OwnSlotBits),
+          .BlockBits(BlockBits)
+      ) u_uniform (
+          .clk_i,
+          .wipe_i,
+          .start_i     (start[c]),
+          .slot_i      (own_slot(instr_i.slot)),
+          .busy_o      (sampling[c]),
+          .word_valid_i(word_valid[c]),
+          .word_i      (word[c]),
+          .read_i,
+          .read_slot_i (own_slot(read_slot)),
+          .read_group_i(raddr_i[GroupBits-1:0]),
+          .rdata_o     (rdata[c])
+      );
+    end
   end
 
 endmodule

@@ -8,6 +8,7 @@ module signet_uniform
 #(
     parameter int Lanes = 2,
     parameter int Slots = 8,
+    parameter int BlockBits = -1,  // see signet_bank
     localparam int GroupBits = $clog2(256 / Lanes),
     localparam int SlotBits = $clog2(Slots)
 ) (
@@ -60,11 +61,8 @@ module signet_uniform
         carry_q <= word_i[63:48];
       end
       candidates_q <= candidates;
-      for (int i = 0; i < 3; i++) begin
-        // Q - 1 is ten ones and then thirteen zeros.
-        keep_q[i] <= word_valid_i && (i < 2 || phase_q != '0) &&
-            (candidates[i][22:13] != '1 || candidates[i][12:0] == '0);
-      end
+      for (int i = 0; i < 3; i++)
+        keep_q[i] <= word_valid_i && (i < 2 || phase_q != '0) && is_below_q(candidates[i]);
       count_q <= count_q + 9'(kept);
     end
   end
@@ -92,11 +90,12 @@ module signet_uniform
 
   for (genvar w = 0; w < Ways; w++) begin : g_way
     signet_bank #(
-        .Width(CoefBits),
-        .Depth(Slots * 2 ** RowBits)
+        .Width    (CoefBits),
+        .Depth    (Slots * 2 ** RowBits),
+        .BlockBits(BlockBits)
     ) u_entries (
         .clk_i,
-        .wipe_i,
+        .wipe_i (sparing_key(wipe_i)),
         .write_i(busy_o && write[w] && !(next_row[w] && row == '1)),
         .waddr_i({slot_q, next_row[w] ? row_after : row}),
         .wdata_i(wdata[w]),

@@ -1,10 +1,20 @@
-"""Rewrites the generated RTL of a checkout: `python -m signet.microcode [RTL_FOLDER]`."""
+"""Rewrites the generated RTL, or lists a part of the ROM."""
 
-import sys
-from pathlib import Path
+from argparse import ArgumentParser
 
-from signet.microcode.assemble import generated_files
+from signet import sources
+from signet.microcode.assemble import SEGMENTS, assemble
+from signet.microcode.listing import listing
+from signet.microcode.machine import MACHINES
+from signet.microcode.verilog import generated_files
 
-folder = Path(sys.argv[1] if len(sys.argv) > 1 else "rtl")
-for name, text in generated_files().items():
-    (folder / name).write_text(text)
+parser = ArgumentParser(prog="python -m signet.microcode", description=__doc__)
+parser.add_argument("--list", choices=SEGMENTS, help="print this segment, and write nothing")
+parser.add_argument("--overlap", type=int, choices=range(len(MACHINES)), default=1)
+arguments = parser.parse_args()
+
+if arguments.list:
+    print(*listing(assemble(arguments.overlap, arguments.list)), sep="\n")
+else:
+    for name, text in generated_files().items():
+        (sources.RTL / name).write_text(text)

@@ -1,25 +1,38 @@
-"""From a machine's description to its generated RTL."""
+"""Every segment of the ROM, for every value of the engine's Overlap parameter."""
 
-from signet.microcode import verilog
 from signet.microcode.levels import LEVELS
-from signet.microcode.machine import Machine
-from signet.microcode.mldsa import MlDsa
-from signet.microcode.program import Program, Rom
+from signet.microcode.machine import MACHINES, VERIFIERS
+from signet.microcode.mldsa.keys import Keys
+from signet.microcode.mldsa.signing import HeadStart, Signing
+from signet.microcode.mldsa.verification import Verification
+from signet.microcode.program import Program, Segment
+
+#: In the order in which they lie in the ROM.
+SEGMENTS = ("verify", "private_key", "verify_loaded", "sign_loaded")
+
+#: By Overlap and level. Found by measuring the mean cycles of a signature on each preset.
+HEAD_STARTS = [
+    [HeadStart(), HeadStart(), HeadStart()],
+    [HeadStart(4, 0, 12), HeadStart(5, 0, 12), HeadStart(7, 0, 12)],
+    [
+        HeadStart(4, 2, 16, 4, key_first=True),
+        HeadStart(5, 2, 30, 3, key_first=True),
+        HeadStart(7, 2, 56, 3, key_first=True),
+    ],
+]
 
 
-def assemble(machine: Machine) -> Rom:
-    rom = Rom()
-    for level in LEVELS:
-        program = Program(rom, machine, level)
-        MlDsa(machine, level).write(program)
+def assemble(overlap: int, name: str) -> Segment:
+    segment = Segment()
+    loaded = name.endswith("_loaded")
+    for level, head_start in zip(LEVELS, HEAD_STARTS[overlap], strict=True):
+        if name.startswith("verify"):
+            program = Program(segment, VERIFIERS[overlap], level)
+            Verification(program, loaded=loaded).write()
+        else:
+            program = Program(segment, MACHINES[overlap], level)
+            if not loaded:
+                Keys(program).write()
+            Signing(program, head_start, loaded=loaded).write()
         program.link()
-    return rom
-
-
-def generated_files() -> dict[str, str]:
-    """The text of each generated file, by its path in the RTL's folder."""
-    machine = Machine()
-    return {
-        "generated/signet_isa_pkg.sv": verilog.isa_package(machine),
-        "generated/signet_program.sv": verilog.program_module(assemble(machine)),
-    }
+    return segment

@@ -9,7 +9,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from signet.microcode import isa
-from signet.microcode.isa import Absorb, Condition, Decode, Encode, Factor, Transfer, Transform
+from signet.microcode.isa import (
+    Absorb,
+    Condition,
+    Decode,
+    Edition,
+    Encode,
+    Factor,
+    Transfer,
+    Transform,
+)
 from signet.microcode.machine import SHAKE256_WORDS, Machine
 
 
@@ -19,13 +28,20 @@ class Span:
 
     addr: int
     words: int
+    round3_words: int | None = None  # if Dilithium has fewer
 
     @property
     def end(self) -> int:
         return self.addr + self.words
 
     def cells(self) -> list[Hashable]:
-        return [("word", addr) for addr in range(self.addr, self.end)]
+        return [Slot("words", addr) for addr in range(self.addr, self.end)]
+
+    def by_edition(self) -> list[tuple[Edition, "Span"]]:
+        if self.round3_words in (None, self.words):
+            return [(Edition.BOTH, self)]
+        shorter = [(Edition.ROUND3, Span(self.addr, self.round3_words))] if self.round3_words else []
+        return [*shorter, (Edition.STANDARD, self)]
 
     def split(self, parts: int) -> list["Span"]:
         words = self.words // parts
@@ -37,7 +53,7 @@ NOWHERE = Span(0, 0)
 
 @dataclass(frozen=True)
 class Slot:
-    """A place for one polynomial."""
+    """A place for one polynomial, or for one word."""
 
     bank: str
     index: int
@@ -66,6 +82,7 @@ ONE = Slot("one", 0)
 class Step:
     payload: isa.Payload
     condition: Condition
+    edition: Edition
     reads: frozenset[Hashable]
     writes: frozenset[Hashable]
 
@@ -81,6 +98,7 @@ class Block:
         self.machine = machine
         self.steps: list[Step] = []
         self._condition = Condition.ALWAYS
+        self._edition = Edition.BOTH
         self._turns: Counter[str] = Counter()
         self._absorbed = 0
 
@@ -90,10 +108,19 @@ class Block:
         yield
         self._condition = outer
 
+    @contextmanager
+    def only_in(self, edition: Edition) -> Iterator[None]:
+        outer, self._edition = self._edition, edition
+        yield
+        self._edition = outer
+
     # Words.
 
     def receive(self, span: Span, *, last: bool = False) -> None:
         self._move(Transfer.INPUT, span, last, writes=["input", *span.cells()])
+
+    def receive_hints(self, words: int) -> None:
+        self._move(Transfer.HINTS, Span(0, words), False, writes=["input", "hints"])
 
     def expect(self, span: Span, *, last: bool = False) -> None:
         """Refuse the command unless the input goes on with these words."""
@@ -122,7 +149,9 @@ class Block:
             # The output of the hash before survives until a whole block of this one is in.
             self._absorbed += span.words
             taken = ["hash", *(["sponge"] if self._absorbed >= SHAKE256_WORDS else [])]
-            self._add(isa.Hash(Absorb.WORDS, span.addr, span.words), span.cells(), taken)
+            for edition, part in span.by_edition():
+                with self.only_in(edition):
+                    self._add(isa.Hash(Absorb.WORDS, part.addr, part.words), part.cells(), taken)
 
     def squeeze(self, *spans: Span) -> None:
         for span in spans:
@@ -143,7 +172,7 @@ class Block:
         copy: Slot | None = None,
     ) -> None:
         """Decode `source`, or sample the hash. Transform to `ntt`; keep the fields in `copy`."""
-        plain = self._next("plain", self.machine.plain_slots) if ntt else None
+        plain = self._next("plain", self.machine.passing_slots) if ntt else None
         payload = isa.Load(
             decode,
             to_plain=bool(plain),
@@ -152,19 +181,19 @@ class Block:
             row=copy.index if copy else 0,
             addr=source.addr if source else 0,
         )
-        hints = "hints" if decode is Decode.HINTS else None
         reads = source.cells() if source else []
-        self._add(payload, reads, [plain, copy, hints, None if source else "sponge"])
+        self._add(payload, reads, [plain, copy, None if source else "sponge"])
         if plain and ntt:
             kind = Transform.TO_KEY if ntt.bank == "key" else Transform.TO_VECTOR
             self._add(isa.Ntt(kind, plain.index, ntt.index), [plain], [ntt])
 
-    def matrix(self, row: int, column: int) -> Slot:
+    def matrix(self, row: int, column: int, entry: Slot | None = None) -> Slot:
         """An entry of ExpandA."""
-        cores, slots = self.machine.matrix_cores, self.machine.matrix_slots
-        own_slot, core = divmod(self._next("matrix", cores * slots).index, cores)
-        entry = Slot("matrix", core * slots + own_slot)
-        self._add(isa.Matrix(entry.index, row, column), ["rho"], [entry, "matrix order"])
+        entry = entry or self._next("matrix", self.machine.matrix_slots)
+        sponge = ["matrix sponges"] if self.machine.matrix_cores else ["hash", "sponge"]
+        if self._absorbed and not self.machine.matrix_cores:
+            raise ValueError("the matrix needs the sponge in the middle of a hash")
+        self._add(isa.Matrix(entry.index, row, column), ["rho"], [entry, *sponge])
         return entry
 
     def multiply(self, total: Slot, factor: Slot, operand: Slot, *, add: bool) -> None:
@@ -175,8 +204,8 @@ class Block:
         self, total: Slot, factor: Slot, operand: Slot, *, add: bool = True, keep: bool = False
     ) -> Slot:
         """The inverse NTT of such a sum. `total` is changed only with `keep`."""
-        finished = self._next("sum", self.machine.sum_slots)
-        result = self._next("result", self.machine.result_slots)
+        finished = self._next("sum", self.machine.passing_slots)
+        result = self._next("result", self.machine.passing_slots)
         self._mac(total, factor, operand, add, keep, finished)
         self._add(isa.Ntt(Transform.INVERSE, finished.index, result.index), [finished], [result])
         return result
@@ -189,7 +218,7 @@ class Block:
         writes = target.cells()
         if encode in (Encode.SECRET, Encode.T1, Encode.T0, Encode.MAKE_HINT):
             reads.append(small(row))
-        if encode in (Encode.USE_HINT, Encode.MAKE_HINT, Encode.HINTS):
+        if encode in (Encode.USE_HINT, Encode.CHECK_PADDING, Encode.MAKE_HINT, Encode.HINTS):
             writes.append("hints")
         if encode is Encode.CHECK_LOW:
             writes.append(small(row))
@@ -219,7 +248,9 @@ class Block:
         reads: Iterable[Hashable] = (),
         writes: Iterable[Hashable] = (),
     ) -> None:
-        self._add(isa.Move(kind, last, span.addr, span.words), reads, writes)
+        for edition, part in span.by_edition():
+            with self.only_in(edition):
+                self._add(isa.Move(kind, last, part.addr, part.words), reads, writes)
 
     def _next(self, bank: str, slots: int) -> Slot:
         self._turns[bank] += 1
@@ -228,5 +259,5 @@ class Block:
     def _add(
         self, payload: isa.Payload, reads: Iterable[Hashable] = (), writes: Iterable[Hashable] = ()
     ) -> None:
-        step = Step(payload, self._condition, frozenset(reads) - {None}, frozenset(writes) - {None})
-        self.steps.append(step)
+        read, written = frozenset(reads) - {None}, frozenset(writes) - {None}
+        self.steps.append(Step(payload, self._condition, self._edition, read, written))

@@ -8,8 +8,25 @@ SLOT_BITS = 6
 WORD_ADDR_BITS = 10
 PROGRESS_BITS = 8
 PC_BITS = 13
+#: The word memory starts with rho, K and tr, which a loaded key keeps there.
+RHO_WORDS = 4
+KEY_WORDS = 16
 #: Vector and accumulator slots that differ by this change places on every new attempt.
 NEXT_ATTEMPT = 8
+
+
+class Op(IntEnum):
+    """The codes on cmd_op_i."""
+
+    KEYGEN = 0
+    SIGN = 1
+    SIGN_FROM_SEED = 2
+    VERIFY = 3
+    CHECK_KEY = 4
+    LOAD_PRIVATE_KEY = 5
+    SIGN_LOADED = 6
+    LOAD_PUBLIC_KEY = 7
+    VERIFY_LOADED = 8
 
 
 class Unit(IntEnum):
@@ -34,18 +51,31 @@ class Condition(IntEnum):
     FIRST_ATTEMPT = 3
     EXTERNAL_MU = 4
     OWN_MU = 5
+    GENERATING = 6
+    SIGNING = 7
+    CHECKING = 8
+    FROM_SEED = 9
+
+
+class Edition(IntEnum):
+    """Whether an instruction is only for FIPS 204, or only for round-3.1 Dilithium."""
+
+    BOTH = 0
+    STANDARD = 1
+    ROUND3 = 2
 
 
 class Transfer(IntEnum):
-    """The other end of a move to or from the word memory."""
+    """The other end of a move to or from the word memory. Hints go from input to store unit."""
 
     INPUT = 0
     HASH = 1
-    COMPARE_INPUT = 2
+    HINTS = 2
     COMPARE_HASH = 3
-    OUTPUT = 4
-    OUTPUT_HINTS = 5
-    RHO = 6
+    RHO = 4
+    COMPARE_INPUT = 5
+    OUTPUT = 6
+    OUTPUT_HINTS = 7
 
 
 class Absorb(IntEnum):
@@ -62,14 +92,13 @@ class Decode(IntEnum):
     """What the load unit reads from the word memory, or samples from the hash unit's output."""
 
     Z = 0
-    SECRET = 1
-    MINUS_SECRET = 2
-    T0 = 3
-    MINUS_T1 = 4
-    HINTS = 5
-    SAMPLE_SECRET = 6
-    SAMPLE_MASK = 7
-    SAMPLE_CHALLENGE = 8
+    MINUS_T1 = 1
+    SAMPLE_CHALLENGE = 2
+    SAMPLE_MASK = 3
+    SAMPLE_SECRET = 4
+    SECRET = 5
+    MINUS_SECRET = 6
+    T0 = 7
 
 
 class Transform(IntEnum):
@@ -91,13 +120,13 @@ class Factor(IntEnum):
 class Encode(IntEnum):
     """What the store unit packs or checks. Z does both."""
 
-    HIGH = 0
-    USE_HINT = 1
-    SECRET = 2
-    T1 = 3
-    T0 = 4
-    Z = 5
-    CHECK_Z = 6
+    USE_HINT = 0
+    CHECK_PADDING = 1
+    HIGH = 2
+    SECRET = 3
+    T1 = 4
+    T0 = 5
+    Z = 6
     CHECK_LOW = 7
     CHECK_CT0 = 8
     MAKE_HINT = 9
@@ -209,7 +238,7 @@ class Mac(Payload):
     factor: Factor = one_of(Factor)
     factor_slot: int = bits(SLOT_BITS)
     vector: int = bits(4)
-    accumulator: int = bits(5)
+    accumulator: int = bits(4)
     add: int = bits(1)
     keep: int = bits(1)
     finish: int = bits(1)
@@ -233,10 +262,10 @@ class Control(Payload):
 
     unit = Unit.CONTROL
     kind: Flow = one_of(Flow)
-    target: int = bits(PC_BITS)
+    distance: int = bits(PC_BITS)
 
 
-ENUMS = (Unit, Condition, Transfer, Absorb, Decode, Transform, Factor, Encode, Flow)
+ENUMS = (Unit, Condition, Edition, Transfer, Absorb, Decode, Transform, Factor, Encode, Flow)
 PAYLOADS = (Move, Hash, Load, Matrix, Ntt, Mac, Store, Control)
 PAYLOAD_BITS = max(payload.width() for payload in PAYLOADS)
 
@@ -247,6 +276,7 @@ class Instruction(Packed):
 
     unit: Unit = one_of(Unit)
     condition: Condition = one_of(Condition)
+    edition: Edition = one_of(Edition)
     after_unit: Unit = one_of(Unit)
     after_count: int = bits(PROGRESS_BITS)
     payload: int = bits(PAYLOAD_BITS)

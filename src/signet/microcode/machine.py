@@ -1,6 +1,6 @@
-"""What the assembler knows of a build: the sizes of its banks, and how long its units take."""
+"""What a schedule is made for: the slots that it may use, and how long the units take."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from signet.microcode.isa import (
     Absorb,
@@ -25,67 +25,78 @@ HANDOVER_CYCLES = 4
 
 @dataclass(frozen=True)
 class Machine:
-    lanes: int = 2
-    ntt_stages: int = 4
-    ntt_contexts: int = 2
-    matrix_cores: int = 1
-    matrix_slots: int = 8
-    plain_slots: int = 4
-    vector_slots: int = 16
-    key_slots: int = 24
-    accumulator_slots: int = 16
-    sum_slots: int = 4
-    result_slots: int = 4
+    """The speeds only steer a schedule: it is correct on any build that has its slots."""
+
+    lanes: int
+    ntt_stages: int
+    mac_lanes: int
+    matrix_cores: int  # with 0, the schedule lets the matrix have the hash unit's sponge
+    matrix_slots: int
+    passing_slots: int  # in each of the plain, sum and result banks
+    row_slots: int = 8  # rows of t1, and of a product, that are under way at once
     memory_words: int = 1024
 
     @property
     def groups(self) -> int:
         return 256 // self.lanes
 
-    @property
-    def transform_cycles(self) -> int:
-        return self.groups * 8 // self.ntt_stages
-
     def timing(self, payload: Payload, level: Level) -> tuple[int, int]:
-        """Typical cycles until the unit can take another instruction, and until this one ends.
-
-        These only steer the schedule. A program is correct whatever the units really take.
-        """
+        """Typical cycles until the unit can take another instruction, and until this one ends."""
         match payload:
             case Matrix():
-                return 140 // self.matrix_cores, 140
+                cycles = 285 if self.mac_lanes == 1 else 139
+                return cycles // max(self.matrix_cores, 1), cycles
             case Ntt():
                 passes = 8 // self.ntt_stages
-                return self.transform_cycles, passes * (self.groups + 15 * self.ntt_stages + 6)
+                return passes * self.groups, passes * (self.groups + 15 * self.ntt_stages + 6)
             case Mac():
-                return self.groups, self.groups + 10
+                return 256 // self.mac_lanes, 256 // self.mac_lanes + 10
+            case Store(format=encode):
+                cycles = self._store_cycles(encode, level)
+                return cycles, cycles + 9
             case Move(words=words):
-                cycles = words + 5
+                cycles = words + 4
             case Hash(kind=Absorb.WORDS, value=words):
                 cycles = 5 + words + words // SHAKE256_WORDS * (PERMUTATION_CYCLES - SHAKE256_WORDS)
             case Hash():
                 return 6, 6 + PERMUTATION_CYCLES
             case Load(format=decode):
                 cycles = 8 + self._load_cycles(decode, level)
-            case Store(format=encode):
-                cycles = 12 + self._store_cycles(encode, level)
             case _:
                 raise ValueError(f"no timing for {payload}")
         return cycles, cycles
 
     def _load_cycles(self, decode: Decode, level: Level) -> int:
         return {
-            Decode.SAMPLE_CHALLENGE: self.groups + level.tau + 18,
-            Decode.SAMPLE_SECRET: self.groups * 16 // (9 if level.eta == 4 else 15),
-            Decode.SAMPLE_MASK: max(self.groups, 4 * PERMUTATION_CYCLES + 12),
-            Decode.HINTS: 3 * level.omega + 5 * level.k,
+            Decode.SAMPLE_CHALLENGE: self.groups + level.tau + 14,
+            Decode.SAMPLE_SECRET: max(42, self.groups * 16 // (9 if level.eta == 4 else 15)),
+            Decode.SAMPLE_MASK: max(self.groups, 4 * PERMUTATION_CYCLES + 6),
             Decode.Z: max(self.groups, 4 * level.mask_bits),
             Decode.T0: max(self.groups, 4 * T0_BITS),
             Decode.MINUS_T1: max(self.groups, 4 * T1_BITS),
         }.get(decode, self.groups)
 
     def _store_cycles(self, encode: Encode, level: Level) -> int:
-        if encode is Encode.HINTS:
-            return level.omega + level.k
-        width = {Encode.Z: level.mask_bits, Encode.T0: T0_BITS, Encode.T1: T1_BITS}.get(encode, 1)
-        return self.groups * -(-width * self.lanes // 64)
+        return {
+            Encode.HINTS: 8 * level.hint_words,
+            Encode.CHECK_PADDING: level.omega // 4,
+            Encode.USE_HINT: self.groups + level.omega // level.k,
+            Encode.Z: max(self.groups, 4 * level.mask_bits),
+            Encode.T0: max(self.groups, 4 * T0_BITS),
+            Encode.T1: max(self.groups, 4 * T1_BITS),
+        }.get(encode, self.groups)
+
+
+#: By the engine's Overlap parameter: tuned for `tiny`, `compact` and `fast`.
+MACHINES = (
+    Machine(lanes=2, ntt_stages=2, mac_lanes=2, matrix_cores=0, matrix_slots=2, passing_slots=2),
+    Machine(lanes=2, ntt_stages=4, mac_lanes=2, matrix_cores=1, matrix_slots=8, passing_slots=4),
+    Machine(lanes=8, ntt_stages=8, mac_lanes=8, matrix_cores=4, matrix_slots=32, passing_slots=16),
+)
+
+#: Verification gets by on less, so that a build without the other operations is smaller.
+VERIFIERS = (
+    replace(MACHINES[0], mac_lanes=1, passing_slots=1, row_slots=1, memory_words=512),
+    MACHINES[1],
+    replace(MACHINES[2], matrix_slots=8),
+)

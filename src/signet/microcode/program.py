@@ -1,75 +1,66 @@
-"""Links scheduled blocks into the contents of one ROM."""
+"""Links scheduled blocks into a segment of the ROM."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from signet.microcode.block import Block, Span
-from signet.microcode.isa import Control, Flow, Instruction, Unit
+from signet.microcode.block import Block, Slot
+from signet.microcode.isa import NEXT_ATTEMPT, PC_BITS, Condition, Control, Flow, Instruction, Op, Unit
 from signet.microcode.levels import Level
 from signet.microcode.machine import Machine
 from signet.microcode.schedule import Line, schedule
 
-
-@dataclass
-class Region:
-    """Free words of the word memory."""
-
-    start: int
-    end: int
-
-    def take(self, words: int) -> Span:
-        if words > self.end - self.start:
-            raise ValueError("the word memory is too small")
-        self.start += words
-        return Span(self.start - words, words)
-
-    def polynomials(self, count: int, bits: int) -> list[Span]:
-        return self.take(count * 256 * bits // 64).split(count)
-
-    def rest(self) -> "Region":
-        """The same free words, to be handed out a second time."""
-        return Region(self.start, self.end)
+#: How far the sequencer has fetched past a barrier.
+FETCHED_AHEAD = 2
 
 
 @dataclass
-class Rom:
+class Segment:
+    """Programs that a build has all or none of. They run from any address."""
+
     lines: list[Line] = field(default_factory=list)
-    entries: dict[tuple[int, int], int] = field(default_factory=dict)  # by (operation, algorithm)
-    titles: dict[int, str] = field(default_factory=dict)
+    entries: dict[tuple[Op, int], int] = field(default_factory=dict)  # by operation and level
+    needs: Counter[str] = field(default_factory=Counter)  # slots, by bank
 
 
 class Program:
-    """The blocks of one parameter set, added to a ROM."""
+    """The blocks of one parameter set, added to a segment."""
 
-    def __init__(self, rom: Rom, machine: Machine, level: Level) -> None:
-        self.rom, self.machine, self.level = rom, machine, level
+    def __init__(self, segment: Segment, machine: Machine, level: Level) -> None:
+        self.segment, self.machine, self.level = segment, machine, level
         self._labels: dict[str, int] = {}
-        self._exits: list[tuple[int, Flow, str | None]] = []
+        self._barriers: list[tuple[int, Flow, str | None, Condition]] = []
 
     @contextmanager
-    def block(
-        self,
-        label: str | None = None,
-        *,
-        entry: int | None = None,
-        then: Flow = Flow.FINISH,
-        to: str | None = None,
-    ) -> Iterator[Block]:
-        """A block that the command `entry` starts, or a jump to `label`, or the block before."""
-        block, start = Block(self.machine), len(self.rom.lines)
+    def block(self, *names: Op | str) -> Iterator[Block]:
+        """A block that these commands start with, or that is jumped to by these labels."""
+        block = Block(self.machine)
         yield block
-        if label:
-            self._labels[label] = start
-            self.rom.titles[start] = f"{self.level.name}: {label}"
-        if entry is not None:
-            self.rom.entries[entry, self.level.code] = start
-            self.rom.titles[start] = f"{self.level.name}: operation {entry}"
-        self.rom.lines += schedule(block.steps, self.machine, self.level)
-        self._exits.append((len(self.rom.lines), then, to))
-        self.rom.lines.append(Line(Instruction(Unit.CONTROL), None))
+        for name in names:
+            if isinstance(name, Op):
+                self.segment.entries[name, self.level.code] = len(self.segment.lines)
+            else:
+                self._labels[name] = len(self.segment.lines)
+        self.segment.lines += schedule(block.steps, self.machine, self.level)
+        needs = self.segment.needs
+        for cell in {cell for step in block.steps for cell in step.reads | step.writes}:
+            if isinstance(cell, Slot):
+                needs[cell.bank] = max(needs[cell.bank], cell.index + 1)
+        for bank in ("vector", "accumulator"):
+            if needs[bank] > NEXT_ATTEMPT:
+                needs[bank] = 2 * NEXT_ATTEMPT
+
+    def barrier(
+        self, then: Flow, label: str | None = None, only_if: Condition = Condition.ALWAYS
+    ) -> None:
+        """Ends a block. Unless it finishes or jumps, the next block follows."""
+        self._barriers.append((len(self.segment.lines), then, label, only_if))
+        self.segment.lines.append(Line(Instruction(Unit.CONTROL)))
 
     def link(self) -> None:
-        for address, flow, label in self._exits:
-            control = Control(flow, self._labels[label] if label else 0)
-            self.rom.lines[address] = Line(Instruction(Unit.CONTROL, payload=control.encode()), control)
+        for address, flow, label, condition in self._barriers:
+            distance = self._labels[label] - address - FETCHED_AHEAD if label else 0
+            control = Control(flow, distance % 2**PC_BITS)
+            instruction = Instruction(Unit.CONTROL, condition, payload=control.encode())
+            self.segment.lines[address] = Line(instruction, control)

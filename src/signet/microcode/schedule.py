@@ -5,9 +5,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from signet.microcode.block import Step
-from signet.microcode.isa import Condition, Instruction, Payload, Unit
+from signet.microcode.isa import Condition, Edition, Instruction, Payload, Unit
 from signet.microcode.levels import Level
 from signet.microcode.machine import HANDOVER_CYCLES, Machine
+
+Progress = dict[Unit, int]
 
 
 @dataclass(frozen=True)
@@ -15,7 +17,7 @@ class Line:
     """An instruction of the ROM, and the payload that it encodes, unless it only waits."""
 
     instruction: Instruction
-    payload: Payload | None
+    payload: Payload | None = None
 
 
 def dependencies(steps: list[Step]) -> list[set[int]]:
@@ -75,7 +77,6 @@ def schedule(steps: list[Step], machine: Machine, level: Level) -> list[Line]:
     next instruction reads it, and the other units that read what they write do not overlap.
     """
     before = dependencies(steps)
-    Progress = dict[Unit, int]  # noqa: N806
     known: dict[Unit, Progress] = {unit: dict.fromkeys(Unit, 0) for unit in Unit}
     queued = dict.fromkeys(Unit, 0)
     implied: dict[int, Progress] = {}  # by the end of a step
@@ -93,8 +94,8 @@ def schedule(steps: list[Step], machine: Machine, level: Level) -> list[Line]:
 
         # An instruction has room for one wait: the one likely to end last. Others go before it.
         for other, count in reversed(waits[1:]):
-            lines.append(Line(Instruction(unit, Condition.NEVER, other, count), None))
-        instruction = Instruction(unit, step.condition, payload=step.payload.encode())
+            lines.append(Line(Instruction(unit, Condition.NEVER, Edition.BOTH, other, count)))
+        instruction = Instruction(unit, step.condition, step.edition, payload=step.payload.encode())
         if waits:
             instruction = replace(instruction, after_unit=waits[0][0], after_count=waits[0][1])
         lines.append(Line(instruction, step.payload))

@@ -1,0 +1,96 @@
+"""The word memory's layout, and the steps that the operations share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from signet.microcode.block import Block, Slot, Span, vector
+from signet.microcode.isa import Absorb, Condition, Decode
+from signet.microcode.program import Program
+
+Entry = tuple[int, int]  # of the matrix: row and column
+
+#: No vector is longer than seven, which leaves this slot for the challenge.
+CHALLENGE = vector(7)
+
+
+@dataclass
+class Region:
+    """Free words of the word memory."""
+
+    start: int
+    end: int
+
+    def take(self, words: int, round3_words: int | None = None) -> Span:
+        if words > self.end - self.start:
+            raise ValueError("the word memory is too small")
+        self.start += words
+        return Span(self.start - words, words, round3_words)
+
+    def polynomials(self, count: int, bits: int) -> list[Span]:
+        return [self.take(256 * bits // 64) for _ in range(count)]
+
+    def overlay(self) -> "Region":
+        """The same free words, to be handed out a second time."""
+        return replace(self)
+
+
+def joined(spans: list[Span]) -> Span:
+    """Spans that follow each other, as one."""
+    return Span(spans[0].addr, spans[-1].end - spans[0].addr)
+
+
+def stored_entry(i: int, j: int) -> Slot:
+    """Where a loaded key keeps the matrix."""
+    return Slot("matrix", 8 * i + j)
+
+
+class Operation:
+    """One operation's programs for one parameter set. With `loaded`, those for a loaded key."""
+
+    def __init__(self, program: Program, *, loaded: bool = False) -> None:
+        self.program, self.loaded = program, loaded
+        self.machine, self.level = program.machine, program.level
+        self.k, self.l = self.level.k, self.level.l
+
+        self.free = Region(0, self.machine.memory_words)
+        self.rho, self.signing_seed = self.free.take(4), self.free.take(4)
+        self.tr = self.free.take(8, round3_words=4)
+        self.mu = self.free.take(8)
+        self.rnd = self.free.take(4)
+        self.secret_seed = self.free.take(8)
+        self.commitment = self.free.take(self.level.commitment_words, round3_words=4)
+
+    def entries(self, together: int = 2) -> list[Entry]:
+        """The matrix by rows, but the first few by columns, in step with the vector's arrival."""
+        first = [(i, j) for j in range(self.l) for i in range(together)]
+        return first + [(i, j) for i in range(together, self.k) for j in range(self.l)]
+
+    def matrix(self, b: Block, i: int, j: int) -> Slot:
+        return stored_entry(i, j) if self.loaded else b.matrix(i, j)
+
+    def store_matrix(self, b: Block) -> None:
+        for i in range(self.k):
+            for j in range(self.l):
+                b.matrix(i, j, stored_entry(i, j))
+
+    def hash_rows(self, b: Block, head: Span, rows: list[Span], done: Iterator[int]) -> None:
+        """Hash `head` and the rows: each as `done` yields it, if the matrix leaves the sponge free."""
+        if self.machine.matrix_cores or self.loaded:
+            b.absorb(head)
+            for i in done:
+                b.absorb(rows[i])
+        else:
+            list(done)
+            b.absorb(head, joined(rows[:-1]), rows[-1])
+        b.shake()
+
+    def message_representative(self, b: Block) -> None:
+        with b.only_if(Condition.OWN_MU):
+            b.shake(self.tr, end=Absorb.MESSAGE)
+            b.squeeze(self.mu)
+        with b.only_if(Condition.EXTERNAL_MU):
+            b.receive(self.mu, last=True)
+
+    def sample_challenge(self, b: Block) -> None:
+        b.shake(self.commitment)
+        b.load(Decode.SAMPLE_CHALLENGE, ntt=CHALLENGE)
