@@ -32,11 +32,16 @@ class Device:
         device: str = "sim",
         preset: str | Preset | None = None,
         trace: str | os.PathLike[str] | None = None,
+        params: Mapping[str, int] | None = None,
     ) -> Self:
-        """Open a device. `trace` names a waveform to write: FST if it ends in .fst, else VCD."""
+        """Open a device.
+
+        `params` changes parameters of the preset.
+        `trace` names a waveform to write: FST if it ends in .fst, else VCD.
+        """
         if device != "sim":
             raise InputError(f"unknown device {device!r}: the only device is 'sim'")
-        build = presets.lookup(preset)
+        build = presets.lookup(preset).with_parameters(params or {})
         return cls(Simulator(build, trace=None if trace is None else Path(trace)), build)
 
     def close(self) -> None:

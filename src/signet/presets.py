@@ -1,18 +1,42 @@
-"""Named builds of the engine, and the limits that each must keep to."""
+"""Builds of the engine: the named ones with their limits, and any other set of parameters."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from signet.algorithms import DILITHIUM, ML_DSA, Algorithm
 from signet.errors import InputError
+
+Operation = Literal["keygen", "sign", "verify"]
+
+#: signet_engine's parameters. Which values are legal is for its elaboration to say.
+DEFAULT_PARAMETERS: Mapping[str, int] = {
+    "Lanes": 2,
+    "NttStages": 4,
+    "MacMultipliers": 2,
+    "MatrixCores": 1,
+    "MaxDsps": 80,
+    "Overlap": 1,
+    "KeyGen": 1,
+    "Sign": 1,
+    "Verify": 1,
+    "Round3": 1,
+    "KeyCache": 0,
+    "MaxAttempts": 821,
+}
+
+#: The parameter that builds each operation.
+SWITCHES: Mapping[Operation, str] = {"keygen": "KeyGen", "sign": "Sign", "verify": "Verify"}
+
+_SYSTEMVERILOG_INT = range(-(2**31), 2**31)
 
 
 class Cycles(NamedTuple):
-    """Cycles of one algorithm's three operations; signing is a mean."""
+    """Cycles of one algorithm's operations; None for one that is not built. Signing is a mean."""
 
-    keygen: float
-    sign: float
-    verify: float
+    keygen: float | None
+    sign: float | None
+    verify: float | None
 
 
 @dataclass(frozen=True)
@@ -28,41 +52,140 @@ class Limits:
 class Preset:
     name: str
     parameters: Mapping[str, int]  # overrides of signet_engine's defaults
-    keccak_cores: int
-    multipliers: int
-    limits: Limits
+    limits: Limits | None = None  # a custom build has none
 
+    def __getitem__(self, parameter: str) -> int:
+        return {**DEFAULT_PARAMETERS, **self.parameters}[parameter]
+
+    @property
+    def keccak_cores(self) -> int:
+        return 1 + self["MatrixCores"]
+
+    @property
+    def multipliers(self) -> int:
+        return self["NttStages"] * self["Lanes"] // 2 + self["MacMultipliers"]
+
+    @property
+    def operations(self) -> tuple[Operation, ...]:
+        return tuple(operation for operation, switch in SWITCHES.items() if self[switch])
+
+    @property
+    def algorithms(self) -> tuple[Algorithm, ...]:
+        return ML_DSA + DILITHIUM if self["Round3"] else ML_DSA
+
+    @property
+    def loads_keys(self) -> bool:
+        return bool(self["KeyCache"])
+
+    def with_parameters(self, parameters: Mapping[str, int]) -> "Preset":
+        """Return this build with other values, named like `compact+KeyCache=1` if any differs."""
+        wanted = dict(parameter(name, value) for name, value in parameters.items())
+        changes = {
+            name: wanted[name]
+            for name in DEFAULT_PARAMETERS
+            if name in wanted and wanted[name] != self[name]
+        }
+        if not changes:
+            return self
+        suffix = "".join(f"+{name}={value}" for name, value in changes.items())
+        return Preset(self.name + suffix, {**self.parameters, **changes})
+
+
+def parameter(name: str, value: object) -> tuple[str, int]:
+    """Check a parameter's name, in any letter case, and that its value is an integer."""
+    spellings = {known.casefold(): known for known in DEFAULT_PARAMETERS}
+    known = spellings.get(str(name).casefold())
+    if known is None:
+        raise InputError(f"unknown parameter {name!r}: choose from {', '.join(DEFAULT_PARAMETERS)}")
+    if not isinstance(value, int):
+        raise InputError(f"{known} must be an integer, not {value!r}")
+    if int(value) not in _SYSTEMVERILOG_INT:
+        raise InputError(f"{known} must fit in 32 bits, and {value} does not")
+    return known, int(value)
+
+
+def _limits(
+    lut: int,
+    dsp: int,
+    bram: int,
+    *,
+    keygen: tuple[int | None, ...] = (None, None, None),
+    sign: tuple[int | None, ...] = (None, None, None),
+    verify: tuple[int, ...],
+) -> Limits:
+    """Cycles are for ML-DSA-44, -65 and -87."""
+    rows = zip(ML_DSA, map(Cycles, keygen, sign, verify), strict=True)
+    return Limits(lut, dsp, bram, delay_ns=3.3, cycles={alg.name: row for alg, row in rows})
+
+
+_VERIFY_ONLY = {"KeyGen": 0, "Sign": 0, "Round3": 0}
 
 COMPACT = Preset(
-    name="compact",
-    parameters={},
-    keccak_cores=2,
-    multipliers=6,
-    limits=Limits(
+    "compact",
+    {},
+    _limits(
         lut=18_000,
         dsp=12,
         bram=24,
-        delay_ns=3.3,
-        cycles={
-            "ML-DSA-44": Cycles(4_200, 28_000, 5_500),
-            "ML-DSA-65": Cycles(6_400, 44_000, 8_200),
-            "ML-DSA-87": Cycles(10_600, 49_000, 12_400),
-        },
+        keygen=(4_200, 6_400, 10_600),
+        sign=(28_000, 44_000, 49_000),
+        verify=(5_500, 8_200, 12_400),
     ),
 )
+FAST = Preset(
+    "fast",
+    {
+        "Lanes": 8,
+        "NttStages": 8,
+        "MacMultipliers": 8,
+        "MatrixCores": 4,
+        "MaxDsps": 64,
+        "Overlap": 2,
+    },
+    _limits(
+        lut=56_000,
+        dsp=64,
+        bram=64,
+        keygen=(1_300, 2_050, 2_800),
+        sign=(6_400, 10_700, 13_800),
+        verify=(1_330, 2_350, 3_070),
+    ),
+)
+TINY = Preset(
+    "tiny",
+    {"NttStages": 2, "MatrixCores": 0, "MaxDsps": 4, "Overlap": 0, "Round3": 0},
+    _limits(
+        lut=13_500,
+        dsp=4,
+        bram=16,
+        keygen=(9_000, 14_000, 21_000),
+        sign=(60_000, 100_000, 113_000),
+        verify=(11_300, 16_800, 24_000),
+    ),
+)
+VERIFY_FAST = Preset(
+    "verify-fast",
+    {**FAST.parameters, **_VERIFY_ONLY},
+    _limits(lut=48_000, dsp=64, bram=32, verify=(1_330, 2_350, 3_070)),
+)
+VERIFY_TINY = Preset(
+    "verify-tiny",
+    {**TINY.parameters, **_VERIFY_ONLY, "MacMultipliers": 1},
+    _limits(lut=9_500, dsp=4, bram=6, verify=(11_300, 16_800, 24_000)),
+)
 
-PRESETS = (COMPACT,)
+PRESETS = (COMPACT, FAST, TINY, VERIFY_FAST, VERIFY_TINY)
 DEFAULT = COMPACT
 
 
 def lookup(name: str | Preset | None) -> Preset:
-    """Return the preset with this name, or the default for None."""
+    """Return the preset with this name, in any letter case, or the default for None."""
     if name is None:
         return DEFAULT
     if isinstance(name, Preset):
         return name
     for preset in PRESETS:
-        if preset.name == name:
+        if preset.name == str(name).casefold():
             return preset
     known = ", ".join(preset.name for preset in PRESETS)
     raise InputError(f"unknown preset {name!r}: choose from {known}")

@@ -17,7 +17,6 @@ from signet.algorithms import (
     SEED_BYTES,
     T0_ROW_BYTES,
     T1_ROW_BYTES,
-    TR_BYTES,
     Algorithm,
 )
 from signet.errors import BadKeyError, InputError
@@ -106,7 +105,7 @@ def key_pair(alg: Algorithm, output: bytes) -> tuple[bytes, bytes]:
         s2 += take(alg.secret_row_bytes)
         t1 += take(T1_ROW_BYTES)
         t0 += take(T0_ROW_BYTES)
-    tr = take(TR_BYTES)
+    tr = take(alg.tr_bytes)
     return rho + t1, rho + key + tr + s1 + s2 + t0
 
 

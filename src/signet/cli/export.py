@@ -23,7 +23,7 @@ def run(args: Namespace) -> bool:
         files.Outputs(originals, force=args.force) as outputs,
     ):
         outputs.add_folder(args.out)
-        exported = export.run(args.preset, scratch)
+        exported = export.run(options.build(args), scratch)
         for name in exported.files:
             path = Path(args.out, name)
             outputs.add_folder(str(path.parent))

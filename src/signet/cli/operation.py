@@ -9,6 +9,7 @@ from typing import BinaryIO, TypeVar, cast
 from tqdm import tqdm
 
 from signet import files, keys
+from signet.cli import options
 from signet.device import Device
 from signet.errors import InputError
 from signet.protocol import Readable
@@ -39,7 +40,7 @@ def add_trace(args: Namespace, outputs: files.Outputs) -> Path | None:
 
 
 def open_device(args: Namespace, trace: Path | None = None) -> Device:
-    return Device.open(args.device, preset=args.preset, trace=trace)
+    return Device.open(args.device, preset=options.build(args), trace=trace)
 
 
 def check_message_options(args: Namespace) -> None:

@@ -2,13 +2,13 @@
 
 import os
 import re
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import TypeVar
 
 from signet import algorithms, prehash, presets
 from signet.algorithms import MAX_CONTEXT_BYTES, MU_BYTES
-from signet.errors import SignetError
+from signet.errors import InputError, SignetError
 
 DEFAULT_ALGORITHM = "ML-DSA-65"
 
@@ -23,6 +23,25 @@ def add_preset(parser: ArgumentParser) -> None:
         metavar="NAME",
         help=f"the engine's build: {names} (default: {presets.DEFAULT.name})",
     )
+    parser.add_argument(
+        "--param",
+        dest="params",
+        action="append",
+        type=_looked_up(_parameter),
+        default=[],
+        metavar="NAME=VALUE",
+        help="change one of the preset's parameters, and repeat for more: "
+        + ", ".join(presets.DEFAULT_PARAMETERS),
+    )
+
+
+def build(args: Namespace) -> presets.Preset:
+    """Return the build that --preset and --param describe."""
+    values: dict[str, int] = {}
+    for name, value in args.params:
+        if values.setdefault(name, value) != value:
+            raise InputError(f"--param gives {name} two values, {values[name]} and {value}")
+    return presets.lookup(args.preset).with_parameters(values)
 
 
 def add_device(parser: ArgumentParser) -> None:
@@ -117,6 +136,13 @@ def hex_of_length(length: int) -> Callable[[str], bytes]:
         return value
 
     return convert
+
+
+def _parameter(text: str) -> tuple[str, int]:
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise InputError(f"must be NAME=VALUE, not {text!r}")
+    return presets.parameter(name, int(value) if re.fullmatch(r"[+-]?\d+", value) else value)
 
 
 def _hex(text: str) -> bytes:
