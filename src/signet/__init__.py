@@ -1,6 +1,16 @@
 """Open post-quantum signature hardware, driven from Python."""
 
 from signet.device import Device
-from signet.errors import BadKeyError, EngineError, InputError, SignetError
+from signet.errors import BadKeyError, EngineError, InputError, NoKeyError, SignetError
+from signet.loaded import Signer, Verifier
 
-__all__ = ["BadKeyError", "Device", "EngineError", "InputError", "SignetError"]
+__all__ = [
+    "BadKeyError",
+    "Device",
+    "EngineError",
+    "InputError",
+    "NoKeyError",
+    "Signer",
+    "SignetError",
+    "Verifier",
+]

@@ -48,6 +48,10 @@ class Algorithm:
         secrets = (self.l + self.k) * self.secret_row_bytes
         return RHO_BYTES + K_BYTES + self.tr_bytes + secrets + self.k * T0_ROW_BYTES
 
+    @property
+    def with_article(self) -> str:
+        return f"{'a' if self.round3 else 'an'} {self.name}"
+
     def __str__(self) -> str:
         return self.name
 

@@ -4,13 +4,16 @@ import os
 import secrets
 import threading
 from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from signet import algorithms, presets, protocol
-from signet.algorithms import RND_BYTES, SEED_BYTES, Algorithm
-from signet.errors import BadKeyError, EngineError, InputError
-from signet.ports import Op, Status
+from signet import algorithms, capabilities, presets, protocol
+from signet.algorithms import SEED_BYTES, Algorithm
+from signet.errors import BadKeyError, EngineError, InputError, NoKeyError, SignetError
+from signet.loaded import LoadedKey, Signer, Verifier
+from signet.ports import Command, Op, Status
 from signet.presets import Preset
 from signet.protocol import Message, MessageSegment, Request
 from signet.sim.simulator import Simulator
@@ -23,7 +26,8 @@ class Device:
     def __init__(self, transport: Transport, preset: Preset) -> None:
         self.preset = preset
         self._transport = transport
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        self._loaded_key: LoadedKey | None = None
         self._forget_counters()
 
     @classmethod
@@ -45,8 +49,10 @@ class Device:
         return cls(Simulator(build, trace=None if trace is None else Path(trace)), build)
 
     def close(self) -> None:
-        with self._lock:
-            self._transport.close()
+        """Wipe any loaded key, and release the engine."""
+        with self._lock, closing(self._transport):
+            if self._loaded_key is not None:
+                self.zeroize()
 
     def __enter__(self) -> Self:
         return self
@@ -74,6 +80,11 @@ class Device:
         """Cycles of the wipe that followed the last operation, or 0."""
         return self._wipe_cycles
 
+    @property
+    def loaded_key(self) -> LoadedKey | None:
+        """The signer or verifier whose key is in the engine."""
+        return self._loaded_key
+
     def keygen(self, alg: str | Algorithm, seed: bytes | None = None) -> tuple[bytes, bytes]:
         """Return the public key and the expanded private key of a 32-byte seed, or a fresh one."""
         alg = algorithms.lookup(alg)
@@ -100,6 +111,7 @@ class Device:
 
         `rnd` is fresh if None; 32 zero bytes make the signature deterministic.
         `prehash` names a hash function, for HashML-DSA.
+        Dilithium is always deterministic, and takes no context or pre-hash.
         """
         return self._sign(alg, sk, rnd, protocol.external_message(msg, context, prehash))
 
@@ -135,42 +147,96 @@ class Device:
         """ML-DSA.Verify_internal: verify a signature on M' as it is."""
         return self._verify(alg, pk, sig, protocol.internal_message(msg))
 
+    def load_private_key(self, alg: str | Algorithm, sk: bytes) -> Signer:
+        """Keep an expanded private key, or a seed's, in an engine that has KeyCache.
+
+        It stays until the device does anything else.
+        """
+        alg = algorithms.lookup(alg)
+        with self._lock:
+            expansion = 0
+            if len(sk) == SEED_BYTES:
+                sk, expansion = self.keygen(alg, sk)[1], self.cycles
+            self._output(protocol.load_private_key(alg, sk))
+            self._loaded_key = signer = Signer(self, alg, expansion + self.cycles)
+        return signer
+
+    def load_public_key(self, alg: str | Algorithm, pk: bytes) -> Verifier:
+        """Keep a public key in an engine that has KeyCache, until the device does anything else."""
+        alg = algorithms.lookup(alg)
+        with self._lock:
+            self._output(protocol.load_public_key(alg, pk))
+            self._loaded_key = verifier = Verifier(self, alg, self.cycles)
+        return verifier
+
+    def zeroize(self) -> None:
+        """Wipe the engine, with any loaded key."""
+        with self._lock:
+            self._loaded_key = None
+            self._transport.zeroize()
+            self._transport.wait_ready()
+
+    def _unload(self, key: LoadedKey) -> None:
+        with self._lock:
+            if key.loaded:
+                self.zeroize()
+
     def _sign(
         self, alg: str | Algorithm, sk: bytes, rnd: bytes | None, message: MessageSegment
     ) -> bytes:
-        if rnd is None:
-            rnd = secrets.token_bytes(RND_BYTES)
         return self._output(protocol.sign(algorithms.lookup(alg), sk, rnd, message))
 
     def _verify(self, alg: str | Algorithm, pk: bytes, sig: bytes, message: MessageSegment) -> bool:
-        request = protocol.verify(algorithms.lookup(alg), pk, sig, message)
+        return self._verdict(protocol.verify(algorithms.lookup(alg), pk, sig, message))
+
+    def _verdict(self, request: Request | None, key: LoadedKey | None = None) -> bool:
         if request is None:
+            _require_loaded(key)
             self._forget_counters()
             return False
-        status = self._execute(request).status
-        if status not in (Status.OK, Status.INVALID):
-            raise EngineError(status)
-        return status == Status.OK
+        return self._execute(request, key).status == Status.OK
 
-    def _output(self, request: Request) -> bytes:
-        reply = self._execute(request)
-        if reply.status == Status.BAD_KEY:
-            if request.command.op == Op.CHECK_KEY:
-                raise BadKeyError("the private key is inconsistent: its parts do not match")
-            raise BadKeyError("the private key is malformed: s1 or s2 is out of range")
+    def _output(self, request: Request, key: LoadedKey | None = None) -> bytes:
+        reply = self._execute(request, key)
         if reply.status != Status.OK:
             raise EngineError(reply.status)
         return reply.output
 
-    def _execute(self, request: Request) -> Reply:
+    def _execute(self, request: Request, key: LoadedKey | None) -> Reply:
+        """Run a command with the loaded `key`, or in its place. It ends as Ok or Invalid."""
         with self._lock:
+            # The engine cannot tell one key from the next of the same kind, so the host must.
+            _require_loaded(key)
+            self._loaded_key = key
             self._forget_counters()
             reply = self._transport.execute(*request)
             self._wipe_cycles = self._transport.wait_ready()
             # Keep the counters but not the output, which may be a private key.
-            self._last = Reply(reply.status, b"", reply.cycles, reply.attempts, reply.busy)
-            return reply
+            self._last = replace(reply, output=b"")
+            if reply.status == Status.NO_KEY:  # The engine was reset.
+                self._loaded_key = None
+                _require_loaded(key)
+        if reply.status not in (Status.OK, Status.INVALID):
+            raise self._error(request.command, reply.status)
+        return reply
+
+    def _error(self, command: Command, status: Status) -> SignetError:
+        if status == Status.BAD_COMMAND:
+            return EngineError(status, capabilities.explain_refusal(self.preset, command))
+        if status != Status.BAD_KEY:
+            return EngineError(status)
+        if command.op == Op.CHECK_KEY:
+            return BadKeyError("the private key is inconsistent: its parts do not match")
+        return BadKeyError("the private key is malformed: s1 or s2 is out of range")
 
     def _forget_counters(self) -> None:
         self._last = Reply()
         self._wipe_cycles = 0
+
+
+def _require_loaded(key: LoadedKey | None) -> None:
+    if key is not None and not key.loaded:
+        raise NoKeyError(
+            f"this {key.algorithm} key is no longer loaded: the device has since been zeroized, "
+            "closed or used for something else"
+        )

@@ -15,6 +15,10 @@ class BadKeyError(InputError):
     """A key is malformed, or its parts do not belong together."""
 
 
+class NoKeyError(SignetError):
+    """A loaded key was used after it had left the engine."""
+
+
 class ToolError(SignetError):
     """A native tool could not be installed, was not found, or failed."""
 
@@ -26,12 +30,13 @@ class SimulationError(SignetError):
 class EngineError(SignetError):
     """The engine ended a command with an error code."""
 
-    def __init__(self, status: Status) -> None:
-        super().__init__(status)
+    def __init__(self, status: Status, cause: str | None = None) -> None:
+        super().__init__(status, cause)
         self.status = status
+        self._cause = cause or _CAUSES[status]
 
     def __str__(self) -> str:
-        return f"the engine stopped with status {self.status.value}: {_CAUSES[self.status]}"
+        return f"the engine stopped with status {self.status.value}: {self._cause}"
 
 
 _CAUSES = {
@@ -44,4 +49,5 @@ _CAUSES = {
     Status.ATTEMPT_LIMIT: "every signing attempt was rejected",
     Status.ABORTED: "the command was aborted",
     Status.ZEROIZED: "it was zeroized",
+    Status.NO_KEY: "no such key is loaded",
 }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from signet import cache, presets, sources
+from signet import cache, elaboration, presets, sources
 from signet.errors import InputError
 from signet.presets import Preset
 
@@ -53,6 +53,7 @@ def run(preset: str | Preset | None, out: str | os.PathLike[str], force: bool = 
     """Write the files into `out`. Without `force`, write none if any of them exists."""
     preset, out = presets.lookup(preset), Path(out)
     files = _files(preset)
+    elaboration.check(preset)
     for path in (out / name for name in files):
         if path.is_dir():
             raise InputError(f"{path} is a folder")
@@ -70,7 +71,7 @@ def _files(preset: Preset) -> dict[str, bytes]:
     top = next(name for name in rtl if Path(name).stem == sources.TOP)
     for parameter, value in preset.parameters.items():
         rtl[top] = _with_default(rtl[top], parameter, value)
-    period = preset.limits.delay_ns * _PERIOD_PER_DELAY
+    period = presets.DELAY_NS * _PERIOD_PER_DELAY
     return {
         **rtl,
         sources.FILE_LIST: "".join(f"{name}\n" for name in rtl).encode(),

@@ -15,6 +15,10 @@ class Op(IntEnum):
     SIGN_FROM_SEED = 2
     VERIFY = 3
     CHECK_KEY = 4
+    LOAD_PRIVATE_KEY = 5
+    SIGN_LOADED = 6
+    LOAD_PUBLIC_KEY = 7
+    VERIFY_LOADED = 8
 
 
 class Mode(IntEnum):
@@ -35,6 +39,7 @@ class Status(IntEnum):
     ATTEMPT_LIMIT = 7
     ABORTED = 8
     ZEROIZED = 9
+    NO_KEY = 10
 
 
 @dataclass(frozen=True)

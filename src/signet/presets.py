@@ -28,6 +28,9 @@ DEFAULT_PARAMETERS: Mapping[str, int] = {
 #: The parameter that builds each operation.
 SWITCHES: Mapping[Operation, str] = {"keygen": "KeyGen", "sign": "Sign", "verify": "Verify"}
 
+#: The limit on every preset's longest path through cells.
+DELAY_NS = 3.3
+
 _SYSTEMVERILOG_INT = range(-(2**31), 2**31)
 
 
@@ -115,7 +118,7 @@ def _limits(
 ) -> Limits:
     """Cycles are for ML-DSA-44, -65 and -87."""
     rows = zip(ML_DSA, map(Cycles, keygen, sign, verify), strict=True)
-    return Limits(lut, dsp, bram, delay_ns=3.3, cycles={alg.name: row for alg, row in rows})
+    return Limits(lut, dsp, bram, DELAY_NS, {alg.name: row for alg, row in rows})
 
 
 _VERIFY_ONLY = {"KeyGen": 0, "Sign": 0, "Round3": 0}

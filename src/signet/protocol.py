@@ -1,6 +1,7 @@
 """The order of segments in the engine's packets (docs/ports.md), whatever carries them."""
 
 import io
+import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -70,30 +71,48 @@ def keygen(alg: Algorithm, seed: bytes) -> Request:
     return Request(Command(Op.KEYGEN, alg.code), Packet(b"", [seed]))
 
 
-def sign(alg: Algorithm, sk: bytes, rnd: bytes, message: MessageSegment) -> Request:
-    _require_length("rnd", rnd, RND_BYTES)
+def sign(alg: Algorithm, sk: bytes, rnd: bytes | None, message: MessageSegment) -> Request:
     if len(sk) == SEED_BYTES:
         op = Op.SIGN_FROM_SEED
     else:
         op = Op.SIGN
         _require_expanded_key(alg, sk)
-    command = Command(op, alg.code, message.mode, message.context_len)
-    return Request(command, Packet(b"".join([sk, rnd]), message.pieces))
+    return _with_message(op, alg, [sk, _rnd(alg, rnd)], message)
 
 
 def verify(alg: Algorithm, pk: bytes, sig: bytes, message: MessageSegment) -> Request | None:
     """Return None for a key or signature of the wrong length, which the stream cannot delimit."""
-    if len(pk) != alg.public_key_bytes or len(sig) != alg.signature_bytes:
-        return None
     rho, t1 = pk[:RHO_BYTES], pk[RHO_BYTES:]
-    filler = bytes(-len(sig) % BEAT_BYTES)
-    command = Command(Op.VERIFY, alg.code, message.mode, message.context_len)
-    return Request(command, Packet(b"".join([rho, sig, filler, t1]), message.pieces))
+    request = _with_message(Op.VERIFY, alg, [rho, sig, _filler(sig), t1], message)
+    return request if (len(pk), len(sig)) == (alg.public_key_bytes, alg.signature_bytes) else None
 
 
 def check_key(alg: Algorithm, sk: bytes) -> Request:
     _require_expanded_key(alg, sk)
     return Request(Command(Op.CHECK_KEY, alg.code), Packet(b"", [sk]))
+
+
+def load_private_key(alg: Algorithm, sk: bytes) -> Request:
+    _require_expanded_key(alg, sk)
+    return Request(Command(Op.LOAD_PRIVATE_KEY, alg.code), Packet(b"", [sk]))
+
+
+def sign_loaded(alg: Algorithm, rnd: bytes | None, message: MessageSegment) -> Request:
+    return _with_message(Op.SIGN_LOADED, alg, [_rnd(alg, rnd)], message)
+
+
+def load_public_key(alg: Algorithm, pk: bytes) -> Request:
+    if len(pk) != alg.public_key_bytes:
+        raise BadKeyError(
+            f"{alg.with_article} public key is {alg.public_key_bytes} bytes, not {len(pk)}"
+        )
+    return Request(Command(Op.LOAD_PUBLIC_KEY, alg.code), Packet(b"", [pk]))
+
+
+def verify_loaded(alg: Algorithm, sig: bytes, message: MessageSegment) -> Request | None:
+    """Return None for a signature of the wrong length."""
+    request = _with_message(Op.VERIFY_LOADED, alg, [sig, _filler(sig)], message)
+    return request if len(sig) == alg.signature_bytes else None
 
 
 def key_pair(alg: Algorithm, output: bytes) -> tuple[bytes, bytes]:
@@ -107,6 +126,33 @@ def key_pair(alg: Algorithm, output: bytes) -> tuple[bytes, bytes]:
         t0 += take(T0_ROW_BYTES)
     tr = take(alg.tr_bytes)
     return rho + t1, rho + key + tr + s1 + s2 + t0
+
+
+def _with_message(op: Op, alg: Algorithm, head: list[bytes], message: MessageSegment) -> Request:
+    mode = message.mode
+    if alg.round3:
+        if mode == Mode.PREHASH:
+            raise InputError(f"{alg} has no pre-hash variant: only ML-DSA does")
+        if message.context_len:
+            raise InputError(f"{alg} takes no context: only ML-DSA does")
+        # It puts nothing before the message, and neither does the internal mode.
+        mode = Mode.INTERNAL if mode == Mode.PURE else mode
+    command = Command(op, alg.code, mode, message.context_len)
+    return Request(command, Packet(b"".join(head), message.pieces))
+
+
+def _rnd(alg: Algorithm, rnd: bytes | None) -> bytes:
+    """None stands for the scheme's default: fresh bytes for ML-DSA, and none for Dilithium."""
+    if rnd is None:
+        return bytes(RND_BYTES) if alg.round3 else secrets.token_bytes(RND_BYTES)
+    _require_length("rnd", rnd, RND_BYTES)
+    if alg.round3 and any(rnd):
+        raise InputError(f"{alg} signs deterministically, and takes no rnd: only ML-DSA is hedged")
+    return rnd
+
+
+def _filler(sig: bytes) -> bytes:
+    return bytes(-len(sig) % BEAT_BYTES)
 
 
 def _pieces(message: Message) -> Iterator[bytes]:
@@ -124,6 +170,6 @@ def _require_length(name: str, value: bytes, length: int) -> None:
 def _require_expanded_key(alg: Algorithm, sk: bytes) -> None:
     if len(sk) != alg.private_key_bytes:
         raise BadKeyError(
-            f"an {alg} private key is {alg.private_key_bytes} bytes, "
+            f"{alg.with_article} private key is {alg.private_key_bytes} bytes, "
             f"or {SEED_BYTES} as a seed, not {len(sk)}"
         )

@@ -32,4 +32,7 @@ class Transport(Protocol):
     def wait_ready(self) -> int:
         """Let a wipe finish, and return the cycles that it took."""
 
+    def zeroize(self) -> None:
+        """Start a wipe that spares nothing."""
+
     def close(self) -> None: ...

@@ -1,0 +1,40 @@
+"""Says what a build lacks for a command. The engine's own answer, BadCommand, does not."""
+
+from signet import algorithms
+from signet.algorithms import Algorithm
+from signet.ports import Command, Op
+from signet.presets import Preset
+
+# Each need: its name, and the parameters of which one must be set.
+_KEYGEN = ("key generation", ("KeyGen",))
+_SIGN = ("signing", ("Sign",))
+_VERIFY = ("verification", ("Verify",))
+_PRIVATE = ("operation on private keys", ("KeyGen", "Sign"))
+_CACHE = ("loaded keys", ("KeyCache",))
+_ROUND3 = ("round-3.1 Dilithium", ("Round3",))
+
+_NEEDS: dict[int, list[tuple[str, tuple[str, ...]]]] = {
+    Op.KEYGEN: [_KEYGEN],
+    Op.SIGN: [_SIGN],
+    Op.SIGN_FROM_SEED: [_SIGN],
+    Op.VERIFY: [_VERIFY],
+    Op.CHECK_KEY: [_PRIVATE],
+    Op.LOAD_PRIVATE_KEY: [_SIGN, _CACHE],
+    Op.SIGN_LOADED: [_SIGN, _CACHE],
+    Op.LOAD_PUBLIC_KEY: [_VERIFY, _CACHE],
+    Op.VERIFY_LOADED: [_VERIFY, _CACHE],
+}
+
+
+def lack(build: Preset, op: int, alg: Algorithm) -> str | None:
+    """Return why the build cannot run this operation, or None if it can."""
+    for name, switches in _NEEDS[op] + ([_ROUND3] if alg.round3 else []):
+        if not any(build[switch] for switch in switches):
+            values = ", ".join(f"{switch}=0" for switch in switches)
+            return f"{build.name} has no {name} ({values})"
+    return None
+
+
+def explain_refusal(build: Preset, command: Command) -> str | None:
+    alg = next(alg for alg in algorithms.ALGORITHMS if alg.code == command.alg)
+    return lack(build, command.op, alg)

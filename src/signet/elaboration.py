@@ -1,0 +1,30 @@
+"""Asks the RTL whether a set of parameters is legal. The rules are written only there."""
+
+import re
+
+from signet import presets, sources
+from signet.errors import InputError, ToolError
+from signet.presets import Preset
+from signet.toolchain import VERILATOR
+
+_PACKAGE_OR_RULE = re.compile(rb"^package |\$error\(", re.MULTILINE)
+_BROKEN_RULE = re.compile(r"%Error-USERERROR: \S+ (.*)")
+
+
+def check(build: Preset) -> None:
+    """Raise InputError with the text of the first `$error` that the parameters meet."""
+    if build in presets.PRESETS:
+        return
+    # Modules without rules stay out: a value such as Lanes=0 breaks them before a rule is heard.
+    files = [name for name, text in sources.read().items() if _PACKAGE_OR_RULE.search(text)]
+    if not files:
+        return
+    arguments = ["--lint-only", "--top-module", sources.TOP, "-Wno-fatal", "-Wno-lint"]
+    arguments += ["-Wno-MODMISSING", "-Werror-USERERROR"]
+    arguments += [f"-G{name}={value}" for name, value in build.parameters.items()]
+    try:
+        VERILATOR.run("verilator_bin", [*arguments, *files], sources.RTL)
+    except ToolError as error:
+        if rule := _BROKEN_RULE.search(str(error)):
+            raise InputError(f"{build.name} is not a legal build: {rule[1]}") from None
+        raise

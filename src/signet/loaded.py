@@ -1,0 +1,76 @@
+"""Handles on a key that stays in the engine, so that it is sent and expanded only once."""
+
+from typing import TYPE_CHECKING, Self
+
+from signet import protocol
+from signet.algorithms import Algorithm
+from signet.protocol import Message, MessageSegment
+
+if TYPE_CHECKING:
+    from signet.device import Device
+
+
+class LoadedKey:
+    """Works until its key leaves the engine, and raises NoKeyError from then on.
+
+    It holds no copy of the key.
+    """
+
+    def __init__(self, device: "Device", algorithm: Algorithm, load_cycles: int) -> None:
+        self.algorithm = algorithm
+        self.load_cycles = load_cycles
+        self._device = device
+
+    @property
+    def loaded(self) -> bool:
+        return self._device.loaded_key is self
+
+    def unload(self) -> None:
+        """Wipe this key from the engine. If it has left already, another is not disturbed."""
+        self._device._unload(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.unload()
+
+
+class Signer(LoadedKey):
+    """A loaded private key. Its methods are `Device`'s, without the algorithm and the key."""
+
+    def sign(
+        self,
+        msg: Message,
+        context: bytes = b"",
+        rnd: bytes | None = None,
+        prehash: str | None = None,
+    ) -> bytes:
+        return self._sign(rnd, protocol.external_message(msg, context, prehash))
+
+    def sign_mu(self, mu: bytes, rnd: bytes | None = None) -> bytes:
+        return self._sign(rnd, protocol.external_mu(mu))
+
+    def sign_internal(self, msg: Message, rnd: bytes | None = None) -> bytes:
+        return self._sign(rnd, protocol.internal_message(msg))
+
+    def _sign(self, rnd: bytes | None, message: MessageSegment) -> bytes:
+        return self._device._output(protocol.sign_loaded(self.algorithm, rnd, message), self)
+
+
+class Verifier(LoadedKey):
+    """A loaded public key. Its methods are `Device`'s, without the algorithm and the key."""
+
+    def verify(
+        self, msg: Message, sig: bytes, context: bytes = b"", prehash: str | None = None
+    ) -> bool:
+        return self._verify(sig, protocol.external_message(msg, context, prehash))
+
+    def verify_mu(self, mu: bytes, sig: bytes) -> bool:
+        return self._verify(sig, protocol.external_mu(mu))
+
+    def verify_internal(self, msg: Message, sig: bytes) -> bool:
+        return self._verify(sig, protocol.internal_message(msg))
+
+    def _verify(self, sig: bytes, message: MessageSegment) -> bool:
+        return self._device._verdict(protocol.verify_loaded(self.algorithm, sig, message), self)
