@@ -1,5 +1,7 @@
 """The harness catches an engine that misbehaves, and its builds are cached safely."""
 
+import random
+import resource
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -133,3 +135,44 @@ def test_build_is_made_once_for_each_rtl_and_preset(empty_cache, capsys):
         source.write("not SystemVerilog")
     with pytest.raises(ToolError, match=r"signet_engine\.sv:\d+"):
         Simulator(preset)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "refusal"),
+    [
+        ({"NttStages": 3}, "NttStages must be 1, 2, 4 or 8"),
+        ({"Lanes": 0}, "Lanes must be 2, 4 or 8"),  # breaks the units as well
+        ({"MaxAttempts": 9361}, "MaxAttempts must be from 1 to 9360"),  # refused below the top
+    ],
+)
+def test_error_at_elaboration_stops_the_build(parameters, refusal):
+    with pytest.raises(InputError) as raised:
+        Simulator(presets.DEFAULT.with_parameters(parameters))
+    assert str(raised.value) == refusal
+
+
+def test_profile_has_every_cycle_of_the_last_command(echo):
+    echo.execute(BEHAVE, PACKET)
+    assert echo.profile()["move"] == []
+    echo.start_profiling()
+    echo.execute(BEHAVE, Packet(bytes(800), []))
+    echo.execute(BEHAVE, PACKET)
+    profile = echo.profile()
+    assert profile["move"] == profile["input"] == [True] * 11 + [False]
+    assert profile["hash"] == profile["output"] == [False] * 11 + [True]
+    assert profile["store"] == [False] * 12
+
+
+@pytest.mark.parametrize("name", ["wave.vcd", "wave.fst"])
+def test_waveform_that_outgrows_its_disk(echo_rtl, tmp_path, name):
+    simulator = Simulator(presets.DEFAULT, trace=tmp_path / name)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
+    try:
+        packet = Packet(random.Random(1).randbytes(80_000), [b"the last"])
+        assert simulator.execute(BEHAVE, packet).output == b"the last"
+        with pytest.raises(InputError, match="cannot write the waveform: File too large"):
+            simulator.close()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    simulator.close()

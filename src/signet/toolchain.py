@@ -10,11 +10,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from signet import cache
-from signet.errors import ToolError
+from signet.errors import InputError, SignetError, ToolError
 
 SETTING = "SIGNET_TOOLS"
 
 Argument = str | os.PathLike[str]
+
+# How Verilator and Yosys quote an $error, with which the RTL refuses its parameters.
+_ELABORATION_ERROR = re.compile(r"(?:%Error-USERERROR: .*?:\d+:\d+|\$error encountered): (.+)")
+_ERROR = re.compile(r"(?i)\berror:|^%error")
+_SUMMARY = re.compile(r"Exiting due to|see full log")
 
 
 @dataclass(frozen=True)
@@ -120,10 +125,14 @@ def _escape_gcc_specs(prefix: Path) -> None:
         specs.write_bytes(specs.read_bytes().replace(path, path.replace(b" ", b"\\ ")))
 
 
-def _failure(program: str, result: subprocess.CompletedProcess[str]) -> ToolError:
+def _failure(program: str, result: subprocess.CompletedProcess[str]) -> SignetError:
+    if refusal := _ELABORATION_ERROR.search(result.stdout):
+        return InputError(refusal[1].strip())
     lines = [line.strip() for line in result.stdout.splitlines() if line.strip()]
-    errors = [line for line in lines if re.search(r"(?i)\berror:|^%(error|warning)", line)]
-    cause = next(iter(errors or lines[-1:]), f"exit status {result.returncode}")
+    errors = [line for line in lines if _ERROR.search(line) and not _SUMMARY.search(line)]
+    # Verilator also fails on warnings alone.
+    warnings = [line for line in lines if line.startswith("%Warning")]
+    cause = next(iter(errors or warnings or lines[-1:]), f"exit status {result.returncode}")
     failure = ToolError(f"{program} failed: {cause}")
     failure.add_note(result.stdout[-8000:])
     return failure

@@ -11,6 +11,7 @@ from ctypes import (
     c_int32,
     c_int64,
     c_uint8,
+    c_uint16,
     c_uint32,
     c_uint64,
     c_void_p,
@@ -20,6 +21,9 @@ from pathlib import Path
 
 from signet.errors import SignetError, SimulationError, ToolError
 from signet.ports import UNITS
+
+# The bits of a sample, from bit 0: activity_o, a beat on each stream, and a step of attempts_o.
+SAMPLE_BITS = (*UNITS, "input", "output", "attempt")
 
 
 class Signal(IntEnum):
@@ -64,6 +68,8 @@ class Result(Structure):
         ("busy", c_uint64 * len(UNITS)),
         ("output", c_void_p),
         ("output_size", c_uint64),
+        ("samples", POINTER(c_uint16)),
+        ("sample_count", c_uint64),
         ("status", c_uint32),
         ("attempts", c_uint32),
     )
@@ -74,6 +80,7 @@ _CALLS: dict[str, tuple[type, ...]] = {
     "power_up": (c_int32, c_uint64),
     "record": (c_char_p,),
     "stop_recording": (),
+    "start_profiling": (),
     "set_noise": (POINTER(Noise),),
     "offer": (POINTER(Command),),
     "push": (c_char_p, c_uint64, c_int32),

@@ -5,12 +5,14 @@ import platform
 import sys
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from signet import cache, sources
+from signet.errors import ToolError
 from signet.presets import Preset
 from signet.toolchain import VERILATOR
 
@@ -19,6 +21,9 @@ HARNESS = Path(__file__).parent
 _LIBRARY = "engine.so"
 # The `verilator` script that wraps it fails in a folder with a space in its path.
 VERILATOR_PROGRAM = "verilator_bin"
+# Another version of Verilator may warn of more, so warnings count only in `make lint`.
+# To Verilator an $error at elaboration is one of them.
+_LENIENT = ("-Wno-fatal", "-Werror-USERERROR")
 
 
 @dataclass(frozen=True)
@@ -84,17 +89,25 @@ def _build(
     harness: Mapping[str, bytes],
     folder: Path,
 ) -> None:
-    options = compiler_options(variant)
-    cache.announce(f"compiling the {preset.name} engine with Verilator (once)")
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         # Building from copies keeps the library true to its key while the sources are edited.
         work = Path(scratch)
         cache.write_files(work, {**rtl, **harness})
-        # Another version of Verilator may warn of more; `make lint` is where warnings count.
-        arguments = [*verilator_options(preset, variant), "-Wno-fatal", "--Mdir", "model", *rtl]
+        _check_parameters(preset, rtl, work)
+        cache.announce(f"compiling the {preset.name} engine with Verilator (once)")
+        arguments = [*verilator_options(preset, variant), *_LENIENT, "--Mdir", "model", *rtl]
         VERILATOR.run(VERILATOR_PROGRAM, arguments, work)
-        objects = _compile(_units(work, variant), options, work)
+        objects = _compile(_units(work, variant), compiler_options(variant), work)
         VERILATOR.run("c++", ["-o", folder / _LIBRARY, *objects, *_link_options(variant)], work)
+
+
+def _check_parameters(preset: Preset, rtl: Mapping[str, bytes], work: Path) -> None:
+    """Elaborate the top alone: an illegal value can break a unit before the top's $error shows."""
+    files = [name for name in rtl if name.endswith(("_pkg.sv", f"{sources.TOP}.sv"))]
+    options = [*verilator_options(preset, Variant()), *_LENIENT, "-Wno-MODMISSING", "--lint-only"]
+    # Any other fault is for the whole build to report.
+    with suppress(ToolError):
+        VERILATOR.run(VERILATOR_PROGRAM, [*options, *files], work)
 
 
 def _units(work: Path, variant: Variant) -> dict[str, tuple[str, list[str]]]:
@@ -111,7 +124,8 @@ def _units(work: Path, variant: Variant) -> dict[str, tuple[str, list[str]]]:
     }
     if variant.waveform:
         units["tracing"] = ("-O0", tracing)
-        units["writer"] = ("-O1", [f"verilated_{variant.waveform}_c.cpp"])
+        writer = "fst_writer.cpp" if variant.waveform == "fst" else "verilated_vcd_c.cpp"
+        units["writer"] = ("-O1", [writer])
     return units
 
 

@@ -75,8 +75,13 @@ SIGNET_EXPORT int64_t signet_record(Simulation* sim, const char* path) {
     return guarded(sim, [&] { sim->bench->record(path); });
 }
 
+// Returns 0, or the error number of a write that failed.
 SIGNET_EXPORT int64_t signet_stop_recording(Simulation* sim) {
-    return guarded(sim, [&] { sim->bench->stop_recording(); });
+    return guarded(sim, [&] { return sim->bench->stop_recording(); });
+}
+
+SIGNET_EXPORT int64_t signet_start_profiling(Simulation* sim) {
+    return guarded(sim, [&] { sim->bench->start_profiling(); });
 }
 
 SIGNET_EXPORT int64_t signet_set_noise(Simulation* sim, const signet::NoiseSettings* settings) {

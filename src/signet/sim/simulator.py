@@ -62,11 +62,17 @@ class Simulator:
             variant = replace(variant, waveform="fst" if trace.suffix == ".fst" else "vcd")
         self._harness = binding.Harness(build.library(preset, variant))
         self._harness.call("power_up", state_seed, watchdog)
+        self._recording = False
         if trace is not None:
             self._record(trace)
 
     def close(self) -> None:
-        self._harness.close()
+        """Raises InputError if the waveform could not be written whole."""
+        try:
+            if self._recording:
+                self._stop_recording()
+        finally:
+            self._harness.close()
 
     def execute(
         self, command: Command, packet: Packet, interrupt: Interrupt | None = None
@@ -95,6 +101,22 @@ class Simulator:
     def wait_ready(self) -> int:
         return self._harness.call("wait_ready")
 
+    def zeroize(self) -> None:
+        self.pulse(Signal.ZEROIZE)
+
+    def start_profiling(self) -> None:
+        """Sample every cycle of the commands that follow, for `profile`."""
+        self._harness.call("start_profiling")
+
+    def profile(self) -> dict[str, list[bool]]:
+        """Return each unit's activity, the beats and the attempts of the last command, by cycle."""
+        result = self._result()
+        samples = result.samples[: result.sample_count]
+        return {
+            name: [bool(sample >> bit & 1) for sample in samples]
+            for bit, name in enumerate(binding.SAMPLE_BITS)
+        }
+
     def pulse(self, signal: Signal, cycles: int = 1) -> None:
         """Hold a signal, or none, for some cycles between commands."""
         self._harness.call("pulse", signal, cycles)
@@ -117,7 +139,7 @@ class Simulator:
     def snapshot(self, path: Path) -> None:
         """Write every signal's present value as a waveform of one instant."""
         self._record(path)
-        self._harness.call("stop_recording")
+        self._stop_recording()
 
     def _record(self, path: Path) -> None:
         # A waveform shows the private key, so it gets a private key's permissions.
@@ -126,6 +148,12 @@ class Simulator:
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror}") from error
         self._harness.call("record", os.fsencode(path))
+        self._recording = True
+
+    def _stop_recording(self) -> None:
+        self._recording = False
+        if error := self._harness.call("stop_recording"):
+            raise InputError(f"cannot write the waveform: {os.strerror(error)}")
 
     def _feed(self, packet: Iterator[Burst]) -> None:
         more_input = True
@@ -139,9 +167,13 @@ class Simulator:
                 last_bytes = -1 if burst.last_bytes is None else burst.last_bytes
                 self._harness.call("push", burst.data, len(burst.data) // BEAT_BYTES, last_bytes)
 
-    def _observation(self) -> Observation:
+    def _result(self) -> binding.Result:
         result = binding.Result()
         self._harness.call("result", result)
+        return result
+
+    def _observation(self) -> Observation:
+        result = self._result()
         return Observation(
             status=Status(result.status),
             output=ctypes.string_at(result.output, result.output_size),

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "Vengine.h"
 #include "streams.hpp"
@@ -15,6 +16,8 @@ constexpr unsigned kUnits = 7;
 // These types are mirrored in binding.py.
 enum Signal : int32_t { kNoSignal, kAbort, kZeroize, kReset };
 enum Progress : int32_t { kRunning, kStarved, kEnded };
+// The bits of a sample above activity_o.
+enum Event : unsigned { kInput = 1 << kUnits, kOutput = kInput << 1, kAttempt = kOutput << 1 };
 
 struct Command {
     uint8_t op, alg, mode, context_len;
@@ -29,6 +32,8 @@ struct Result {
     uint64_t busy[kUnits];
     const uint8_t* output;
     uint64_t output_size;
+    const uint16_t* samples;  // one for each edge, if the bench is profiling
+    uint64_t sample_count;
     uint32_t status;
     uint32_t attempts;
 };
@@ -51,7 +56,11 @@ public:
         waveform_ = std::make_unique<Waveform>(engine_, path);
         waveform_->dump(time_);
     }
-    void stop_recording() { waveform_.reset(); }
+    int stop_recording() {
+        const auto waveform = std::move(waveform_);
+        return waveform ? waveform->close() : 0;
+    }
+    void start_profiling() { profiling_ = true; }
     void set_noise(const NoiseSettings& settings) { noise_ = Noise(settings); }
     Source& source() { return source_; }
 
@@ -61,6 +70,7 @@ public:
         source_ = {};
         sink_ = {};
         result_ = {};
+        samples_.clear();
         interrupted_ = false;
         quiet_cycles_ = 0;
         phase_ = Phase::kOffered;
@@ -80,6 +90,8 @@ public:
     const Result& result() {
         result_.output = sink_.bytes().data();
         result_.output_size = sink_.bytes().size();
+        result_.samples = samples_.data();
+        result_.sample_count = samples_.size();
         return result_;
     }
 
@@ -106,7 +118,7 @@ public:
 
 private:
     enum class Phase { kIdle, kOffered, kBusy };
-    enum Status { kNone, kOk, kInvalid, kBadCommand, kAborted = 8, kZeroized };
+    enum Status { kNone, kOk, kInvalid, kBadCommand, kAborted = 8, kZeroized, kNoKey };
     static constexpr uint64_t kHalfPeriodNs = 5;
 
     bool accepting() const { return phase_ == Phase::kOffered && engine_.cmd_ready_o; }
@@ -169,7 +181,10 @@ private:
         require(!engine_.out_valid_o || source_.finished(), "output began before the input ended");
         const bool took_input = source_.sample(engine_);
         const bool gave_output = sink_.sample(engine_);
-        if (took_input || gave_output || engine_.attempts_o != result_.attempts) quiet_cycles_ = 0;
+        const unsigned events = (took_input ? kInput : 0u) | (gave_output ? kOutput : 0u) |
+                                (engine_.attempts_o != result_.attempts ? kAttempt : 0u);
+        if (events != 0) quiet_cycles_ = 0;
+        if (profiling_) samples_.push_back(static_cast<uint16_t>(engine_.activity_o | events));
         result_.attempts = engine_.attempts_o;
         for (unsigned unit = 0; unit < kUnits; ++unit) {
             result_.busy[unit] += (engine_.activity_o >> unit) & 1;
@@ -197,10 +212,10 @@ private:
 
     void check_ending() const {
         const unsigned status = engine_.status_o;
-        require(status != kNone && status <= kZeroized, "done_o came with an unknown status");
-        if (status >= kAborted) {
+        require(status != kNone && status <= kNoKey, "done_o came with an unknown status");
+        if (status == kAborted || status == kZeroized) {
             require(interrupted_, "the status names an abort or zeroize that did not happen");
-        } else if (status == kBadCommand) {
+        } else if (status == kBadCommand || status == kNoKey) {
             require(source_.untouched() && sink_.untouched(), "a refused command moved data");
         } else {
             require(source_.finished(), "the command ended before its input did");
@@ -241,6 +256,8 @@ private:
     Command command_{};
     Result result_{};
     Counters held_{};
+    std::vector<uint16_t> samples_;
+    bool profiling_ = false;
     Phase phase_ = Phase::kIdle;
     bool interrupted_ = false;
     uint64_t quiet_cycles_ = 0;
