@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from signet.algorithms import ALGORITHMS
-from signet.bench import measure
+from signet.algorithms import ML_DSA
+from signet.bench import inputs, measure
 from signet.bench.report import Report
 from signet.device import Device
 
@@ -13,9 +13,16 @@ __all__ = ["Report", "run"]
 def run(device: Device, vectors: Path | None = None) -> Report:
     """`vectors` is mldsa-benchmark.jsonl.gz or its folder; without it, messages are picked."""
     if vectors is None:
-        results = [measure.on_picked_messages(device, alg) for alg in ALGORITHMS]
-        return Report(device.preset, "messages picked for the expected mean of attempts", results)
-    path = vectors / "mldsa-benchmark.jsonl.gz" if vectors.is_dir() else vectors
-    known = measure.read_messages(path)
-    results = [measure.on_known_messages(device, alg, known[alg]) for alg in ALGORITHMS]
-    return Report(device.preset, f"the messages of {path.name}", results)
+        known, source = {}, "messages picked for the expected mean of attempts"
+    else:
+        path = vectors / inputs.FILE_NAME if vectors.is_dir() else vectors
+        known, source = inputs.read(path), f"the messages of {path.name}"
+    built = device.preset.operations
+    results = []
+    with inputs.Maker(device) as maker:
+        for alg in ML_DSA:
+            signed = [] if built == ("keygen",) else known.get(alg) or maker.picked(alg)
+            # The public messages for ML-DSA-65 all take two attempts or more.
+            single = maker.with_attempts(alg, 1) if "sign" in built else None
+            results.append(measure.run(device, alg, signed, single))
+    return Report(device.preset, source, results)

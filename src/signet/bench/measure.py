@@ -1,27 +1,17 @@
 """Runs the benchmark's operations and reads the engine's counters."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from tqdm import tqdm
-
-from signet import vectors
-from signet.algorithms import ALGORITHMS, RND_BYTES, SEED_BYTES, Algorithm
-from signet.bench.floor import EXPECTED_ATTEMPTS
+from signet.algorithms import SEED_BYTES, Algorithm
+from signet.bench.inputs import DETERMINISTIC, Signed, progress
 from signet.device import Device
-from signet.errors import InputError, SignetError
+from signet.errors import SignetError
 from signet.ports import UNITS
 
-T = TypeVar("T")
-
-MAX_MESSAGE_BYTES = 64
-
-# A hundred messages can meet a mean of two decimals exactly.
-_PICKED_MESSAGES = 100
-# Rejection sampling makes key generation and verification vary a little with their input.
+# Rejection sampling makes key generation vary a little with its seed.
 _REPEATS = 16
 
 
@@ -30,13 +20,6 @@ class Run(NamedTuple):
     attempts: int
     wipe_cycles: int
     busy: Mapping[str, int]
-
-
-class Signed(NamedTuple):
-    pk: bytes
-    message: bytes
-    signature: bytes
-    run: Run
 
 
 @dataclass(frozen=True)
@@ -48,6 +31,10 @@ class Measurement:
     @property
     def cycles(self) -> float:
         return fmean(run.cycles for run in self.runs)
+
+    @property
+    def max_cycles(self) -> int:
+        return max(run.cycles for run in self.runs)
 
     @property
     def attempts(self) -> float:
@@ -63,99 +50,73 @@ class Measurement:
         return {unit: fmean(run.busy[unit] for run in self.runs) / self.cycles for unit in UNITS}
 
 
+class Loaded(NamedTuple):
+    """An operation with a loaded key."""
+
+    load: Measurement
+    use: Measurement
+
+
 class Result(NamedTuple):
+    """One algorithm's measurements, under the names of the operations that the build has."""
+
     alg: Algorithm
-    keygen: Measurement
-    sign: Measurement
-    verify: Measurement
-    single_attempt_cycles: int
+    operations: Mapping[str, Measurement]
+    loaded: Mapping[str, Loaded]
+    single_attempt_cycles: int | None
 
 
-def read_messages(path: Path) -> dict[Algorithm, list[vectors.Case]]:
-    cases = vectors.read(path)
-    for case in cases:
-        if len(case.data("msg")) > MAX_MESSAGE_BYTES:
-            raise case.error(f"a benchmark's message is at most {MAX_MESSAGE_BYTES} bytes")
-    known = {
-        alg: [case for case in cases if case.value("params", str) == alg.name] for alg in ALGORITHMS
-    }
-    for alg, messages in known.items():
-        if not messages:
-            raise InputError(f"{path} has no message for {alg}")
-    return known
+def run(device: Device, alg: Algorithm, inputs: Sequence[Signed], single: Signed | None) -> Result:
+    """`single` is a message that is signed in one attempt, for a build that signs."""
+
+    def measure(label: str, operation: Callable[[Signed], object]) -> Measurement:
+        runs = []
+        for number, signed in enumerate(progress(inputs, f"{alg} {label}"), 1):
+            if not operation(signed):
+                raise SignetError(f"{alg} {label} gave the wrong answer for message {number}")
+            runs.append(_last_run(device))
+        return Measurement(runs)
+
+    def sign(signed: Signed) -> bool:
+        return device.sign(alg, signed.sk, signed.message, rnd=DETERMINISTIC) == signed.signature
+
+    def verify(signed: Signed) -> bool:
+        return device.verify(alg, signed.pk, signed.message, signed.signature)
+
+    loads: dict[str, list[Run]] = {"sign": [], "verify": []}
+
+    def sign_loaded(signed: Signed) -> bool:
+        key = device.load_private_key(alg, signed.sk)
+        loads["sign"].append(_last_run(device))
+        return key.sign(signed.message, rnd=DETERMINISTIC) == signed.signature
+
+    def verify_loaded(signed: Signed) -> bool:
+        key = device.load_public_key(alg, signed.pk)
+        loads["verify"].append(_last_run(device))
+        return key.verify(signed.message, signed.signature)
+
+    built = device.preset.operations
+    operations = {"keygen": _keygen(device, alg)} if "keygen" in built else {}
+    loaded = {}
+    for name, plain, with_key in (("sign", sign, sign_loaded), ("verify", verify, verify_loaded)):
+        if name in built:
+            operations[name] = measure(name, plain)
+        if name in built and device.preset.loads_keys:
+            use = measure(f"{name} with a loaded key", with_key)
+            loaded[name] = Loaded(Measurement(loads[name]), use)
+    if single is None:
+        return Result(alg, operations, loaded, None)
+    sign(single)
+    return Result(alg, operations, loaded, device.cycles)
 
 
-def on_known_messages(device: Device, alg: Algorithm, cases: Sequence[vectors.Case]) -> Result:
-    signed = []
-    for case in _progress(cases, alg):
-        signed.append(_sign(device, alg, case.data("pk"), case.data("sk"), case.data("msg")))
-        if signed[-1].signature != case.data("sig"):
-            raise case.error("the device's signature differs from the known one")
-    return _result(device, alg, signed)
-
-
-def on_picked_messages(device: Device, alg: Algorithm) -> Result:
-    return _result(device, alg, pick(_candidates(device, alg), alg))
-
-
-def pick(candidates: Iterator[Signed], alg: Algorithm) -> list[Signed]:
-    """Take the first messages, then trade them for later ones until the mean is as expected."""
-    wanted = round(_PICKED_MESSAGES * EXPECTED_ATTEMPTS[alg.name])
-    picked = [next(candidates) for _ in _progress(range(_PICKED_MESSAGES), alg)]
-    excess = sum(signed.run.attempts for signed in picked) - wanted
-    for candidate in candidates if excess else ():
-        traded = [excess + candidate.run.attempts - signed.run.attempts for signed in picked]
-        best = min(traded, key=abs)
-        if abs(best) < abs(excess):
-            picked[traded.index(best)], excess = candidate, best
-        if excess == 0:
-            break
-    if excess:
-        raise SignetError(f"found no {alg} messages with the expected mean of attempts")
-    return picked
-
-
-def _candidates(device: Device, alg: Algorithm) -> Iterator[Signed]:
-    pk, sk = device.keygen(alg, bytes(SEED_BYTES))
-    for number in range(10 * _PICKED_MESSAGES):
-        yield _sign(device, alg, pk, sk, b"%032d" % number)
-
-
-def _single_attempt_cycles(device: Device, alg: Algorithm) -> int:
-    """Search for a message, since the public ones for ML-DSA-65 all take two attempts or more."""
-    for signed in _candidates(device, alg):
-        if signed.run.attempts == 1:
-            return signed.run.cycles
-    raise SignetError(f"found no message that {alg} signs in one attempt")
-
-
-def _result(device: Device, alg: Algorithm, signed: Sequence[Signed]) -> Result:
-    keygens, verifications = [], []
+def _keygen(device: Device, alg: Algorithm) -> Measurement:
+    runs = []
     for number in range(_REPEATS):
         device.keygen(alg, number.to_bytes(SEED_BYTES))
-        keygens.append(_last_run(device))
-    for pk, message, signature, _ in signed[:_REPEATS]:
-        if not device.verify(alg, pk, message, signature):
-            raise SignetError(f"the device refused its own {alg} signature")
-        verifications.append(_last_run(device))
-    signings = [each.run for each in signed]
-    return Result(
-        alg,
-        Measurement(keygens),
-        Measurement(signings),
-        Measurement(verifications),
-        _single_attempt_cycles(device, alg),
-    )
-
-
-def _sign(device: Device, alg: Algorithm, pk: bytes, sk: bytes, message: bytes) -> Signed:
-    signature = device.sign(alg, sk, message, rnd=bytes(RND_BYTES))
-    return Signed(pk, message, signature, _last_run(device))
+        runs.append(_last_run(device))
+    return Measurement(runs)
 
 
 def _last_run(device: Device) -> Run:
     return Run(device.cycles, device.attempts, device.wipe_cycles, device.busy)
-
-
-def _progress(items: Sequence[T], alg: Algorithm) -> Iterable[T]:
-    return tqdm(items, desc=alg.name, unit="signature", leave=False, disable=None)

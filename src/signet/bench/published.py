@@ -1,6 +1,8 @@
-"""Other designs' cycles, as their authors report them."""
+"""Other designs' cycles and area, as their authors report them."""
 
 from dataclasses import dataclass
+
+SECOND_HAND = "† read in another paper's table or in an extract"
 
 # ML-DSA-44, -65 and -87, or the Dilithium levels that became them.
 Levels = tuple[int | None, int | None, int | None]
@@ -9,12 +11,29 @@ _ABSENT: Levels = (None, None, None)
 
 
 @dataclass(frozen=True)
+class Fpga:
+    """Area and clock on Artix-7, by Vivado."""
+
+    lut: int
+    ff: int
+    dsp: int
+    bram: float
+    mhz: int
+
+
+@dataclass(frozen=True)
 class Design:
     name: str
     keygen: Levels
     sign: Levels
     verify: Levels
-    second_hand: bool = False  # read in another paper's table or in an extract
+    fpga: Fpga | None = None
+    second_hand: bool = False
+    mean_signing: bool = True  # or else the cycles of one attempt
+
+    @property
+    def label(self) -> str:
+        return self.name + (" †" if self.second_hand else "")
 
 
 DESIGNS = (
@@ -23,20 +42,35 @@ DESIGNS = (
         (2_257, 4_181, 5_606),
         (18_200, 30_800, 36_300),
         (2_664, 4_699, 6_142),
+        Fpga(48_600, 30_000, 32, 22.5, 185),
     ),
-    Design("Beckwith et al., VER-HS", _ABSENT, _ABSENT, (2_664, 4_699, 6_142)),
-    Design("Beckwith et al., VER-LW", _ABSENT, _ABSENT, (22_600, 33_500, 47_900)),
+    Design(
+        "Beckwith et al., VER-HS",
+        _ABSENT,
+        _ABSENT,
+        (2_664, 4_699, 6_142),
+        Fpga(42_000, 28_200, 32, 12, 185),
+    ),
+    Design(
+        "Beckwith et al., VER-LW",
+        _ABSENT,
+        _ABSENT,
+        (22_600, 33_500, 47_900),
+        Fpga(8_100, 6_100, 2, 6, 185),
+    ),
     Design(
         "Beckwith et al., 2021",
         (4_900, 8_300, 14_000),
         (29_800, 49_300, 55_000),
         (6_600, 9_700, 14_600),
+        Fpga(53_200, 28_300, 16, 29, 116),
     ),
     Design(
         "C. Zhao et al., TCHES 2022",
         (4_200, 5_900, 8_800),
         (28_100, 44_700, 49_000),
         (4_400, 6_200, 9_000),
+        Fpga(30_000, 10_400, 10, 11, 97),
         second_hand=True,
     ),
     Design(
@@ -44,6 +78,7 @@ DESIGNS = (
         (3_900, 6_500, 10_900),
         (12_800, 21_400, 27_600),
         (4_200, 6_900, 11_500),
+        Fpga(30_300, 13_600, 16, 28, 119),
         second_hand=True,
     ),
     Design(
@@ -51,6 +86,7 @@ DESIGNS = (
         (2_600, 4_100, 6_500),
         (16_200, 27_000, 32_100),
         (3_400, 5_000, 7_800),
+        Fpga(33_800, 14_000, 40, 16, 103),
         second_hand=True,
     ),
     Design(
@@ -58,6 +94,7 @@ DESIGNS = (
         (4_200, 6_400, 10_600),
         (41_400, 68_600, 82_900),
         (5_500, 8_200, 12_400),
+        Fpga(20_600, 13_900, 8, 12, 213),
         second_hand=True,
     ),
     Design(
@@ -65,6 +102,8 @@ DESIGNS = (
         (None, None, 63_200),
         (None, None, 113_900),
         (None, None, 67_900),
+        Fpga(13_975, 6_845, 4, 35, 163),
+        mean_signing=False,
     ),
     Design(
         "Adams Bridge (masked)",

@@ -5,14 +5,12 @@ import platform
 import sys
 import tempfile
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from signet import cache, sources
-from signet.errors import ToolError
+from signet import cache, elaboration, sources
 from signet.presets import Preset
 from signet.toolchain import VERILATOR
 
@@ -89,25 +87,16 @@ def _build(
     harness: Mapping[str, bytes],
     folder: Path,
 ) -> None:
+    elaboration.check(preset)
+    cache.announce(f"compiling the {preset.name} engine with Verilator (once)")
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         # Building from copies keeps the library true to its key while the sources are edited.
         work = Path(scratch)
         cache.write_files(work, {**rtl, **harness})
-        _check_parameters(preset, rtl, work)
-        cache.announce(f"compiling the {preset.name} engine with Verilator (once)")
         arguments = [*verilator_options(preset, variant), *_LENIENT, "--Mdir", "model", *rtl]
         VERILATOR.run(VERILATOR_PROGRAM, arguments, work)
         objects = _compile(_units(work, variant), compiler_options(variant), work)
         VERILATOR.run("c++", ["-o", folder / _LIBRARY, *objects, *_link_options(variant)], work)
-
-
-def _check_parameters(preset: Preset, rtl: Mapping[str, bytes], work: Path) -> None:
-    """Elaborate the top alone: an illegal value can break a unit before the top's $error shows."""
-    files = [name for name in rtl if name.endswith(("_pkg.sv", f"{sources.TOP}.sv"))]
-    options = [*verilator_options(preset, Variant()), *_LENIENT, "-Wno-MODMISSING", "--lint-only"]
-    # Any other fault is for the whole build to report.
-    with suppress(ToolError):
-        VERILATOR.run(VERILATOR_PROGRAM, [*options, *files], work)
 
 
 def _units(work: Path, variant: Variant) -> dict[str, tuple[str, list[str]]]:

@@ -1,0 +1,107 @@
+"""The benchmark's keys, messages and signatures: read from a file, or made and picked here."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple, Self, TypeVar
+
+from tqdm import tqdm
+
+from signet import presets, vectors
+from signet.algorithms import ML_DSA, RND_BYTES, SEED_BYTES, Algorithm
+from signet.bench.floor import EXPECTED_ATTEMPTS
+from signet.device import Device
+from signet.errors import InputError, SignetError
+from signet.presets import Operation
+
+T = TypeVar("T")
+
+FILE_NAME = "mldsa-benchmark.jsonl.gz"
+MAX_MESSAGE_BYTES = 64
+DETERMINISTIC = bytes(RND_BYTES)
+
+# A hundred messages can meet a mean of two decimals exactly.
+_PICKED_MESSAGES = 100
+
+
+class Signed(NamedTuple):
+    pk: bytes
+    sk: bytes
+    message: bytes
+    signature: bytes
+    attempts: int = 0  # unknown for a signature from a file
+
+
+class Maker:
+    """Makes keys and signatures on a device, or on `compact` if the device's build cannot."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._compact: Device | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._compact is not None:
+            self._compact.close()
+
+    def picked(self, alg: Algorithm) -> list[Signed]:
+        return pick(self._candidates(alg), alg)
+
+    def with_attempts(self, alg: Algorithm, attempts: int) -> Signed:
+        for signed in self._candidates(alg):
+            if signed.attempts == attempts:
+                return signed
+        raise SignetError(f"found no message that {alg} signs in attempt {attempts}")
+
+    def _candidates(self, alg: Algorithm) -> Iterator[Signed]:
+        pk, sk = self._able_to("keygen").keygen(alg, bytes(SEED_BYTES))
+        signer = self._able_to("sign")
+        for number in range(10 * _PICKED_MESSAGES):
+            message = b"%032d" % number
+            signature = signer.sign(alg, sk, message, rnd=DETERMINISTIC)
+            yield Signed(pk, sk, message, signature, signer.attempts)
+
+    def _able_to(self, operation: Operation) -> Device:
+        if operation in self._device.preset.operations:
+            return self._device
+        if self._compact is None:
+            self._compact = Device.open(preset=presets.COMPACT)
+        return self._compact
+
+
+def read(path: Path) -> dict[Algorithm, list[Signed]]:
+    known: dict[Algorithm, list[Signed]] = {alg: [] for alg in ML_DSA}
+    for case in vectors.read(path):
+        if len(case.data("msg")) > MAX_MESSAGE_BYTES:
+            raise case.error(f"a benchmark's message is at most {MAX_MESSAGE_BYTES} bytes")
+        for alg, signed in known.items():
+            if case.value("params", str) == alg.name:
+                signed.append(
+                    Signed(case.data("pk"), case.data("sk"), case.data("msg"), case.data("sig"))
+                )
+    for alg, signed in known.items():
+        if not signed:
+            raise InputError(f"{path} has no message for {alg}")
+    return known
+
+
+def pick(candidates: Iterator[Signed], alg: Algorithm) -> list[Signed]:
+    """Take the first messages, then trade them for later ones until the mean is as expected."""
+    wanted = round(_PICKED_MESSAGES * EXPECTED_ATTEMPTS[alg.name])
+    picked = [next(candidates) for _ in progress(range(_PICKED_MESSAGES), f"{alg} messages")]
+    excess = sum(signed.attempts for signed in picked) - wanted
+    for candidate in candidates if excess else ():
+        traded = [excess + candidate.attempts - signed.attempts for signed in picked]
+        best = min(traded, key=abs)
+        if abs(best) < abs(excess):
+            picked[traded.index(best)], excess = candidate, best
+        if excess == 0:
+            break
+    if excess:
+        raise SignetError(f"found no {alg} messages with the expected mean of attempts")
+    return picked
+
+
+def progress(items: Sequence[T], label: str) -> Iterable[T]:
+    return tqdm(items, desc=label, leave=False, disable=None)
