@@ -146,9 +146,15 @@ def test_build_is_made_once_for_each_rtl_and_preset(empty_cache, capsys):
     ],
 )
 def test_error_at_elaboration_stops_the_build(parameters, refusal):
-    with pytest.raises(InputError) as raised:
+    with pytest.raises(InputError, match=rf"\A[^%\n]*{refusal}\Z"):
         Simulator(presets.DEFAULT.with_parameters(parameters))
-    assert str(raised.value) == refusal
+
+
+def test_error_at_elaboration_stops_even_a_preset(empty_cache):
+    source = sources.RTL / "signet_engine.sv"
+    source.write_text(source.read_text().replace("endmodule", '$error("too wide");\nendmodule'))
+    with pytest.raises(InputError, match=r"^too wide$"):
+        Simulator(presets.DEFAULT)
 
 
 def test_profile_has_every_cycle_of_the_last_command(echo):

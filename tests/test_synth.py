@@ -1,12 +1,14 @@
-"""The synthesis flow, on a module small enough to count by hand."""
+"""The synthesis flows, on modules small enough to count by hand."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
 
 from signet import cache, presets, sources, synth, toolchain
-from signet.errors import ToolError
+from signet.errors import InputError, ToolError
+from signet.synth import ecp5
 
 DESIGN = """
 module signet_engine #(parameter int Width = 8) (
@@ -28,12 +30,51 @@ endmodule
 """
 
 
-def test_flow(monkeypatch, tmp_path, capsys):
+# The engine's shape: a unit beside the datapath, and in it units that have parts of their own.
+NESTED = """
+module part (input logic clk_i, input logic [7:0] step_i, output logic [7:0] sum_o);
+  logic [7:0] sum_q;
+  always_ff @(posedge clk_i) sum_q <= sum_q + step_i;
+  assign sum_o = sum_q;
+endmodule
+module unit (input logic clk_i, input logic [7:0] step_i, output logic [7:0] sum_o);
+  part u_part (.*);
+endmodule
+module control (input logic clk_i, input logic [7:0] step_i, output logic [7:0] sum_o);
+  part u_part (.*);
+endmodule
+module datapath (input logic clk_i, input logic [7:0] step_i, output logic [7:0] sum_o);
+  logic [7:0] sums[4];
+  assign sums[0] = step_i;
+  for (genvar i = 0; i < 3; i++) begin : g_unit
+    unit u_unit (.clk_i, .step_i(sums[i]), .sum_o(sums[i+1]));
+  end
+  assign sum_o = sums[3];
+endmodule
+module signet_engine (input logic clk_i, input logic [7:0] step_i, output logic [7:0] sum_o);
+  logic [7:0] step;
+  control u_control (.clk_i, .step_i, .sum_o(step));
+  datapath u_datapath (.clk_i, .step_i(step), .sum_o);
+endmodule
+"""
+
+
+@pytest.fixture
+def empty_cache(monkeypatch, tmp_path):
     monkeypatch.setenv(toolchain.SETTING, toolchain.YOSYS.environment()["PATH"])
     monkeypatch.setenv(cache.SETTING, str(tmp_path / "the cache"))
+
+
+@pytest.fixture
+def design(empty_cache, monkeypatch, tmp_path):
+    """The one file of an engine of the test's own."""
     monkeypatch.setattr(sources, "RTL", tmp_path)
     (tmp_path / "signet.f").write_text("design.sv\n")
-    (tmp_path / "design.sv").write_text(DESIGN)
+    return tmp_path / "design.sv"
+
+
+def test_flow(design, capsys):
+    design.write_text(DESIGN)
     preset = replace(presets.DEFAULT, parameters={"Width": 64})
 
     report = synth.run(preset)
@@ -51,9 +92,48 @@ def test_flow(monkeypatch, tmp_path, capsys):
     assert not over.ok
     assert "OVER THE LIMIT: LUT." in over.text()
 
-    (tmp_path / "design.sv").write_text(DESIGN.replace("endmodule", ""))
+    unlimited = replace(over, preset=replace(preset, limits=None))
+    assert unlimited.ok and unlimited.json()["limits"] == {}
+    assert "has no limits" in unlimited.text()
+
+    design.write_text(DESIGN.replace("endmodule", ""))
     with pytest.raises(ToolError, match="endmodule"):
         synth.run(preset)
+
+
+def test_area_by_module(design):
+    design.write_text(NESTED)
+    report = synth.run(modules=True)
+    assert replace(report, modules=()) == synth.run()
+    assert {each.name: (each.instances, each.lut, each.ff) for each in report.modules} == {
+        "unit": (3, 24, 24),
+        "control": (1, 8, 8),
+        "datapath": (1, 0, 0),
+        "signet_engine": (1, 0, 0),
+    }
+    assert report.json()["modules"][0]["name"] == "unit"
+    assert re.search(r"a second run.*\nSum +32 +32 ", report.text(), re.DOTALL)
+
+
+def test_routed_clock(design, capsys):
+    design.write_text(NESTED)
+    report = ecp5.run()
+    first, *_, last = report.critical_path
+    assert last.arrival_ns == pytest.approx(1000 / report.mhz, abs=0.01)
+    assert 0 < report.routing_ns < last.arrival_ns
+    assert all(re.match(r"u_.*\.u_part\.sum_q\[\d\]", end.signal) for end in (first, last))
+    assert len(report.endpoints) == 4
+    assert last.signal.startswith(report.endpoints[0].name)
+    assert json.loads(json.dumps(report.json()))["utilisation"]["ff"]["used"] == 32
+    assert f"{report.mhz:.1f} MHz" in report.text()
+    assert ecp5.run() == report
+    assert capsys.readouterr().err.count("synthesizing") == 1
+
+
+@pytest.mark.parametrize("flow", [synth.run, ecp5.run])
+def test_illegal_parameter_gives_the_text_of_its_error(empty_cache, flow):
+    with pytest.raises(InputError, match=r"^Lanes must be 2, 4 or 8$"):
+        flow(presets.DEFAULT.with_parameters({"Lanes": 0}))
 
 
 def test_memories_count_as_what_they_occupy():

@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,23 +51,7 @@ class Toolset:
         return Path(found)
 
     def run(self, program: str, arguments: Sequence[Argument], cwd: Path | None = None) -> str:
-        """Run a program and return what it printed; a failure quotes its first error."""
-        try:
-            result = subprocess.run(
-                [self.find(program), *arguments],
-                cwd=cwd,
-                env=self.environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                encoding="utf-8",
-                errors="replace",
-            )
-        except OSError as error:
-            raise ToolError(f"cannot run {program}: {error}") from error
-        if result.returncode != 0:
-            raise _failure(program, result)
-        return result.stdout
+        return execute(program, [self.find(program), *arguments], cwd, self.environment())
 
     def _search_path(self) -> str:
         if own := _own_tools():
@@ -99,6 +83,31 @@ VERILATOR = Toolset(
 )
 YOSYS = Toolset("yosys", "Yosys", ("yosys=0.69",))
 OPENSSL = Toolset("openssl", "OpenSSL", ("openssl>=3.5",))
+
+
+def execute(
+    name: str,
+    command: Sequence[Argument],
+    cwd: Path | None = None,
+    environment: Mapping[str, str] | None = None,
+) -> str:
+    """Run a program and return what it printed; a failure quotes its first error."""
+    try:
+        result = subprocess.run(
+            command,
+            cwd=cwd,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+    except OSError as error:
+        raise ToolError(f"cannot run {name}: {error}") from error
+    if result.returncode != 0:
+        raise _failure(name, result)
+    return result.stdout
 
 
 def _own_tools() -> str:

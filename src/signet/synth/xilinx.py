@@ -1,39 +1,33 @@
-"""Area and delay of a preset, from Yosys's synthesis for Xilinx 7-series cells."""
+"""Area and delay of a build, from Yosys's synthesis for Xilinx 7-series cells."""
 
 import json
 import re
-import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tabulate import tabulate
 
-from signet import cache, presets, sources
+from signet import presets, sources
 from signet.errors import ToolError
 from signet.presets import Preset
-from signet.toolchain import YOSYS
-
-FLOW = "synth_xilinx -family xc7 -flatten -noiopad -noclkbuf"
-
-# What one cell of each type occupies.
-_COSTS: dict[str, dict[str, float]] = {
-    "lut": {
-        **{f"LUT{inputs}": 1 for inputs in range(1, 7)},
-        **{"INV": 1, "SRL16E": 1, "SRLC16E": 1, "SRLC32E": 1},
-        **{"RAM32X1S": 1, "RAM64X1S": 1, "RAM128X1S": 2, "RAM256X1S": 4},
-        **{"RAM32X1D": 2, "RAM64X1D": 2, "RAM128X1D": 4, "RAM32M": 4, "RAM64M": 4},
-    },
-    "ff": {"FDRE": 1, "FDSE": 1, "FDCE": 1, "FDPE": 1},
-    "dsp": {"DSP48E1": 1},
-    "bram": {"RAMB18E1": 0.5, "RAMB36E1": 1},
-}
-# These lie beside the LUTs in a slice, or are no logic at all.
-_FREE = {"CARRY4", "MUXF7", "MUXF8", "GND", "VCC", "$scopeinfo"}
+from signet.synth import hierarchy, yosys
+from signet.synth.cells import FLOW, area
 
 _LABELS = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "BRAM", "delay_ns": "Delay (ns)"}
+
+_COMMANDS = (
+    f"{FLOW} -top {sources.TOP}",
+    "tee -o cells.json stat -json",
+    f"write_json {yosys.SCRATCH}/netlist.json",
+    "design -reset",
+    f"read_json {yosys.SCRATCH}/netlist.json",
+    "# sta ignores carry chains unless the cell library is read again with its timing.",
+    "read_verilog -overwrite -lib -specify +/xilinx/cells_sim.v",
+    f"hierarchy -top {sources.TOP}",
+    "tee -o timing.txt sta",
+)
 
 
 @dataclass(frozen=True)
@@ -57,9 +51,12 @@ class Report:
     cells: Mapping[str, int]
     critical_path: list[Step]
     log: Path
+    modules: Sequence[hierarchy.Module] = ()  # from a run of its own
 
     @property
     def limits(self) -> dict[str, float]:
+        if self.preset.limits is None:
+            return {}
         return {key: getattr(self.preset.limits, key) for key in _LABELS if key != "ff"}
 
     @property
@@ -76,6 +73,7 @@ class Report:
             "limits": self.limits,
             "cells": dict(self.cells),
             "critical_path": [asdict(step) for step in self.critical_path],
+            "modules": [module._asdict() for module in self.modules] or None,
             "log": str(self.log),
         }
 
@@ -86,6 +84,7 @@ class Report:
         path = [(step.arrival_ns, step.cell, step.net) for step in self.critical_path]
         over = ", ".join(_LABELS[key] for key in self._over_limit())
         name = self.preset.name
+        within = f"{name} is within its limits." if self.limits else f"{name} has no limits."
         return "\n".join(
             [
                 f"{name}, by {self.tool}: {FLOW}",
@@ -98,12 +97,13 @@ class Report:
                     numalign="right",
                 ),
                 "",
+                *([hierarchy.table(self.modules), ""] if self.modules else []),
                 "Critical path (cell delays without routing, so not a clock period)",
                 "",
                 tabulate(path, headers=("ns", "Cell", "Drives"), floatfmt=".3f"),
                 "",
                 f"Yosys's log: {self.log}",
-                f"OVER THE LIMIT: {over}." if over else f"{name} is within its limits.",
+                f"OVER THE LIMIT: {over}." if over else within,
             ]
         )
 
@@ -111,21 +111,19 @@ class Report:
         return [key for key, limit in self.limits.items() if getattr(self, key) > limit]
 
 
-def run(preset: str | Preset | None = None) -> Report:
-    """Synthesize a preset, or read the result for the same RTL from the cache."""
-    preset = presets.lookup(preset)
-    rtl = sources.read()
-    script = _script(preset, rtl)
-    version = YOSYS.run("yosys", ["-V"]).strip()
-    name = f"synthesis/{preset.name}-{cache.fingerprint(rtl, script, version)}"
-    folder = cache.entry(name, partial(_synthesize, preset, rtl, script))
+def run(preset: str | Preset | None = None, *, modules: bool = False) -> Report:
+    """Synthesize a build, or read the result for the same RTL from the cache.
 
+    `modules` adds the area of each module, which takes a second run.
+    """
+    preset = presets.lookup(preset)
+    folder = yosys.run(preset, "for Xilinx 7-series", _COMMANDS)
     cells = json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"]
     used = area(cells)
     delay_ns, path = _timing((folder / "timing.txt").read_text())
     return Report(
         preset,
-        tool=version.partition(" (")[0],
+        tool=yosys.version(),
         lut=int(used["lut"]),
         ff=int(used["ff"]),
         dsp=int(used["dsp"]),
@@ -133,46 +131,9 @@ def run(preset: str | Preset | None = None) -> Report:
         delay_ns=delay_ns,
         cells=cells,
         critical_path=path,
-        log=folder / "yosys.log",
+        log=folder / yosys.LOG,
+        modules=hierarchy.run(preset) if modules else (),
     )
-
-
-def area(cells: Mapping[str, int]) -> dict[str, float]:
-    """Add up the resources of a netlist, given the number of cells of each type."""
-    if unknown := set(cells).difference(_FREE, *_COSTS.values()):
-        raise ToolError(f"the netlist has cells of unknown area: {', '.join(sorted(unknown))}")
-    return {
-        resource: sum(cost * cells.get(cell, 0) for cell, cost in costs.items())
-        for resource, costs in _COSTS.items()
-    }
-
-
-def _script(preset: Preset, rtl: Mapping[str, bytes]) -> str:
-    overrides = [f"-G {name}={value}" for name, value in preset.parameters.items()]
-    files = [f"work/{name}" for name in rtl]
-    return "\n".join(
-        [
-            " ".join(["read_slang --top", sources.TOP, *overrides, *files]),
-            f"{FLOW} -top {sources.TOP}",
-            "tee -o cells.json stat -json",
-            "write_json work/netlist.json",
-            "design -reset",
-            "read_json work/netlist.json",
-            "# sta ignores carry chains unless the cell library is read again with its timing.",
-            "read_verilog -overwrite -lib -specify +/xilinx/cells_sim.v",
-            f"hierarchy -top {sources.TOP}",
-            "tee -o timing.txt sta",
-            "",
-        ]
-    )
-
-
-def _synthesize(preset: Preset, rtl: Mapping[str, bytes], script: str, folder: Path) -> None:
-    cache.announce(f"synthesizing {preset.name} with Yosys, which takes minutes (once)")
-    cache.write_files(folder / "work", rtl)
-    (folder / "synth.ys").write_text(script)
-    YOSYS.run("yosys", ["-l", "yosys.log", "-s", "synth.ys"], folder)
-    shutil.rmtree(folder / "work")
 
 
 def _timing(report: str) -> tuple[float, list[Step]]:

@@ -1,0 +1,54 @@
+"""Runs a Yosys script on the engine, once for each RTL, script and version of the tools."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from signet import cache, sources
+from signet.presets import Preset
+from signet.toolchain import YOSYS
+
+LOG = "yosys.log"
+# Scripts put here what is too large to keep.
+SCRATCH = "work"
+
+
+def version() -> str:
+    return _full_version().partition(" (")[0]
+
+
+def run(
+    preset: Preset,
+    purpose: str,
+    commands: Sequence[str],
+    *,
+    hierarchy: bool = False,
+    then: Callable[[Path], None] = lambda folder: None,
+    identity: object = (),
+) -> Path:
+    """Read the RTL, run `commands` and `then`, and return the cache's folder with their files.
+
+    `identity` is whatever else the work of `then` depends on.
+    """
+    rtl = sources.read()
+    # With a limit, the errors that an illegal parameter causes could crowd out its $error.
+    read = ["read_slang --error-limit 0 --top", sources.TOP]
+    read += ["--best-effort-hierarchy"] if hierarchy else []
+    read += [f"-G {name}={value}" for name, value in preset.parameters.items()]
+    read += [f"{SCRATCH}/{name}" for name in rtl]
+    script = "\n".join([" ".join(read), *commands, ""])
+
+    def fill(folder: Path) -> None:
+        cache.announce(f"synthesizing {preset.name} {purpose}, which takes minutes (once)")
+        cache.write_files(folder / SCRATCH, rtl)
+        (folder / "synth.ys").write_text(script)
+        YOSYS.run("yosys", ["-l", LOG, "-s", "synth.ys"], folder)
+        then(folder)
+        shutil.rmtree(folder / SCRATCH)
+
+    key = cache.fingerprint(rtl, script, _full_version(), identity)
+    return cache.entry(f"synthesis/{preset.name}-{key}", fill)
+
+
+def _full_version() -> str:
+    return YOSYS.run("yosys", ["-V"]).strip()
