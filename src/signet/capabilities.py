@@ -28,7 +28,7 @@ _NEEDS: dict[int, list[tuple[str, tuple[str, ...]]]] = {
 
 def lack(build: Preset, op: int, alg: Algorithm) -> str | None:
     """Return why the build cannot run this operation, or None if it can."""
-    for name, switches in _NEEDS[op] + ([_ROUND3] if alg.round3 else []):
+    for name, switches in ([_ROUND3] if alg.round3 else []) + _NEEDS[op]:
         if not any(build[switch] for switch in switches):
             values = ", ".join(f"{switch}=0" for switch in switches)
             return f"{build.name} has no {name} ({values})"

@@ -1,48 +1,77 @@
 """Runs one known-answer case on a device."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from signet.algorithms import ALGORITHMS, RND_BYTES, SEED_BYTES
+from signet import algorithms, capabilities
+from signet.algorithms import RND_BYTES, SEED_BYTES
 from signet.device import Device
 from signet.errors import BadKeyError, EngineError
+from signet.ports import Op
+from signet.presets import Preset
 from signet.vectors import Case
 
 _DETERMINISTIC = bytes(RND_BYTES)
 
+_Check = Callable[[Case, Device, str], Iterator[str]]
+
+
+class Plan(NamedTuple):
+    """The checks of a case that a build can make, and why it cannot make the others."""
+
+    checks: list[_Check]
+    lack: str
+
 
 def skip_reason(case: Case, max_iterations: int) -> str | None:
-    """Say why a case is not to be run, or return None."""
+    """Say why no build is to run a case, or return None."""
     if case.value("kind", str, "") == "field":
         return "a digest of scalar functions, which no command exposes"
     params = case.value("params", str)
-    if params not in {algorithm.name for algorithm in ALGORITHMS}:
+    if params not in {algorithm.name for algorithm in algorithms.ALGORITHMS}:
         return f"{params} is not in this build"
     if (iterations := case.value("iterations", int, 0)) > max_iterations:
         return f"a digest over {iterations:,} iterations, and the limit is {max_iterations:,}"
     return None
 
 
+def plan(case: Case, build: Preset) -> Plan:
+    alg = algorithms.lookup(case.value("params", str))
+    checks, reasons = [], []
+    for check, operations in _claims(case):
+        lacks = (capabilities.lack(build, op, alg) for op in operations)
+        if lack := next(filter(None, lacks), None):
+            reasons.append(lack)
+        else:
+            checks.append(check)
+    return Plan(checks, "; ".join(dict.fromkeys(reasons)))
+
+
 def failure(case: Case, device: Device) -> str | None:
     """Say how the device's answer differs from the known one, or return None."""
+    alg = case.value("params", str)
+    checks = plan(case, device.preset).checks
     try:
-        return next(_differences(case, device), None)
+        return next((cause for check in checks for cause in check(case, device, alg)), None)
     except (EngineError, BadKeyError) as error:
         return str(error)
 
 
-def _differences(case: Case, device: Device) -> Iterator[str]:
-    # Files differ in their fields, and a case is held to every claim that it makes.
-    checks = {
-        "iterations": _accumulated,
-        "seed": _key_generation,
-        "sig": _signing if "sk" in case else _verification,
-    }
-    claims = [check for field, check in checks.items() if field in case]
-    if not claims:
+def _claims(case: Case) -> list[tuple[_Check, list[Op]]]:
+    """Files differ in their fields, and a case is held to every claim that it makes."""
+    signs = "sig" in case and "sk" in case
+    claims: list[tuple[bool, _Check, list[Op]]] = [
+        ("iterations" in case, _accumulated, [Op.KEYGEN, Op.SIGN]),
+        ("seed" in case, _key_generation, [Op.KEYGEN]),
+        (signs, _signing, [Op.SIGN]),
+        (signs and "pk" in case, _own_signature, [Op.VERIFY]),
+        ("sig" in case and not signs, _verification, [Op.VERIFY]),
+    ]
+    made = [(check, operations) for is_made, check, operations in claims if is_made]
+    if not made:
         raise case.error("the case has no seed, signature or digest to check")
-    for check in claims:
-        yield from check(case, device, case.value("params", str))
+    return made
 
 
 def _key_generation(case: Case, device: Device, alg: str) -> Iterator[str]:
@@ -58,7 +87,10 @@ def _signing(case: Case, device: Device, alg: str) -> Iterator[str]:
         yield "the signature differs"
     if device.attempts != (attempts := case.value("attempts", int, device.attempts)):
         yield f"signing took {device.attempts} attempts, not {attempts}"
-    if "pk" in case and not _verify(case, device, alg):
+
+
+def _own_signature(case: Case, device: Device, alg: str) -> Iterator[str]:
+    if not _verify(case, device, alg):
         yield "the signature does not verify"
 
 

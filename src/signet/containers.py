@@ -43,12 +43,20 @@ class Item:
     der: bytes = field(repr=False)
 
 
+def is_pem(data: bytes) -> bool:
+    return bool(pem.detect(data.translate(None, _NOT_ASCII_TEXT)))
+
+
+def is_der(data: bytes) -> bool:
+    return _DER_START.match(data) is not None
+
+
 def unpack(data: bytes) -> list[Item]:
     """Return the blocks of a PEM file, whatever text surrounds them, or a DER file's object."""
     text = data.translate(None, _NOT_ASCII_TEXT)
-    if pem.detect(text):
+    if is_pem(data):
         return _pem_items(text)
-    if _DER_START.match(data):
+    if is_der(data):
         return [Item(_der_kind(data), data)]
     if not data or text.isspace():
         raise InputError("the file is empty")

@@ -156,7 +156,7 @@ class Device:
         with self._lock:
             expansion = 0
             if len(sk) == SEED_BYTES:
-                sk, expansion = self.keygen(alg, sk)[1], self.cycles
+                sk, expansion = self._expand_for_loading(alg, sk), self.cycles
             self._output(protocol.load_private_key(alg, sk))
             self._loaded_key = signer = Signer(self, alg, expansion + self.cycles)
         return signer
@@ -175,6 +175,16 @@ class Device:
             self._loaded_key = None
             self._transport.zeroize()
             self._transport.wait_ready()
+
+    def _expand_for_loading(self, alg: Algorithm, seed: bytes) -> bytes:
+        try:
+            return self.keygen(alg, seed)[1]
+        except EngineError as error:
+            if error.status != Status.BAD_COMMAND:
+                raise
+            cause = capabilities.lack(self.preset, Op.LOAD_PRIVATE_KEY, alg)
+            cause = cause or f"{self.preset.name} loads only expanded keys, not seeds (KeyGen=0)"
+            raise EngineError(error.status, cause) from None
 
     def _unload(self, key: LoadedKey) -> None:
         with self._lock:

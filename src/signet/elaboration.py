@@ -3,12 +3,11 @@
 import re
 
 from signet import presets, sources
-from signet.errors import InputError, ToolError
+from signet.errors import InputError
 from signet.presets import Preset
 from signet.toolchain import VERILATOR
 
 _PACKAGE_OR_RULE = re.compile(rb"^package |\$error\(", re.MULTILINE)
-_BROKEN_RULE = re.compile(r"%Error-USERERROR: \S+ (.*)")
 
 
 def check(build: Preset) -> None:
@@ -24,7 +23,5 @@ def check(build: Preset) -> None:
     arguments += [f"-G{name}={value}" for name, value in build.parameters.items()]
     try:
         VERILATOR.run("verilator_bin", [*arguments, *files], sources.RTL)
-    except ToolError as error:
-        if rule := _BROKEN_RULE.search(str(error)):
-            raise InputError(f"{build.name} is not a legal build: {rule[1]}") from None
-        raise
+    except InputError as rule:
+        raise InputError(f"{build.name} is not a legal build: {rule}") from None

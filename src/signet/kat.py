@@ -13,6 +13,7 @@ from tqdm import tqdm
 from signet import cases, vectors
 from signet.device import Device
 from signet.errors import InputError
+from signet.presets import Preset
 from signet.vectors import Case
 
 DEFAULT_MAX_ITERATIONS = 100
@@ -24,6 +25,7 @@ class FileResult:
     passed: int = 0
     failures: list[tuple[str, str]] = field(default_factory=list)  # case, cause
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
+    partial: Counter[str] = field(default_factory=Counter)  # run without some checks, by reason
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Report:
                     "passed": file.passed,
                     "failures": [{"case": case, "cause": cause} for case, cause in file.failures],
                     "skipped": dict(file.skipped),
+                    "partial": dict(file.partial),
                 }
                 for file in self.files
             ],
@@ -60,6 +63,9 @@ class Report:
         for file in self.files:
             name = file.path.name
             lines += [f"Skipped {count} in {name}: {why}" for why, count in file.skipped.items()]
+            lines += [
+                f"Ran {count} in {name} in part: {why}" for why, count in file.partial.items()
+            ]
             lines += [f"FAILED {case} in {name}: {cause}" for case, cause in file.failures]
         lines.append("{passed} passed, {failed} failed, {skipped} skipped".format(**self.json()))
         return "\n".join(lines)
@@ -72,9 +78,13 @@ def run(
 ) -> Report:
     """Run every case that the device can; skip digests over more than `max_iterations`."""
     # Read every file first, so that a bad one is refused before any long run.
-    plan = [_select(Path(path), max_iterations) for path in paths]
-    if not plan:
+    files = [_read(Path(path), max_iterations) for path in paths]
+    if not files:
         raise InputError("no known-answer file was given")
+    plan = [(result, _fit(known, device.preset, result)) for result, known in files]
+    if not any(selected for _, selected in plan):
+        first = files[0][1][0]
+        raise InputError(f"no case can be run: {cases.plan(first, device.preset).lack}")
     for result, selected in plan:
         for case in tqdm(selected, desc=result.path.name, unit="case", leave=False, disable=None):
             if cause := cases.failure(case, device):
@@ -84,7 +94,7 @@ def run(
     return Report([result for result, _ in plan])
 
 
-def _select(path: Path, max_iterations: int) -> tuple[FileResult, list[Case]]:
+def _read(path: Path, max_iterations: int) -> tuple[FileResult, list[Case]]:
     result, selected = FileResult(path), []
     for case in vectors.read(path):
         if reason := cases.skip_reason(case, max_iterations):
@@ -95,3 +105,15 @@ def _select(path: Path, max_iterations: int) -> tuple[FileResult, list[Case]]:
         cause = next(iter(result.skipped), "it is empty")
         raise InputError(f"{path} has no case that can be run: {cause}")
     return result, selected
+
+
+def _fit(known: list[Case], build: Preset, result: FileResult) -> list[Case]:
+    """Return the cases in which the build can check something, and count what it cannot."""
+    selected = []
+    for case in known:
+        checks, lack = cases.plan(case, build)
+        if lack:
+            (result.partial if checks else result.skipped)[lack] += 1
+        if checks:
+            selected.append(case)
+    return selected

@@ -1,19 +1,20 @@
-"""ML-DSA keys as PKCS #8 and SubjectPublicKeyInfo (RFC 9881), in PEM or DER."""
+"""Key files: PKCS #8 and SubjectPublicKeyInfo (RFC 9881) in PEM or DER, or the raw bytes."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from asn1crypto import core
 
 from signet import containers
-from signet.algorithms import ALGORITHMS, SEED_BYTES, Algorithm, lookup
+from signet.algorithms import ALGORITHMS, RND_BYTES, SEED_BYTES, Algorithm, lookup
 from signet.containers import Item
 from signet.device import Device
-from signet.errors import BadKeyError
+from signet.errors import BadKeyError, InputError
 
 Form = Literal["seed", "expanded", "both"]
-Format = Literal["pem", "der"]
+Format = Literal["pem", "der", "raw"]
 _Fields = tuple[tuple[str, type, dict[str, int]], ...]
 
 # Room for a key and a chain of certificates, each with its text dump.
@@ -103,13 +104,19 @@ class PublicKey:
         _require_length(self.algorithm, "public key", self.raw, self.algorithm.public_key_bytes)
 
     @classmethod
-    def decode(cls, data: bytes) -> Self:
-        """Read the one public key in a PEM or DER file's contents."""
+    def decode(cls, data: bytes, algorithm: Algorithm | None = None) -> Self:
+        """Read the one public key in a file's contents. Only a raw one needs its `algorithm`."""
+        if _is_raw(data, algorithm, "public", lambda each: [each.public_key_bytes]):
+            assert algorithm is not None
+            return cls(algorithm, data)
         with containers.parsing():
             info = _load(_SubjectPublicKeyInfo, _select(data, containers.PUBLIC_KEY))
-            return cls(_algorithm(info["algorithm"]), info["public_key"].native)
+            return cls(_algorithm(info["algorithm"], algorithm), info["public_key"].native)
 
-    def encode(self, format: Format = "pem") -> bytes:
+    def encode(self, format: Format | None = None) -> bytes:
+        format = choose_format(self.algorithm, format)
+        if format == "raw":
+            return self.raw
         info = {"algorithm": {"algorithm": self.algorithm.oid}, "public_key": self.raw}
         item = Item(containers.PUBLIC_KEY, _SubjectPublicKeyInfo(info).dump())
         return containers.pack(item, as_pem=format == "pem")
@@ -133,11 +140,18 @@ class PrivateKey:
         )
 
     @classmethod
-    def decode(cls, data: bytes) -> Self:
-        """Read the one private key in a PEM or DER file's contents. Follow it with `check`."""
+    def decode(cls, data: bytes, algorithm: Algorithm | None = None) -> Self:
+        """Read the one private key in a file's contents. Follow it with `check`.
+
+        Only a raw key, which is a seed or an expanded key, needs its `algorithm`.
+        """
+        if _is_raw(data, algorithm, "private", lambda each: [each.private_key_bytes, SEED_BYTES]):
+            assert algorithm is not None
+            is_seed = len(data) == SEED_BYTES
+            return cls(algorithm, seed=data) if is_seed else cls(algorithm, expanded=data)
         with containers.parsing():
             info = _load(_OneAsymmetricKey, _select(data, containers.PRIVATE_KEY))
-            algorithm = _algorithm(info["algorithm"])
+            algorithm = _algorithm(info["algorithm"], algorithm)
             if info["version"].native not in (0, 1):
                 raise BadKeyError("the key's PKCS #8 version is unknown")
             seed, expanded = _private_parts(algorithm, info["private_key"].native)
@@ -146,8 +160,14 @@ class PrivateKey:
             algorithm, seed, expanded, None if public is None else PublicKey(algorithm, public)
         )
 
-    def encode(self, form: Form | None = None, format: Format = "pem") -> bytes:
+    def encode(self, form: Form | None = None, format: Format | None = None) -> bytes:
         """Write the key in `form`, or else with the parts that it has."""
+        format = choose_format(self.algorithm, format)
+        if format == "raw":
+            raw = {None: self.raw, "seed": self.seed, "expanded": self.expanded}.get(form)
+            if raw is None:
+                raise BadKeyError(f"this key cannot be written raw in the form {form!r}")
+            return raw
         forms: dict[str, object] = {"seed": self.seed, "expanded": self.expanded}
         forms["both"] = self.seed and self.expanded and dict(forms)
         form = form or ("both" if forms["both"] else "seed" if self.seed else "expanded")
@@ -175,14 +195,10 @@ class PrivateKey:
 
     def check(self, device: Device) -> PublicKey:
         """Have the engine derive the public key; BadKeyError if the key's parts disagree."""
-        if self.seed is None:
+        if self.seed is None or self.expanded is None:
             public = device.public_key(self.algorithm, self.raw)
         else:
-            public, expanded = device.keygen(self.algorithm, self.seed)
-            if self.expanded is not None and not secrets.compare_digest(self.expanded, expanded):
-                raise BadKeyError(
-                    "the private key is inconsistent: its seed does not give its expanded key"
-                )
+            public = _check_both(device, self.algorithm, self.seed, self.expanded)
         if self.public is not None and self.public.raw != public:
             raise BadKeyError("the private key is inconsistent: it holds another key's public key")
         return PublicKey(self.algorithm, public)
@@ -197,6 +213,58 @@ def generate(
         seed = secrets.token_bytes(SEED_BYTES)
     public, expanded = device.keygen(algorithm, seed)
     return PublicKey(algorithm, public), PrivateKey(algorithm, seed, expanded)
+
+
+def choose_format(algorithm: Algorithm | None, wanted: Format | None) -> Format:
+    """Return the `wanted` format if the algorithm's keys can have it, or else their usual one."""
+    if algorithm is None or algorithm.oid is not None:
+        return wanted or "pem"
+    if wanted not in (None, "raw"):
+        raise InputError(f"{algorithm} keys are raw: RFC 9881 gives them no PEM or DER form")
+    return "raw"
+
+
+def usual_form(format: Format) -> Form:
+    """Other libraries expect a seed in PKCS #8, and an expanded key in a raw file."""
+    return "expanded" if format == "raw" else "seed"
+
+
+def _check_both(device: Device, algorithm: Algorithm, seed: bytes, expanded: bytes) -> bytes:
+    if "keygen" in device.preset.operations:
+        public, derived = device.keygen(algorithm, seed)
+        agree = secrets.compare_digest(expanded, derived)
+    else:
+        # This build expands a seed only to sign, but a signature depends on all of the key.
+        public = device.public_key(algorithm, expanded)
+        signatures = [
+            device.sign(algorithm, key, b"", rnd=bytes(RND_BYTES)) for key in (seed, expanded)
+        ]
+        agree = secrets.compare_digest(*signatures)
+    if not agree:
+        raise BadKeyError(
+            "the private key is inconsistent: its seed does not give its expanded key"
+        )
+    return public
+
+
+def _is_raw(
+    data: bytes, algorithm: Algorithm | None, kind: str, sizes: Callable[[Algorithm], list[int]]
+) -> bool:
+    """Tell a raw key by its size, as its first bytes may look like DER by chance."""
+    if containers.is_pem(data):
+        return False
+    if algorithm is None:
+        if any(len(data) in sizes(each) for each in ALGORITHMS) and not containers.is_der(data):
+            raise BadKeyError("the file is neither PEM nor DER: if it is a raw key, give its --alg")
+        return False
+    if len(data) in sizes(algorithm):
+        return True
+    if containers.is_der(data) or len(data) > MAX_FILE_BYTES:
+        return False
+    expected = " or ".join(map(str, sizes(algorithm)))
+    raise BadKeyError(
+        f"a raw {algorithm} {kind} key is {expected} bytes, and the file has {len(data)}"
+    )
 
 
 def _select(data: bytes, wanted: str) -> bytes:
@@ -222,12 +290,14 @@ def _load(schema: type[core.Sequence], der: bytes) -> core.Sequence:
     return value
 
 
-def _algorithm(identifier: _AlgorithmIdentifier) -> Algorithm:
+def _algorithm(identifier: _AlgorithmIdentifier, expected: Algorithm | None) -> Algorithm:
     oid = identifier["algorithm"].dotted
     for algorithm in ALGORITHMS:
         if algorithm.oid == oid:
             if not isinstance(identifier["parameters"], core.Void):
                 raise BadKeyError(f"the {algorithm} key has parameters, which RFC 9881 forbids")
+            if expected not in (None, algorithm):
+                raise BadKeyError(f"the key's algorithm is {algorithm}, not {expected}")
             return algorithm
     raise BadKeyError(f"the key's algorithm is {_OTHER_ALGORITHMS.get(oid, oid)}, not ML-DSA")
 
@@ -245,4 +315,4 @@ def _private_parts(algorithm: Algorithm, der: bytes) -> tuple[bytes | None, byte
 
 def _require_length(algorithm: Algorithm, name: str, value: bytes | None, length: int) -> None:
     if value is not None and len(value) != length:
-        raise BadKeyError(f"an {algorithm} {name} is {length} bytes, not {len(value)}")
+        raise BadKeyError(f"{algorithm.with_article} {name} is {length} bytes, not {len(value)}")

@@ -11,6 +11,7 @@ from signet import files, keys, sources
 from signet.cli import operation, options
 from signet.device import Device
 from signet.errors import InputError
+from signet.presets import SWITCHES, Preset
 from signet.protocol import Readable
 
 _BOLD, _GREEN, _RED = "1", "32", "31"
@@ -61,6 +62,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> bool:
+    _require_every_operation(options.build(args))
     name = str(next(sources.RTL.rglob(f"{sources.TOP}.sv"))) if args.file is None else args.file
     paths = _paths(_SUGGESTED_FOLDER if args.keep is None else args.keep, name, args)
     with files.Outputs({"FILE": name}, force=args.force) as outputs, files.open_input(name) as file:
@@ -76,20 +78,34 @@ def run(args: Namespace) -> bool:
             if args.file is None:
                 outputs.add_file("its copy", paths.message).write(file.read())
             results = _perform(args, file, name)
-            key_file.write(results.private.encode("seed"))
+            encoding = keys.choose_format(args.alg, None)
+            key_file.write(results.private.encode(keys.usual_form(encoding)))
             pub_file.write(results.public.encode())
             signature_file.write(results.signature)
     if results.as_expected:
-        _explain_openssl(args, paths)
+        _explain_checking(args, paths)
     return results.as_expected
+
+
+def _require_every_operation(build: Preset) -> None:
+    if build.operations == ("verify",):
+        raise InputError(
+            f"{build.name} only verifies, and the demo also generates a key and signs: "
+            f"try 'signet verify' or 'signet bench' on it"
+        )
+    if missing := [f"{switch}=0" for switch in SWITCHES.values() if not build[switch]]:
+        raise InputError(
+            f"the demo generates a key, signs and verifies, but {build.name} has "
+            + " and ".join(missing)
+        )
 
 
 def _paths(folder: str, name: str, args: Namespace) -> _Paths:
     copy = Path(folder, Path(name).name)
     message = str(copy) if args.file is None else name
-    return _Paths(
-        str(Path(folder, "key.pem")), str(Path(folder, "pub.pem")), message, f"{copy}.sig"
-    )
+    encoding = keys.choose_format(args.alg, None)
+    key, pub = (str(Path(folder, f"{stem}.{encoding}")) for stem in ("key", "pub"))
+    return _Paths(key, pub, message, f"{copy}.sig")
 
 
 def _perform(args: Namespace, file: BinaryIO, name: str) -> _Results:
@@ -131,18 +147,25 @@ def _show(step: str, device: Device, outcome: str) -> None:
     print(f"  {step:<24}{cycles} cycles  {outcome}", flush=True)
 
 
-def _explain_openssl(args: Namespace, paths: _Paths) -> None:
+def _explain_checking(args: Namespace, paths: _Paths) -> None:
+    pub, message, signature = (shlex.quote(_operand(path)) for path in paths[1:])
+    if args.alg.round3:  # OpenSSL has no Dilithium.
+        checker = "'signet verify'"
+        command = f"signet verify --alg {args.alg} --pub {pub}"
+        operands = f"--in {message} --sig {signature}"
+    else:
+        checker = "OpenSSL 3.5 or later"
+        command = f"openssl pkeyutl -verify -rawin -pubin -inkey {pub}"
+        operands = f"-in {message} -sigfile {signature}"
     if args.keep is None:
-        print("To check its work with OpenSSL 3.5 or later, keep the files:\n")
+        print(f"To check its work with {checker}, keep the files:\n")
         again = ["signet", "demo", "--keep", _SUGGESTED_FOLDER]
         again += [] if args.alg.name == options.DEFAULT_ALGORITHM else ["--alg", args.alg.name]
         again += [] if args.file is None else [_operand(args.file)]
         print(f"  {shlex.join(again)}")
     else:
-        print(f"The files are in {files.quote(args.keep)}. OpenSSL 3.5 or later checks them:\n")
-    pub, message, signature = (shlex.quote(_operand(path)) for path in paths[1:])
-    print(f"  openssl pkeyutl -verify -rawin -pubin -inkey {pub} \\")
-    print(f"      -in {message} -sigfile {signature}")
+        print(f"The files are in {files.quote(args.keep)}. {checker} checks them:\n")
+    print(f"  {command} \\\n      {operands}")
 
 
 def _operand(name: str) -> str:

@@ -22,15 +22,15 @@ def configure(parser: ArgumentParser) -> None:
         "--key-form",
         type=str.lower,
         choices=get_args(keys.Form),
-        default="seed",
-        help="what the private key's file holds (default: %(default)s)",
+        help="what the private key's file holds (default: seed, or expanded in a raw file)",
     )
     options.add_format(parser)
     options.add_operation(parser)
 
 
 def run(args: Namespace) -> bool:
-    binary = args.format == "der"
+    encoding = keys.choose_format(args.alg, args.format)
+    form, binary = args.key_form or keys.usual_form(encoding), encoding != "pem"
     with files.Outputs({}, force=args.force) as outputs:
         key_file = outputs.add("--key", args.key, secret=True, binary=binary)
         pub_file = None if args.pub is None else outputs.add("--pub", args.pub, binary=binary)
@@ -38,9 +38,9 @@ def run(args: Namespace) -> bool:
         with operation.open_device(args, trace) as device:
             public, private = keys.generate(device, args.alg, args.seed)
             cycles = device.cycles
-        key_file.write(private.encode(args.key_form, args.format))
+        key_file.write(private.encode(form, encoding))
         if pub_file is not None:
-            pub_file.write(public.encode(args.format))
+            pub_file.write(public.encode(encoding))
 
     written = f"private key in {files.output_label(args.key)}"
     if args.pub is not None:

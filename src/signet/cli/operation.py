@@ -9,18 +9,21 @@ from typing import BinaryIO, TypeVar, cast
 from tqdm import tqdm
 
 from signet import files, keys
+from signet.algorithms import Algorithm
 from signet.cli import options
 from signet.device import Device
 from signet.errors import InputError
+from signet.loaded import LoadedKey
+from signet.presets import Preset
 from signet.protocol import Readable
 
 _Key = TypeVar("_Key", keys.PrivateKey, keys.PublicKey)
 
 
-def read_key(kind: type[_Key], name: str) -> _Key:
+def read_key(kind: type[_Key], name: str, algorithm: Algorithm | None) -> _Key:
     data = files.read_limited(name, keys.MAX_FILE_BYTES)
     with blaming(name):
-        return kind.decode(data)
+        return kind.decode(data, algorithm)
 
 
 @contextmanager
@@ -43,9 +46,14 @@ def open_device(args: Namespace, trace: Path | None = None) -> Device:
     return Device.open(args.device, preset=options.build(args), trace=trace)
 
 
-def check_message_options(args: Namespace) -> None:
-    if args.mu is not None and (args.context is not None or args.prehash is not None):
-        raise InputError("--mu already covers the context and any pre-hash: leave those out")
+def build_for(args: Namespace, messages: int) -> Preset:
+    """Several messages share one loaded key, unless --param says otherwise."""
+    return options.build(args, {"KeyCache": 1} if messages > 1 else {})
+
+
+def describe_load(key: LoadedKey, build: Preset, *notes: str) -> str:
+    details = ", ".join([f"once, on {build.name}", *notes])
+    return f"loaded: {key.algorithm}, {key.load_cycles:,} cycles ({details})"
 
 
 @contextmanager

@@ -3,10 +3,10 @@
 import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from typing import TypeVar, get_args
 
-from signet import algorithms, prehash, presets
+from signet import algorithms, keys, prehash, presets
 from signet.algorithms import MAX_CONTEXT_BYTES, MU_BYTES
 from signet.errors import InputError, SignetError
 
@@ -35,13 +35,13 @@ def add_preset(parser: ArgumentParser) -> None:
     )
 
 
-def build(args: Namespace) -> presets.Preset:
-    """Return the build that --preset and --param describe."""
+def build(args: Namespace, defaults: Mapping[str, int] | None = None) -> presets.Preset:
+    """Return the build that --preset and --param describe. `defaults` come between the two."""
     values: dict[str, int] = {}
     for name, value in args.params:
         if values.setdefault(name, value) != value:
             raise InputError(f"--param gives {name} two values, {values[name]} and {value}")
-    return presets.lookup(args.preset).with_parameters(values)
+    return presets.lookup(args.preset).with_parameters({**(defaults or {}), **values})
 
 
 def add_device(parser: ArgumentParser) -> None:
@@ -83,22 +83,38 @@ def add_algorithm(parser: ArgumentParser) -> None:
     )
 
 
+def add_key_algorithm(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--alg",
+        type=_looked_up(algorithms.lookup),
+        metavar="NAME",
+        help="the key's algorithm, which a raw key file does not name: Dilithium's are raw",
+    )
+
+
 def add_format(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         type=str.lower,
-        choices=("pem", "der"),
-        default="pem",
-        help="how to encode keys (default: %(default)s)",
+        choices=get_args(keys.Format),
+        help="how to encode keys (default: pem, or raw for Dilithium)",
     )
 
 
 def add_message(parser: ArgumentParser) -> None:
-    source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument(
-        "--in", dest="message", metavar="FILE", help="the message, or - for standard input"
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="the messages; several share one loaded key"
     )
-    source.add_argument(
+    parser.add_argument(
+        "--in",
+        dest="messages",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="the same as FILE; - is standard input",
+    )
+    parser.add_argument(
         "--mu",
         type=hex_of_length(MU_BYTES),
         metavar="HEX",

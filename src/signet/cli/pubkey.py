@@ -8,6 +8,7 @@ from signet.cli import operation, options
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--key", required=True, metavar="FILE", help="the private key")
+    options.add_key_algorithm(parser)
     parser.add_argument(
         "--pub",
         default=files.STANDARD_STREAM,
@@ -20,11 +21,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> bool:
     with files.Outputs({"--key": args.key}, force=args.force) as outputs:
-        pub_file = outputs.add("--pub", args.pub, binary=args.format == "der")
+        encoding = keys.choose_format(args.alg, args.format)
+        pub_file = outputs.add("--pub", args.pub, binary=encoding != "pem")
         trace = operation.add_trace(args, outputs)
-        key = operation.read_key(keys.PrivateKey, args.key)
+        key = operation.read_key(keys.PrivateKey, args.key, args.alg)
         with operation.open_device(args, trace) as device, operation.blaming(args.key):
-            pub_file.write(key.check(device).encode(args.format))
+            pub_file.write(key.check(device).encode(encoding))
             cycles = device.cycles
 
     written = f"public key in {files.output_label(args.pub)}"

@@ -1,49 +1,70 @@
-"""Verify a file's signature."""
+"""Verify files' signatures."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import nullcontext
+from functools import partial
 
 from signet import files, keys
 from signet.algorithms import Algorithm
-from signet.cli import operation, options
+from signet.cli import messages, operation, options
+from signet.device import Device
+from signet.loaded import Verifier
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--pub", required=True, metavar="FILE", help="the public key")
-    parser.add_argument("--sig", required=True, metavar="FILE", help="the signature")
+    options.add_key_algorithm(parser)
+    parser.add_argument(
+        "--sig", metavar="FILE", help="the signature (default: FILE.sig for each FILE)"
+    )
     options.add_message(parser)
     options.add_operation(parser)
 
 
 def run(args: Namespace) -> bool:
-    operation.check_message_options(args)
-    inputs = {"--pub": args.pub, "--sig": args.sig, "--in": args.message}
-    with (
-        files.Outputs(inputs, force=args.force) as outputs,
-        nullcontext() if args.message is None else files.open_input(args.message) as stream,
-    ):
+    batch = messages.items(args, "--sig", args.sig)
+    build = operation.build_for(args, len(batch))
+    inputs: dict[str, str | None] = {"--pub": args.pub}
+    inputs |= {item.signature_role: item.signature for item in batch}
+    inputs |= {item.message_role: item.message for item in batch}
+    lines, verdicts = [], []
+    messages.check_readable(batch)
+    with files.Outputs(inputs, force=args.force) as outputs:
         trace = operation.add_trace(args, outputs)
-        key = operation.read_key(keys.PublicKey, args.pub)
-        signature = files.read_limited(args.sig, key.algorithm.signature_bytes)
-        with operation.open_device(args, trace) as device:
-            if stream is None:
-                valid = device.verify_mu(key.algorithm, key.raw, args.mu, signature)
-            else:
-                with operation.with_progress(stream, "verifying") as message:
-                    valid = device.verify(
-                        key.algorithm,
-                        key.raw,
-                        message,
-                        signature,
-                        args.context or b"",
-                        args.prehash,
-                    )
-            cycles = device.cycles
+        key = operation.read_key(keys.PublicKey, args.pub, args.alg)
+        size = key.algorithm.signature_bytes
+        signatures = [files.read_limited(item.signature, size) for item in batch]
+        with Device.open(args.device, build, trace) as device:
+            verifier = None
+            if len(batch) > 1 and build.loads_keys:
+                verifier = device.load_public_key(key.algorithm, key.raw)
+                lines.append(operation.describe_load(verifier, build))
+            for item, signature in zip(batch, signatures, strict=True):
+                verdicts.append(_verify(args, item, signature, device, key, verifier))
+                details = _wrong_length(key.algorithm, signature)
+                details = details or f"{operation.scheme(args, key)}, {device.cycles:,} cycles"
+                if item.message is not None and len(batch) > 1:
+                    details = f"{files.quote(item.message)}: {details}"
+                lines.append(f"{'valid' if verdicts[-1] else 'invalid'}: {details}")
 
-    details = _wrong_length(key.algorithm, signature)
-    details = details or f"{operation.scheme(args, key)}, {cycles:,} cycles"
-    print(f"{'valid' if valid else 'invalid'}: {details}")
-    return valid
+    if len(batch) > 1:
+        lines.append(f"{verdicts.count(True)} valid, {verdicts.count(False)} invalid")
+    print(*lines, sep="\n")
+    return all(verdicts)
+
+
+def _verify(
+    args: Namespace,
+    item: messages.Item,
+    signature: bytes,
+    device: Device,
+    key: keys.PublicKey,
+    verifier: Verifier | None,
+) -> bool:
+    if item.message is None:
+        return device.verify_mu(key.algorithm, key.raw, args.mu, signature)
+    verify = partial(device.verify, key.algorithm, key.raw) if verifier is None else verifier.verify
+    with messages.reading(item.message, "verifying") as message:
+        return verify(message, signature, args.context or b"", args.prehash)
 
 
 def _wrong_length(algorithm: Algorithm, signature: bytes) -> str | None:
@@ -51,4 +72,4 @@ def _wrong_length(algorithm: Algorithm, signature: bytes) -> str | None:
     if len(signature) == expected:
         return None
     found = "longer" if len(signature) > expected else f"{len(signature):,}"
-    return f"an {algorithm} signature is {expected:,} bytes, and this one is {found}"
+    return f"{algorithm.with_article} signature is {expected:,} bytes, and this one is {found}"
