@@ -11,13 +11,13 @@ test: .venv/installed-dev
 	$(BIN)/python -m pytest $(PYTEST_ARGS)
 
 test-all: .venv/installed-dev
-	$(BIN)/python -m pytest --all-vectors $(PYTEST_ARGS)
+	$(BIN)/python -m pytest --all-vectors --builds all $(PYTEST_ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/python scripts/lint_native.py
+	PYTHONPATH=tests $(BIN)/python scripts/lint_native.py
 
 format: .venv/installed-dev
 	$(BIN)/ruff format .

@@ -1,11 +1,16 @@
-"""Lints each preset's RTL with Verilator, and the harness with the C++ compiler."""
+"""Lints the RTL of every tested build with Verilator, and the harness with the C++ compiler.
+
+The list of builds is the tests', so their folder must be on PYTHONPATH, as `make lint` has it.
+"""
 
 import sys
 import tempfile
 from pathlib import Path
 
+import builds
+
 from signet import presets, sources
-from signet.errors import ToolError
+from signet.errors import SignetError
 from signet.sim import build
 from signet.sim.build import Variant
 from signet.toolchain import VERILATOR
@@ -14,23 +19,34 @@ CPP_WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-
 VARIANTS = (Variant(), Variant(strict=True, waveform="vcd"), Variant(waveform="fst"))
 
 
-def lint(preset: presets.Preset, variant: Variant, work: Path) -> None:
-    options = [*build.verilator_options(preset, variant), "-Wall", "--Mdir", str(work / "model")]
-    VERILATOR.run(build.VERILATOR_PROGRAM, [*options, "-f", sources.FILE_LIST], sources.RTL)
+def lint_rtl(preset: presets.Preset) -> None:
+    arguments = ["--lint-only", "-Wall", "--top-module", sources.TOP, "-f", sources.FILE_LIST]
+    arguments += [f"-G{name}={value}" for name, value in preset.parameters.items()]
+    VERILATOR.run(build.VERILATOR_PROGRAM, arguments, sources.RTL)
+
+
+def lint_simulator(variant: Variant, work: Path) -> None:
+    """The ports are the same in every build, so one is enough for the harness."""
+    options = build.verilator_options(presets.DEFAULT, variant)
+    options += ["-Wall", "--Mdir", str(work / "model"), "-f", sources.FILE_LIST]
+    VERILATOR.run(build.VERILATOR_PROGRAM, options, sources.RTL)
     options = [*build.compiler_options(variant), *CPP_WARNINGS, "-fsyntax-only"]
     VERILATOR.run("c++", [*options, build.HARNESS / "harness.cpp"], work)
 
 
 def main() -> None:
-    for preset in presets.PRESETS:
-        for variant in VARIANTS:
-            with tempfile.TemporaryDirectory() as work:
-                try:
-                    lint(preset, variant, Path(work))
-                except ToolError as error:
-                    sys.exit("\n".join([*getattr(error, "__notes__", []), str(error)]))
-        print(f"{preset.name}: no warnings from Verilator or the C++ compiler")
+    for preset in (*presets.PRESETS, *builds.CACHED_PRESETS, *builds.ODD):
+        print(f"Linting {preset.name}", flush=True)
+        lint_rtl(preset)
+    print("Linting the simulator", flush=True)
+    for variant in VARIANTS:
+        with tempfile.TemporaryDirectory() as work:
+            lint_simulator(variant, Path(work))
+    print("No warnings from Verilator or the C++ compiler")
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except SignetError as error:
+        sys.exit("\n".join([*getattr(error, "__notes__", []), str(error)]))

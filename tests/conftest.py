@@ -1,12 +1,13 @@
-"""Fixtures shared by the tests."""
+"""Fixtures shared by the tests, and which tests run on which builds."""
 
 import zlib
 from pathlib import Path
 
+import builds
 import pytest
 
-from signet import Device, presets, sources, toolchain
-from signet.algorithms import ALGORITHMS
+from signet import Device, capabilities, presets, sources, toolchain
+from signet.algorithms import ML_DSA
 from signet.sim.build import Variant
 from signet.sim.simulator import Simulator
 
@@ -24,13 +25,72 @@ def pytest_addoption(parser):
     parser.addoption(
         "--all-vectors",
         action="store_true",
-        help="run every known answer, not a seeded sample",
+        help="run every known answer on compact, not a seeded sample",
+    )
+    parser.addoption(
+        "--builds",
+        choices=("compact", "sample", "all"),
+        default="compact",
+        help="sample: also the odd builds, and the main tests on the other presets; "
+        "all: every test of the engine on every preset (default: compact)",
     )
 
 
+def pytest_configure(config):
+    for marker in (
+        "every_preset(sample=False): runs on every preset with --builds all, or also with sample",
+        "key_cache: runs on compact with KeyCache, and with --builds all on every preset with it",
+        "odd_builds: runs on builds.ODD, unless --builds is compact",
+        "needs(*ops): is left out on a build that lacks one of these operations",
+    ):
+        config.addinivalue_line("markers", marker)
+
+
+def pytest_generate_tests(metafunc):
+    if "build" in metafunc.fixturenames and (chosen := builds_for(metafunc)):
+        metafunc.parametrize("build", chosen, ids=lambda b: b.name, indirect=True, scope="session")
+
+
+def builds_for(metafunc):
+    extent = metafunc.config.getoption("--builds")
+    marker = metafunc.definition.get_closest_marker
+    if marker("odd_builds"):
+        return builds.ODD
+    if marker("key_cache"):
+        return builds.CACHED_PRESETS if extent == "all" else [builds.CACHED]
+    if every := marker("every_preset"):
+        wide = extent == "all" or (extent == "sample" and every.kwargs.get("sample"))
+        return presets.PRESETS if wide else None
+    return None
+
+
+def pytest_collection_modifyitems(config, items):
+    left_out = [item for item in items if not applies(config, item)]
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = [item for item in items if item not in left_out]
+
+
+def applies(config, item):
+    """Whether the test's build has the `op` and `alg` that it takes, and whatever it needs."""
+    if item.get_closest_marker("odd_builds") and config.getoption("--builds") == "compact":
+        return False
+    given = item.callspec.params if hasattr(item, "callspec") else {}
+    if "build" not in given:
+        return True
+    build, alg = given["build"], given.get("alg", ML_DSA[0])
+    ops = [op for needs in item.iter_markers("needs") for op in needs.args]
+    ops += [given["op"]] if "op" in given else []
+    return alg in build.algorithms and not any(capabilities.lack(build, op, alg) for op in ops)
+
+
 @pytest.fixture(scope="session")
-def device():
-    with Device.open() as opened:
+def build(request):
+    return getattr(request, "param", presets.DEFAULT)
+
+
+@pytest.fixture(scope="session")
+def device(build):
+    with Device.open(preset=build) as opened:
         yield opened
 
 
@@ -47,7 +107,7 @@ def openssl():
     return toolchain.OPENSSL.find("openssl")
 
 
-@pytest.fixture(params=ALGORITHMS, ids=str)
+@pytest.fixture(params=ML_DSA, ids=str)
 def alg(request):
     return request.param
 
@@ -59,9 +119,9 @@ def seed(request):
 
 
 @pytest.fixture
-def engine(seed):
+def engine(build, seed):
     """The engine's bare ports, with strict RAMs, a random initial state and garbage inputs."""
-    simulator = Simulator(presets.DEFAULT, Variant(strict=True), state_seed=seed)
+    simulator = Simulator(build, Variant(strict=True), state_seed=seed)
     simulator.set_noise(seed, garbage=True)
     yield simulator
     simulator.close()

@@ -1,26 +1,40 @@
 """Expected answers, from dilithium-py: an implementation that shares nothing with the engine."""
 
 import copy
+import itertools
 from functools import cache
 from typing import NamedTuple
 
-from dilithium_py import ml_dsa
+from dilithium_py import dilithium, ml_dsa
 
-from signet import protocol
-from signet.algorithms import ALGORITHMS, K_BYTES, RHO_BYTES, T0_ROW_BYTES, TR_BYTES
-from signet.ports import Op, Status
+from signet import capabilities, protocol
+from signet.algorithms import DILITHIUM, K_BYTES, ML_DSA, RHO_BYTES, T0_ROW_BYTES
+from signet.ports import Command, Mode, Op, Status
+from signet.transport import Packet
 
-ML_DSA_44, ML_DSA_65, ML_DSA_87 = ALGORITHMS
+ML_DSA_44, ML_DSA_65, ML_DSA_87 = ML_DSA
+DILITHIUM2 = DILITHIUM[0]
+
+# The operations that stand alone, and for each of the others the one that must come before it.
+PLAIN_OPS = [Op.KEYGEN, Op.SIGN, Op.SIGN_FROM_SEED, Op.VERIFY, Op.CHECK_KEY]
+LOADED_BY = {Op.SIGN_LOADED: Op.LOAD_PRIVATE_KEY, Op.VERIFY_LOADED: Op.LOAD_PUBLIC_KEY}
 
 SEED = bytes(range(32))
 DETERMINISTIC = bytes(32)
 
 TR_OFFSET = RHO_BYTES + K_BYTES
-S1_OFFSET = TR_OFFSET + TR_BYTES
 
 
 def scheme(alg):
-    return getattr(ml_dsa, alg.name.replace("-", "_"))
+    return getattr(dilithium if alg.round3 else ml_dsa, alg.name.replace("-", "_"))
+
+
+def ops_of(build):
+    return [op for op in Op if not capabilities.lack(build, op, ML_DSA_44)]
+
+
+def s1_offset(alg):
+    return TR_OFFSET + alg.tr_bytes
 
 
 def t0_offset(alg):
@@ -29,7 +43,19 @@ def t0_offset(alg):
 
 @cache
 def keys(alg, seed=SEED):
-    return scheme(alg).key_derive(seed)
+    if not alg.round3:
+        return scheme(alg).key_derive(seed)
+    seeded = copy.copy(scheme(alg))
+    seeded.random_bytes = lambda _: seed
+    return seeded.keygen()
+
+
+def with_secret_coefficient(alg, index, packed):
+    """Return the private key with one packed value of s1 ‖ s2 replaced."""
+    sk, bits = keys(alg)[1], (2 * alg.eta).bit_length()
+    shift = 8 * s1_offset(alg) + bits * index
+    number = int.from_bytes(sk, "little") & ~((2**bits - 1) << shift) | packed << shift
+    return number.to_bytes(len(sk), "little")
 
 
 def pure(msg, context=b""):
@@ -39,6 +65,8 @@ def pure(msg, context=b""):
 
 @cache
 def sign(alg, msg, context=b"", rnd=DETERMINISTIC):
+    if alg.round3:
+        return scheme(alg).sign(keys(alg)[1], msg)
     return sign_internal(alg, pure(msg, context), rnd)
 
 
@@ -63,7 +91,7 @@ def sign_counting(alg, sk, msg, limit=821):
 
     signer._expand_mask_vector = start_attempt
     try:
-        return signer.sign(sk, msg, deterministic=True), attempts
+        return signer.sign(sk, msg, **({} if alg.round3 else {"deterministic": True})), attempts
     except TooManyAttemptsError:
         return None, attempts
 
@@ -106,7 +134,17 @@ class Exchange(NamedTuple):
             output = protocol.key_pair(self.alg, output)
         assert output == self.expected, (self.alg.name, self.op)
 
+    def prepare(self, engine):
+        """Load the key, if the request needs one."""
+        if self.op in LOADED_BY:
+            exchange(self.alg, LOADED_BY[self.op]).run(engine)
+
     def run(self, engine):
+        self.prepare(engine)
+        return self.repeat(engine)
+
+    def repeat(self, engine):
+        """Run with whatever key is loaded."""
         reply = engine.execute(*self.request())
         self.check(reply)
         return reply
@@ -127,8 +165,22 @@ def exchange(alg, op, msg=None, context=b""):
         Op.SIGN_FROM_SEED: (sig, lambda: protocol.sign(alg, SEED, DETERMINISTIC, message())),
         Op.VERIFY: (b"", lambda: protocol.verify(alg, pk, sig, message())),
         Op.CHECK_KEY: (pk, lambda: protocol.check_key(alg, sk)),
+        Op.LOAD_PRIVATE_KEY: (b"", lambda: protocol.load_private_key(alg, sk)),
+        Op.SIGN_LOADED: (sig, lambda: protocol.sign_loaded(alg, DETERMINISTIC, message())),
+        Op.LOAD_PUBLIC_KEY: (b"", lambda: protocol.load_public_key(alg, pk)),
+        Op.VERIFY_LOADED: (b"", lambda: protocol.verify_loaded(alg, sig, message())),
     }[op]
     return Exchange(alg, op, expected, build)
+
+
+def assert_refuses_what_it_lacks(build, engine):
+    """The engine answers BadCommand to exactly the codes for which the host can name a cause."""
+    known = {alg.code: alg for alg in ML_DSA + DILITHIUM}
+    for op, code in itertools.product(range(16), repeat=2):
+        lacking = op >= len(Op) or code not in known or capabilities.lack(build, op, known[code])
+        reply = engine.execute(Command(op, code, Mode.INTERNAL), Packet(b"", []))
+        assert (reply.status == Status.BAD_COMMAND) == bool(lacking), (op, code, reply.status)
+        assert reply.output == b""
 
 
 def flatten(packet):

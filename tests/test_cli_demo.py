@@ -47,6 +47,13 @@ def test_kept_files_belong_together_and_are_not_overwritten(tmp_path, device):
     succeed(tmp_path, "demo --keep kept --force")
 
 
+def test_dilithium_is_kept_raw_and_checked_by_signet(tmp_path, device, openssl):
+    commands = printed_commands(succeed(tmp_path, "demo --alg dilithium2").out)
+    result = shell(tmp_path, commands, openssl)
+    assert result.returncode == 0 and "\nvalid: Dilithium2" in result.stdout
+    assert mode(tmp_path / "signet-demo" / "key.raw") == 0o600
+
+
 def test_an_empty_file(tmp_path, device):
     (tmp_path / "empty").touch()
     assert "refused" in succeed(tmp_path, "demo empty").out
@@ -67,6 +74,9 @@ def test_a_wrong_verdict_fails_the_demo(tmp_path, device, monkeypatch, verdict):
         ("demo /dev/zero", "regular file"),
         ("demo --keep=", "cannot make the folder"),
         ("demo --keep kept --device abacus", "unknown device"),
+        ("demo --keep kept --preset verify-tiny", "verify-tiny only verifies"),
+        ("demo --preset verify-fast", "verify-fast only verifies"),
+        ("demo --param KeyGen=0", "has KeyGen=0"),
     ],
 )
 def test_a_mistake_leaves_nothing_behind(tmp_path, words, cause):

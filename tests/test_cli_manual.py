@@ -1,34 +1,46 @@
-"""The examples in docs/commands.md do what the page shows."""
+"""The examples in docs/commands.md and docs/builds.md do what the pages show."""
 
 import re
 import shlex
 from pathlib import Path
 
+import builds
+import pytest
 from command_line import shell
 
+from signet import Device, presets
 from signet.cli import parser
 
-MANUAL = (Path(__file__).parents[1] / "docs" / "commands.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[1] / "docs"
+MANUAL = (DOCS / "commands.md").read_text(encoding="utf-8")
+BUILDS = (DOCS / "builds.md").read_text(encoding="utf-8")
 
 
-def blocks(language):
-    found = re.findall(rf"^```{language}\n(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL)
+def blocks(language, page=MANUAL):
+    found = re.findall(rf"^```{language}\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
     assert found
     return found
 
 
 def without_measurements(text):
-    """Cycles and attempts vary with the random key, and the demo's file with the RTL."""
-    text = re.sub(r" *[\d,]+ (cycles|bytes\))", r" N \1", text)
+    """Cycles and attempts vary with the random key, and files with the RTL."""
+    text = re.sub(r" *[\d,]+ (cycles|bytes\)|files of)", r" N \1", text)
     return re.sub(r"\d+ attempts?", "N attempts", text)
 
 
-def test_console_examples_print_what_is_shown(tmp_path, device, openssl):
-    for example in re.split(r"^\$ ", "".join(blocks("console")), flags=re.MULTILINE)[1:]:
+@pytest.mark.parametrize(
+    ("page", "other_build"),
+    [(MANUAL, builds.CACHED), (BUILDS, presets.VERIFY_TINY)],
+    ids=["commands", "builds"],
+)
+def test_console_examples_print_what_is_shown(tmp_path, device, openssl, page, other_build):
+    Device.open(preset=other_build).close()  # A first use would say that it compiles.
+    for example in re.split(r"^\$ ", "".join(blocks("console", page)), flags=re.MULTILINE)[1:]:
         command, _, shown = example.partition("\n")
         result = shell(tmp_path, command, openssl)
         assert without_measurements(result.stdout) == without_measurements(shown), command
-        assert result.returncode == {"invalid": 1, "signet": 2}.get(shown.split(":")[0], 0), command
+        status = 2 if shown.startswith("signet:") else 1 if "invalid:" in shown else 0
+        assert result.returncode == status, command
 
 
 def test_long_running_examples_parse():
@@ -44,3 +56,15 @@ def test_every_option_is_in_the_manual():
         assert f"signet {name}" in MANUAL
         for option in re.findall(r"--[a-z-]+", command.format_usage()):
             assert re.search(rf"{option}\b(?!-)", MANUAL), option
+
+
+def test_presets_and_defaults_are_as_the_manual_says():
+    rows = dict(re.findall(r"^\| (`.+?`) \|(.*)", BUILDS, re.MULTILINE))
+    for name, default in presets.DEFAULT_PARAMETERS.items():
+        row = next(row for first, row in rows.items() if f"`{name}`" in first)
+        assert row.startswith(f" {default} |")
+    for preset in presets.PRESETS:
+        row = rows[f"`{preset.name}`"]
+        base = re.search(r"Those of `(.*?)`", row)
+        changes = builds.parse(" ".join(re.findall(r"\w+=\d+", row)))
+        assert {**presets.lookup(base and base[1]).parameters, **changes} == preset.parameters

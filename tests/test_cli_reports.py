@@ -43,7 +43,7 @@ def test_synth_fails_over_a_limit(tmp_path, monkeypatch, excess, status):
     lut = presets.COMPACT.limits.lut + excess
 
     # Synthesis takes minutes; this test is about what the command does with its report.
-    def measured(preset):
+    def measured(preset, modules):
         return synth.Report(preset, "Yosys", lut, 1, 1, 1, 1.0, {}, [], tmp_path / "log")
 
     monkeypatch.setattr(synth, "run", measured)

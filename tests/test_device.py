@@ -14,7 +14,9 @@ from cryptography.hazmat.primitives.asymmetric import mldsa
 from reference import DETERMINISTIC, ML_DSA_44, SEED, flip
 
 from signet import BadKeyError, Device, InputError, SignetError
-from signet.ports import UNITS
+from signet.ports import UNITS, Op
+
+pytestmark = [pytest.mark.every_preset, pytest.mark.needs(Op.KEYGEN, Op.SIGN)]
 
 # Name: the last arc of NIST's OID, and another library's hash function.
 PREHASHES = {
@@ -182,6 +184,9 @@ def test_long_context_is_refused(device, length):
         (lambda dev: dev.public_key("ML-DSA-65", bytes(2560)), "is 4032 bytes"),
         (lambda dev: Device.open("elsewhere"), "unknown device"),
         (lambda dev: Device.open(preset="huge"), "unknown preset"),
+        (lambda dev: Device.open(params={"Tiles": 2}), "unknown parameter 'Tiles'"),
+        (lambda dev: Device.open(params={"Lanes": "4"}), "Lanes must be an integer"),
+        (lambda dev: Device.open(params={"Lanes": 3}), "Lanes must be 2, 4 or 8"),
     ],
 )
 def test_bad_argument(device, call, cause):
@@ -202,7 +207,7 @@ def test_key_or_signature_of_another_length_is_invalid(device, alg):
 def test_inconsistent_private_key(device, alg):
     sk = reference.keys(alg)[1]
     t0 = reference.t0_offset(alg)
-    for offset in (0, reference.TR_OFFSET, reference.S1_OFFSET - 1, t0, t0 + 1000, -1):
+    for offset in (0, reference.TR_OFFSET, reference.s1_offset(alg) - 1, t0, t0 + 1000, -1):
         with pytest.raises(BadKeyError):
             device.public_key(alg, flip(sk, offset))
     # Nothing else depends on K.

@@ -1,10 +1,15 @@
 """The exported folder builds by itself, and replaces nothing unasked."""
 
+import re
 from dataclasses import replace
 
 import pytest
 
 from signet import InputError, export, presets, toolchain
+
+
+def declared_parameters(module):
+    return {name: int(value) for name, value in re.findall(r"parameter int (\w+) = (\d+)", module)}
 
 
 def test_folder_builds_by_itself_with_the_preset_as_its_default(tmp_path):
@@ -18,6 +23,15 @@ def test_folder_builds_by_itself_with_the_preset_as_its_default(tmp_path):
     assert "MaxAttempts = 1234" in next(out.rglob("signet_engine.sv")).read_text()
     arguments = ["--lint-only", "--top-module", "signet_engine", "-f", "signet.f"]
     toolchain.VERILATOR.run("verilator_bin", arguments, out)
+
+
+@pytest.mark.parametrize("preset", presets.PRESETS, ids=lambda preset: preset.name)
+def test_every_preset_lints_in_its_own_folder(tmp_path, preset):
+    export.run(preset.name, tmp_path)
+    top = next(tmp_path.rglob("signet_engine.sv")).read_text()
+    assert declared_parameters(top) == {**presets.DEFAULT_PARAMETERS, **preset.parameters}
+    arguments = ["--lint-only", "-Wall", "--top-module", "signet_engine", "-f", "signet.f"]
+    toolchain.VERILATOR.run("verilator_bin", arguments, tmp_path)
 
 
 def test_one_existing_file_stops_every_write(tmp_path):

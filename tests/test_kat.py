@@ -8,7 +8,7 @@ import pytest
 import reference
 from reference import ML_DSA_44, SEED, flip
 
-from signet import InputError, kat
+from signet import Device, InputError, kat
 
 
 def write(path, *cases):
@@ -71,6 +71,22 @@ def test_skipped_cases_are_named_and_long_digests_run_on_request(device, good, t
     assert "over 2 iterations" in report.text()
     assert "Other-1 is not in this build" in report.text()
     assert kat.run([path], device, max_iterations=2).json()["failed"] == 1
+
+
+def test_verify_only_build_checks_what_it_can_and_names_the_rest(good, tmp_path):
+    forged = {**good["sign"], "sig": flip(good["sign"]["sig"], 0), "id": "forged"}
+    keys_only = write(tmp_path / "keys.gz", good["keygen"], good["digest"])
+    others = write(tmp_path / "others.gz", good["sign"], good["verify"], forged)
+    with Device.open(preset="verify-tiny") as device:
+        report = kat.run([keys_only, others], device)
+        with pytest.raises(InputError, match="no case can be run: verify-tiny has no key gen"):
+            kat.run([keys_only], device)
+    assert report.text().splitlines()[-4:] == [
+        "Skipped 2 in keys.gz: verify-tiny has no key generation (KeyGen=0)",
+        "Ran 2 in others.gz in part: verify-tiny has no signing (Sign=0)",
+        "FAILED forged in others.gz: the signature does not verify",
+        "2 passed, 1 failed, 2 skipped",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -11,16 +11,19 @@ from signet.ports import Op, Status
 from signet.sim.simulator import Burst
 from signet.transport import Packet
 
+pytestmark = pytest.mark.every_preset
+
 
 @pytest.mark.parametrize("first", range(0, 301, 43))
-def test_every_message_length_to_300(engine, seed, first):
+def test_every_message_length_to_300(build, engine, seed, first):
     draw = random.Random(seed)
     for length in range(first, first + 43):
         # Half have no context, so that a short segment is met at every alignment too.
         context = draw.randbytes(draw.choice([0, draw.randrange(256)]))
         msg = draw.randbytes(length)
         reference.exchange(ML_DSA_44, Op.VERIFY, msg, context).run(engine)
-        reference.exchange(ML_DSA_44, Op.SIGN, msg, context).run(engine)
+        if "sign" in build.operations:
+            reference.exchange(ML_DSA_44, Op.SIGN, msg, context).run(engine)
 
 
 def test_every_length_of_the_internal_message_across_two_blocks(engine, seed):
@@ -40,6 +43,17 @@ def test_context_with_an_empty_message(engine, op, length):
     reference.exchange(ML_DSA_44, op, b"", bytes(range(length))).run(engine)
 
 
+@pytest.mark.parametrize("alg", [reference.DILITHIUM2], ids=str)
+def test_every_length_of_a_dilithium_message_across_two_blocks(engine, seed, alg):
+    draw = random.Random(seed).randbytes
+    # Its tr fills only 32 bytes of the first block.
+    for length in (*range(10), *range(94, 114), *range(234, 246)):
+        msg = draw(length)
+        reference.exchange(alg, Op.VERIFY, msg).run(engine)
+        reference.exchange(alg, Op.SIGN, msg).run(engine)
+
+
+@pytest.mark.needs(Op.SIGN)
 @pytest.mark.parametrize("length", [8, 64, 72, 208])
 def test_full_last_beat_may_be_followed_by_an_empty_one(engine, length):
     pk, sk = reference.keys(ML_DSA_44)

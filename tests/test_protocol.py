@@ -6,16 +6,20 @@ from dataclasses import replace
 
 import pytest
 import reference
-from reference import DETERMINISTIC, ML_DSA_44, SEED, flatten
+from reference import DETERMINISTIC, ML_DSA_44, PLAIN_OPS, SEED, flatten, with_secret_coefficient
 
-from signet import BadKeyError, EngineError, protocol
-from signet.algorithms import ALGORITHMS, T0_ROW_BYTES
+from signet import BadKeyError, EngineError, capabilities, protocol
+from signet.algorithms import ALGORITHMS, DILITHIUM, ML_DSA, T0_ROW_BYTES
 from signet.ports import Command, Mode, Op, Status
 from signet.sim.simulator import Burst
 from signet.transport import Packet
 
-KINDS = list(itertools.product(ALGORITHMS, Op))
-EVERY_OP = pytest.mark.parametrize("op", Op, ids=reference.name)
+pytestmark = pytest.mark.every_preset
+
+# Dilithium runs ML-DSA's programs, so one of its levels is enough among the pairs.
+KINDS = list(itertools.product([*ML_DSA, DILITHIUM[1]], PLAIN_OPS))
+EVERY_ALG = pytest.mark.parametrize("alg", ALGORITHMS, ids=str)
+EVERY_OP = pytest.mark.parametrize("op", PLAIN_OPS, ids=reference.name)
 MESSAGE_OPS = pytest.mark.parametrize(
     "op", [Op.SIGN, Op.SIGN_FROM_SEED, Op.VERIFY], ids=reference.name
 )
@@ -31,26 +35,29 @@ def assert_recovers(engine, op):
     reference.exchange(ML_DSA_44, op).run(engine)
 
 
-@pytest.mark.parametrize(
-    "first", range(len(KINDS)), ids=lambda n: f"{KINDS[n][0]}-{KINDS[n][1].name}"
-)
-def test_every_ordered_pair_of_commands(engine, first):
+@pytest.mark.every_preset(sample=True)
+@pytest.mark.parametrize(("alg", "op"), KINDS, ids=[f"{alg}-{op.name}" for alg, op in KINDS])
+def test_every_ordered_pair_of_commands(build, engine, alg, op):
     # A B A C A ... holds each pair with A in both orders, so earlier kinds need no repeat.
-    exchange = reference.exchange(*KINDS[first])
+    exchange = reference.exchange(alg, op)
     exchange.run(engine)
     exchange.run(engine)
-    for second in KINDS[first + 1 :]:
-        reference.exchange(*second).run(engine)
-        exchange.run(engine)
+    for other_alg, other_op in KINDS[KINDS.index((alg, op)) + 1 :]:
+        if not capabilities.lack(build, other_op, other_alg):
+            reference.exchange(other_alg, other_op).run(engine)
+            exchange.run(engine)
 
 
-def test_fields_that_an_operation_does_not_use_are_ignored(engine):
-    for op in (Op.KEYGEN, Op.CHECK_KEY):
-        exchange = reference.exchange(ML_DSA_44, op)
-        for mode in Mode:
-            command, packet = exchange.request()
-            exchange.check(engine.execute(replace(command, mode=mode, context_len=200), packet))
+@pytest.mark.parametrize("op", [Op.KEYGEN, Op.CHECK_KEY], ids=reference.name)
+@pytest.mark.parametrize("alg", [ML_DSA_44, DILITHIUM[0]], ids=str)
+def test_mode_is_ignored_without_a_message(engine, alg, op):
+    exchange = reference.exchange(alg, op)
+    for mode in Mode:
+        command, packet = exchange.request()
+        exchange.check(engine.execute(replace(command, mode=mode, context_len=200), packet))
 
+
+def test_context_length_is_ignored_without_a_context(engine):
     pk, sig = reference.keys(ML_DSA_44)[0], reference.sign(ML_DSA_44, b"m")
     mu = reference.scheme(ML_DSA_44).prehash_external_mu(pk, b"m")
     for segment in (protocol.internal_message(reference.pure(b"m")), protocol.external_mu(mu)):
@@ -58,27 +65,37 @@ def test_fields_that_an_operation_does_not_use_are_ignored(engine):
         assert engine.execute(replace(command, context_len=200), packet).status == Status.OK
 
 
+@EVERY_ALG
 def test_invalid_signature(engine, alg):
     command, packet = reference.exchange(alg, Op.VERIFY).request()
     assert_fails(engine, command, flatten(packet) + b"!", Status.INVALID)
     assert_recovers(engine, Op.VERIFY)
 
 
-def test_bad_command(engine):
-    for op, code in itertools.product(range(16), repeat=2):
-        if op >= len(Op) or code >= len(ALGORITHMS):
-            assert_fails(engine, Command(op, code), SEED, Status.BAD_COMMAND)
-    assert_recovers(engine, Op.KEYGEN)
+@pytest.mark.every_preset(sample=True)
+def test_bad_command(build, engine):
+    reference.assert_refuses_what_it_lacks(build, engine)
+    assert_recovers(engine, Op.VERIFY)
 
 
-def with_secret_coefficient(alg, index, packed):
-    """Return the private key with one packed value of s1 ‖ s2 replaced."""
-    sk, bits = reference.keys(alg)[1], (2 * alg.eta).bit_length()
-    shift = 8 * reference.S1_OFFSET + bits * index
-    number = int.from_bytes(sk, "little") & ~((2**bits - 1) << shift) | packed << shift
-    return number.to_bytes(len(sk), "little")
+@MESSAGE_OPS
+@pytest.mark.parametrize("alg", DILITHIUM, ids=str)
+def test_dilithium_has_no_mode_with_a_prefix(engine, alg, op):
+    command, packet = reference.exchange(alg, op).request()
+    data = flatten(packet)
+    for mode in (Mode.PURE, Mode.PREHASH):
+        assert_fails(engine, replace(command, mode=mode), data, Status.BAD_COMMAND)
 
 
+@pytest.mark.parametrize("alg", DILITHIUM, ids=str)
+def test_dilithium_ignores_rnd(engine, alg):
+    exchange = reference.exchange(alg, Op.SIGN)
+    command, packet = exchange.request()
+    exchange.check(engine.execute(command, Packet(packet.head[:-32] + SEED, packet.tail)))
+
+
+@pytest.mark.needs(Op.SIGN)
+@EVERY_ALG
 def test_secret_out_of_range(engine, alg):
     s2, end = alg.l * 256, (alg.l + alg.k) * 256
     values = itertools.cycle(range(2 * alg.eta + 1, 2 ** (2 * alg.eta).bit_length()))
@@ -90,12 +107,14 @@ def test_secret_out_of_range(engine, alg):
     assert_recovers(engine, Op.SIGN)
 
 
+@pytest.mark.needs(Op.SIGN)
 def test_device_reports_a_secret_out_of_range(device):
     with pytest.raises(BadKeyError, match="out of range"):
         device.sign(ML_DSA_44, with_secret_coefficient(ML_DSA_44, 0, 5), b"")
 
 
 @EVERY_OP
+@EVERY_ALG
 def test_input_short(engine, seed, alg, op):
     command, packet = reference.exchange(alg, op).request()
     fixed = packet.head or flatten(packet)
@@ -157,6 +176,7 @@ def hopeless_key():
     return reference.keys(ML_DSA_44)[1][: -len(t0)] + t0
 
 
+@pytest.mark.needs(Op.SIGN)
 def test_attempt_limit(device, hopeless_key):
     msg = b"0"
     assert reference.sign_counting(ML_DSA_44, hopeless_key, msg) == (None, 821)
@@ -168,6 +188,7 @@ def test_attempt_limit(device, hopeless_key):
     assert device.keygen(ML_DSA_44, SEED) == reference.keys(ML_DSA_44)
 
 
+@pytest.mark.needs(Op.SIGN)
 def test_signature_after_hundreds_of_attempts(device, hopeless_key):
     msg = b"11"
     sig, attempts = reference.sign_counting(ML_DSA_44, hopeless_key, msg)

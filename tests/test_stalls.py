@@ -3,7 +3,10 @@
 import pytest
 import reference
 
+from signet.algorithms import ALGORITHMS
 from signet.ports import Op
+
+pytestmark = pytest.mark.every_preset(sample=True)
 
 PATTERNS = {
     "input": {"input_stalls": 0.9},
@@ -14,12 +17,23 @@ PATTERNS = {
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)
-@pytest.mark.parametrize("op", Op, ids=reference.name)
+@pytest.mark.parametrize("op", reference.PLAIN_OPS, ids=reference.name)
+@pytest.mark.parametrize("alg", ALGORITHMS, ids=str)
 def test_stalls(engine, seed, alg, op, pattern):
     engine.set_noise(seed, garbage=True, **PATTERNS[pattern])
     reply = reference.exchange(alg, op).run(engine)
     # The engine also counts the cycle in which it accepts the command.
     assert reply.cycles == reply.edges + 1
+
+
+@pytest.mark.key_cache
+@pytest.mark.parametrize("pattern", PATTERNS)
+@pytest.mark.parametrize("op", reference.LOADED_BY, ids=reference.name)
+def test_stalls_with_a_loaded_key(engine, seed, alg, op, pattern):
+    engine.set_noise(seed, garbage=True, **PATTERNS[pattern])
+    exchange = reference.exchange(alg, op)
+    exchange.run(engine)
+    exchange.repeat(engine)
 
 
 @pytest.mark.parametrize("op", [Op.SIGN, Op.SIGN_FROM_SEED, Op.VERIFY], ids=reference.name)

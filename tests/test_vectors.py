@@ -7,10 +7,10 @@ from collections import defaultdict
 
 import pytest
 
-from signet import kat
+from signet import InputError, kat, presets
 from signet import vectors as vector_files
 
-# The number of cases in each file that must run, and how many of each kind a sample takes.
+# How many cases of each file a full build must run, and how many of each kind a sample takes.
 FILES = {
     "mldsa-acvp-keygen": (75, 5),
     "mldsa-acvp-siggen": (360, 1),
@@ -20,6 +20,7 @@ FILES = {
     "mldsa-benchmark": (449, 3),
     "mldsa-edge": (65, 65),
     "mldsa-accumulated": (3, 1),
+    "dilithium-r31-kat": (300, 4),
 }
 
 
@@ -40,19 +41,37 @@ def sample(path, each):
     return [case for kind in kinds.values() for case in draw.sample(kind, min(each, len(kind)))]
 
 
+def runs_on(build, case):
+    """Every preset verifies, so only a case without a signature needs more."""
+    in_build = case["params"] in map(str, build.algorithms)
+    return in_build and ("sig" in case or "keygen" in build.operations)
+
+
+@pytest.mark.every_preset(sample=True)
 @pytest.mark.parametrize("name", FILES)
-def test_known_answers(request, device, vectors, tmp_path, name):
+def test_known_answers(request, build, device, vectors, tmp_path, name):
     path = vectors / f"{name}.jsonl.gz"
-    expected, each = FILES[name]
-    if not request.config.getoption("--all-vectors"):
+    total, each = FILES[name]
+    option = request.config.getoption
+    if option("--all-vectors") and (build == presets.COMPACT or option("--builds") == "all"):
+        cases = [case.fields for case in vector_files.read(path)]
+        limit = kat.DEFAULT_MAX_ITERATIONS
+        cases = [case for case in cases if case.get("iterations", 0) <= limit]
+        assert len(cases) == total
+    else:
         cases = sample(path, each)
-        path, expected = tmp_path / path.name, len(cases)
+        path = tmp_path / path.name
         path.write_bytes(gzip.compress("\n".join(map(json.dumps, cases)).encode()))
-    report = kat.run([path], device)
-    assert report.ok, report.text()
-    assert report.json()["passed"] == expected
+
+    if expected := sum(runs_on(build, case) for case in cases):
+        report = kat.run([path], device)
+        assert report.ok, report.text()
+        assert report.json()["passed"] == expected
+    else:
+        with pytest.raises(InputError, match=f"no case can be run: {build.name} has no"):
+            kat.run([path], device)
 
 
 def test_no_file_is_left_out(vectors):
-    found = {path.name.removesuffix(".jsonl.gz") for path in vectors.glob("mldsa-*.jsonl.gz")}
-    assert found == set(FILES)
+    paths = [*vectors.glob("mldsa-*.jsonl.gz"), *vectors.glob("dilithium-*.jsonl.gz")]
+    assert {path.name.removesuffix(".jsonl.gz") for path in paths} == set(FILES)

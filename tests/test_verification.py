@@ -7,6 +7,8 @@ import pytest
 import reference
 from reference import ML_DSA_44, flip
 
+pytestmark = pytest.mark.every_preset
+
 MESSAGE = b"hints"
 
 

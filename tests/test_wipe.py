@@ -2,20 +2,19 @@
 
 import random
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import reference
-from reference import DETERMINISTIC, ML_DSA_44, ML_DSA_87, SEED
+from reference import DETERMINISTIC, ML_DSA_44, ML_DSA_87, PLAIN_OPS, SEED
+from whole_state import REFUSED, assert_forgets, state, transparent
 
-from signet import presets, protocol
-from signet.algorithms import ALGORITHMS
-from signet.ports import Command, Op, Status
+from signet import protocol
+from signet.ports import Op, Status
 from signet.sim.binding import Signal
-from signet.sim.build import Variant
-from signet.sim.simulator import Interrupt, Simulator
-from signet.transport import Packet
+from signet.sim.simulator import Interrupt
+
+pytestmark = pytest.mark.every_preset(sample=True)
 
 PORTS_PAGE = (Path(__file__).parents[1] / "docs" / "ports.md").read_text()
 WIPE_CYCLES = int(re.search(r"It takes ([\d,]+) cycles", PORTS_PAGE)[1].replace(",", ""))
@@ -25,27 +24,27 @@ STATUS_AFTER = {
     Signal.ZEROIZE: Status.ZEROIZED,
     Signal.RESET: Status.NONE,
 }
-REFUSED = (Command(15, 15), Packet(b"", []))
 
-EVERY_OP = pytest.mark.parametrize("op", Op, ids=reference.name)
+EVERY_OP = pytest.mark.parametrize("op", PLAIN_OPS, ids=reference.name)
+QUICK_OPS = pytest.mark.parametrize("op", [Op.KEYGEN, Op.VERIFY], ids=reference.name)
 EVERY_SIGNAL = pytest.mark.parametrize("signal", STATUS_AFTER, ids=reference.name)
 
 
 @EVERY_OP
 @EVERY_SIGNAL
-def test_interrupt_at_random_cycles_then_a_known_answer(engine, seed, op, signal):
+def test_interrupt_at_random_cycles_then_a_known_answer(build, engine, seed, op, signal):
     draw = random.Random(seed)
-    exchange = reference.exchange(draw.choice(ALGORITHMS), op)
+    exchange = reference.exchange(draw.choice(build.algorithms), op)
     whole = exchange.run(engine)
     early, late = draw.randrange(2, 300), whole.edges - draw.randrange(5, 200)
     for cycle in (1, early, late, *(draw.randrange(1, whole.edges - 5) for _ in range(4))):
         reply = engine.execute(*exchange.request(), Interrupt(signal, cycle))
         assert reply.status == STATUS_AFTER[signal], cycle
         assert whole.output.startswith(reply.output), cycle
-        reference.exchange(ML_DSA_44, draw.choice(list(Op))).run(engine)
+        reference.exchange(ML_DSA_44, draw.choice(reference.ops_of(build))).run(engine)
 
 
-@pytest.mark.parametrize("op", [Op.KEYGEN, Op.VERIFY], ids=reference.name)
+@QUICK_OPS
 @EVERY_SIGNAL
 def test_interrupt_as_the_command_ends(engine, op, signal):
     exchange = reference.exchange(ML_DSA_44, op)
@@ -60,9 +59,10 @@ def test_interrupt_as_the_command_ends(engine, op, signal):
 
 
 @EVERY_SIGNAL
-def test_interrupt_while_the_streams_stall(engine, seed, signal):
+@QUICK_OPS
+def test_interrupt_while_the_streams_stall(engine, seed, op, signal):
     draw = random.Random(seed)
-    exchange = reference.exchange(ML_DSA_44, Op.KEYGEN)
+    exchange = reference.exchange(ML_DSA_44, op)
     unstalled = exchange.run(engine).edges
     engine.set_noise(seed, input_stalls=1, output_stalls=1, garbage=True)
     for _ in range(6):
@@ -72,8 +72,9 @@ def test_interrupt_while_the_streams_stall(engine, seed, signal):
 
 
 @EVERY_SIGNAL
-def test_signal_as_the_command_is_accepted(engine, signal):
-    exchange = reference.exchange(ML_DSA_44, Op.KEYGEN)
+@QUICK_OPS
+def test_signal_as_the_command_is_accepted(engine, op, signal):
+    exchange = reference.exchange(ML_DSA_44, op)
     reply = engine.execute(*exchange.request(), Interrupt(signal, 0))
     assert reply.status == (Status.OK if signal == Signal.ABORT else STATUS_AFTER[signal])
     exchange.run(engine)
@@ -117,37 +118,16 @@ def test_command_offered_during_the_wipe_waits(engine, seed, op):
 
 
 @EVERY_SIGNAL
-def test_signal_during_the_wipe(engine, seed, signal):
-    exchange = reference.exchange(ML_DSA_44, Op.KEYGEN)
+@QUICK_OPS
+def test_signal_during_the_wipe(engine, seed, op, signal):
+    exchange = reference.exchange(ML_DSA_44, op)
     for elapsed in (0, random.Random(seed).randrange(WIPE_CYCLES), WIPE_CYCLES - 1):
         exchange.run(engine)
+        if op == Op.VERIFY:  # No wipe follows it by itself.
+            engine.pulse(Signal.ZEROIZE)
         engine.pulse(Signal.NONE, elapsed)
         engine.pulse(signal)
     exchange.run(engine)
-
-
-# One build serves the tests below: it shows every RAM, and it gives up early.
-THREE_ATTEMPTS = replace(presets.DEFAULT, parameters={"MaxAttempts": 3})
-TRANSPARENT = Variant(waveform="vcd", memories=True)
-
-
-def state(simulator, path):
-    """Return the value of every signal and memory word, by name."""
-    simulator.snapshot(path)
-    scope, names, values = [], {}, {}
-    for words in map(str.split, path.read_text().splitlines()):
-        match words:
-            case ["$scope", _, name, "$end"]:
-                scope.append(name)
-            case ["$upscope", "$end"]:
-                scope.pop()
-            case ["$var", _, _, code, name, *_]:
-                names.setdefault(code, ".".join([*scope, name]))
-            case [value, code] if value.startswith("b"):
-                values[names[code]] = value
-            case [change] if change[0] in "01":
-                values[names[change[1:]]] = change[0]
-    return values
 
 
 def request_with_key(op, alg, key_seed):
@@ -161,28 +141,24 @@ def request_with_key(op, alg, key_seed):
 
 
 @pytest.mark.parametrize("signal", Signal, ids=reference.name)
-@pytest.mark.parametrize("op", [op for op in Op if op != Op.VERIFY], ids=reference.name)
-def test_state_after_the_wipe_is_the_same_for_every_key(tmp_path, seed, op, signal):
-    interrupt = Interrupt(signal, random.Random(seed).randrange(500, 5000))
+@pytest.mark.parametrize("op", [op for op in PLAIN_OPS if op != Op.VERIFY], ids=reference.name)
+def test_state_after_the_wipe_is_the_same_for_every_key(build, tmp_path, seed, op, signal):
+    interrupt = Interrupt(signal, random.Random(seed).randrange(500, 10_000 // build["Lanes"]))
     before, after = [], []
     for key_seed in (SEED, b"another key".ljust(32)):
-        simulator = Simulator(THREE_ATTEMPTS, TRANSPARENT)
+        simulator = transparent(build)
         simulator.execute(*request_with_key(op, ML_DSA_87, key_seed), interrupt)
         before.append(state(simulator, tmp_path / "state.vcd"))
         # This waits out the wipe, and sets the counters, which outlast it, to the same values.
         simulator.execute(*REFUSED)
         after.append(state(simulator, tmp_path / "state.vcd"))
         simulator.close()
-
-    def differences(one, other):
-        return sorted(name for name in one if one[name] != other[name])
-
-    assert any(".words[" in name for name in differences(*before)), "the RAMs are not shown"
-    assert differences(*after) == []
+    assert_forgets(before, after)
 
 
-def test_last_allowed_attempt_succeeds_and_the_next_is_not_made():
-    simulator = Simulator(THREE_ATTEMPTS, TRANSPARENT)
+@pytest.mark.needs(Op.SIGN)
+def test_last_allowed_attempt_succeeds_and_the_next_is_not_made(build):
+    simulator = transparent(build)
     in_time, too_late = (reference.message_with_attempts(ML_DSA_44, n) for n in (3, 4))
     assert reference.exchange(ML_DSA_44, Op.SIGN, in_time).run(simulator).attempts == 3
     message = protocol.external_message(too_late, b"", None)

@@ -1,0 +1,28 @@
+"""The builds that are tested and linted beside the presets."""
+
+from signet import presets
+
+CACHED = presets.COMPACT.with_parameters({"KeyCache": 1})
+
+#: What `signet sign` and `signet verify` build for several files.
+CACHED_PRESETS = [preset.with_parameters({"KeyCache": 1}) for preset in presets.PRESETS]
+
+# Between them, every legal value of every parameter that has a list of values.
+_ODD = {
+    "one-multiplier": "NttStages=1 MacMultipliers=0 MatrixCores=0 MaxDsps=1 Overlap=0 KeyCache=1",
+    "4-lanes": "Lanes=4 MacMultipliers=4 MatrixCores=2 Overlap=2 KeyCache=1",
+    "8-lanes-1-stage": "Lanes=8 NttStages=1 MacMultipliers=0 MaxDsps=6",
+    "8-lanes-2-stages": "Lanes=8 NttStages=2 MacMultipliers=1 Overlap=2 Round3=0",
+    "8-lanes-sign-only": "Lanes=8 MacMultipliers=8 Overlap=0 KeyGen=0 Verify=0 KeyCache=1",
+    "2-lanes-8-stages": "NttStages=8 MacMultipliers=1 MatrixCores=8 KeyCache=1",
+    "keygen-only": "MatrixCores=4 Sign=0 Verify=0",
+    "verify-only-cached": "MatrixCores=0 Overlap=0 KeyGen=0 Sign=0 KeyCache=1",
+    "one-attempt": "Verify=0 MaxAttempts=1",
+}
+
+
+def parse(settings):
+    return {name: int(value) for name, value in (each.split("=") for each in settings.split())}
+
+
+ODD = [presets.Preset(name, parse(settings)) for name, settings in _ODD.items()]

@@ -1,0 +1,220 @@
+"""Loaded keys on the bare ports: what keeps a key, what unloads it, and what is left of it."""
+
+import itertools
+import random
+from dataclasses import replace
+
+import pytest
+import reference
+from reference import DETERMINISTIC, LOADED_BY, ML_DSA_44, ML_DSA_65, ML_DSA_87, SEED, flatten
+from whole_state import REFUSED, assert_forgets, differences, state, transparent
+
+from signet import protocol
+from signet.algorithms import ALGORITHMS
+from signet.ports import Command, Mode, Op, Status
+from signet.sim.binding import Signal
+from signet.sim.simulator import Interrupt
+from signet.transport import Packet
+
+pytestmark = pytest.mark.key_cache
+
+USES = pytest.mark.parametrize("op", LOADED_BY, ids=reference.name)
+SIGNS = pytest.mark.needs(Op.SIGN_LOADED)
+OTHER_SEED = b"another key".ljust(32)
+
+
+def assert_no_key(engine, alg, op):
+    """The harness itself checks that no input was read."""
+    reply = engine.execute(*reference.exchange(alg, op).request())
+    assert (reply.status, reply.output) == (Status.NO_KEY, b"")
+
+
+def status_of(engine, command, data):
+    return engine.execute(command, Packet(b"", [data])).status
+
+
+@USES
+@pytest.mark.parametrize("alg", ALGORITHMS, ids=str)
+def test_one_load_serves_many_messages(engine, alg, op):
+    reference.exchange(alg, op).prepare(engine)
+    for attempts in (1, 4, 2, 1):
+        msg = reference.message_with_attempts(alg, attempts)
+        reply = reference.exchange(alg, op, msg).repeat(engine)
+        assert reply.attempts == (attempts if op == Op.SIGN_LOADED else 0)
+
+
+def test_commands_that_it_lacks(build, engine):
+    reference.assert_refuses_what_it_lacks(build, engine)
+
+
+@USES
+def test_no_key_after_power_up(engine, op):
+    assert_no_key(engine, ML_DSA_44, op)
+    assert engine.wait_ready() == 0
+
+
+@USES
+def test_key_of_another_algorithm_is_no_key_and_stays(build, engine, op):
+    exchange = reference.exchange(ML_DSA_44, op)
+    exchange.prepare(engine)
+    for alg in build.algorithms[1:]:
+        assert_no_key(engine, alg, op)
+    exchange.repeat(engine)
+
+
+@SIGNS
+def test_key_of_the_other_kind_is_no_key(engine):
+    for loaded, used in itertools.permutations(LOADED_BY):
+        reference.exchange(ML_DSA_44, loaded).prepare(engine)
+        assert_no_key(engine, ML_DSA_44, used)
+
+
+@USES
+def test_another_command_unloads_the_key_and_waits_for_a_private_ones_wipe(build, engine, op):
+    whole_wipe = engine.wait_ready()
+    for other in reference.ops_of(build):
+        if other not in LOADED_BY:
+            reference.exchange(ML_DSA_44, op).run(engine)
+            engine.wait_ready()
+            waited = reference.exchange(ML_DSA_65, other).run(engine).waited
+            assert waited >= whole_wipe if op == Op.SIGN_LOADED else waited == 0
+            assert_no_key(engine, ML_DSA_44, op)
+
+
+@USES
+@pytest.mark.parametrize("signal", [Signal.ZEROIZE, Signal.RESET], ids=reference.name)
+def test_zeroize_and_reset_unload_the_key_at_any_time(engine, seed, op, signal):
+    draw = random.Random(seed).randrange
+    exchange = reference.exchange(ML_DSA_44, op)
+    edges = exchange.run(engine).edges
+    for cycle in (0, 1, draw(edges), draw(edges), edges - 1):
+        exchange.prepare(engine)
+        engine.execute(*exchange.request(), Interrupt(signal, cycle))
+        assert_no_key(engine, ML_DSA_44, op)
+    # In the wipe that spares the key, and after it.
+    for elapsed in (0, draw(1000), 3000):
+        exchange.run(engine)
+        engine.pulse(Signal.NONE, elapsed)
+        engine.pulse(signal)
+        assert_no_key(engine, ML_DSA_44, op)
+
+
+@USES
+def test_abort_keeps_the_key(engine, seed, alg, op):
+    exchange = reference.exchange(alg, op)
+    edges = exchange.run(engine).edges
+    for cycle in (1, 2, edges - 5, *random.Random(seed).sample(range(1, edges - 5), 5)):
+        reply = engine.execute(*exchange.request(), Interrupt(Signal.ABORT, cycle))
+        assert reply.status == Status.ABORTED
+        exchange.repeat(engine)
+
+
+@USES
+def test_errors_keep_the_key(engine, alg, op):
+    exchange = reference.exchange(alg, op)
+    exchange.prepare(engine)
+    command, packet = exchange.request()
+    mu = replace(command, mode=Mode.MU)
+    for wrong, data, status in [
+        (command, b"", Status.INPUT_SHORT),
+        (command, packet.head[:-8], Status.INPUT_SHORT),
+        (replace(command, context_len=9), packet.head + bytes(8), Status.INPUT_SHORT),
+        (mu, packet.head + bytes(200), Status.INPUT_LONG),
+        (replace(command, alg=15), packet.head, Status.BAD_COMMAND),
+    ]:
+        assert status_of(engine, wrong, data) == status
+        exchange.repeat(engine)
+
+
+def test_invalid_signatures_keep_the_key(engine, alg):
+    exchange = reference.exchange(alg, Op.VERIFY_LOADED)
+    exchange.prepare(engine)
+    command, packet = exchange.request()
+    good = flatten(packet)
+    last_hint_count = alg.signature_bytes - 1
+    for data in (good + b"!", reference.flip(good, last_hint_count, 7), b"\xff" * len(good)):
+        assert status_of(engine, command, data) == Status.INVALID
+        exchange.repeat(engine)
+
+
+@SIGNS
+def test_attempt_limit_keeps_the_key(build):
+    simulator = transparent(build)
+    in_time, too_late = (
+        reference.exchange(ML_DSA_44, Op.SIGN_LOADED, reference.message_with_attempts(ML_DSA_44, n))
+        for n in (3, 4)
+    )
+    in_time.prepare(simulator)
+    assert simulator.execute(*too_late.request()).status == Status.ATTEMPT_LIMIT
+    in_time.repeat(simulator)
+
+
+@SIGNS
+def test_bad_key_does_not_load_and_the_old_one_is_gone(engine, alg):
+    for index in (0, (alg.l + alg.k) * 256 - 1):
+        reference.exchange(alg, Op.LOAD_PRIVATE_KEY).run(engine)
+        sk = reference.with_secret_coefficient(alg, index, 2 * alg.eta + 1)
+        assert status_of(engine, Command(Op.LOAD_PRIVATE_KEY, alg.code), sk) == Status.BAD_KEY
+        assert_no_key(engine, alg, Op.SIGN_LOADED)
+
+
+@USES
+def test_load_that_fails_leaves_no_key(engine, seed, op):
+    load = reference.exchange(ML_DSA_44, LOADED_BY[op])
+    command, packet = load.request()
+    key = flatten(packet)
+    for data, status in ((key[:-8], Status.INPUT_SHORT), (key + b"!", Status.INPUT_LONG)):
+        edges = load.run(engine).edges
+        assert status_of(engine, command, data) == status
+        assert_no_key(engine, ML_DSA_44, op)
+    for cycle in (1, random.Random(seed).randrange(1, edges - 5), edges - 5):
+        load.run(engine)
+        reply = engine.execute(*load.request(), Interrupt(Signal.ABORT, cycle))
+        assert reply.status == Status.ABORTED
+        assert_no_key(engine, ML_DSA_44, op)
+
+
+def load_and_sign(simulator, key_seed, msg):
+    sk = reference.keys(ML_DSA_87, key_seed)[1]
+    assert simulator.execute(*protocol.load_private_key(ML_DSA_87, sk)).status == Status.OK
+    message = protocol.external_message(msg, b"", None)
+    simulator.execute(*protocol.sign_loaded(ML_DSA_87, DETERMINISTIC, message))
+    simulator.wait_ready()
+
+
+UNLOADINGS = {
+    "zeroize": lambda simulator: simulator.pulse(Signal.ZEROIZE),
+    "reset": lambda simulator: simulator.pulse(Signal.RESET),
+    "refused-command": lambda simulator: simulator.execute(*REFUSED),
+    # No wipe follows a verification, so this shows the one before it.
+    "verification": lambda simulator: reference.exchange(ML_DSA_44, Op.VERIFY).run(simulator),
+}
+
+
+@SIGNS
+@pytest.mark.parametrize("unloading", UNLOADINGS)
+def test_state_after_unloading_is_the_same_for_every_key(build, tmp_path, unloading):
+    before, after = [], []
+    for key_seed in (SEED, OTHER_SEED):
+        simulator = transparent(build)
+        load_and_sign(simulator, key_seed, b"")
+        before.append(state(simulator, tmp_path / "state.vcd"))
+        UNLOADINGS[unloading](simulator)
+        # This waits out a wipe and sets the counters, and is the one command that evicts nothing.
+        command = Command(Op.SIGN_LOADED, ML_DSA_87.code)
+        assert status_of(simulator, command, b"") == Status.NO_KEY
+        after.append(state(simulator, tmp_path / "state.vcd"))
+        simulator.close()
+    assert_forgets(before, after)
+
+
+@SIGNS
+def test_wipe_spares_nothing_but_the_key(build, tmp_path):
+    states = []
+    for msg in (b"one", b"another"):
+        simulator = transparent(build)
+        load_and_sign(simulator, SEED, msg)
+        assert_no_key(simulator, ML_DSA_44, Op.SIGN_LOADED)  # Sets the counters.
+        states.append(state(simulator, tmp_path / "state.vcd"))
+        simulator.close()
+    assert differences(*states) == []

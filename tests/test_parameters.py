@@ -1,0 +1,131 @@
+"""Presets and custom builds: what follows from their parameters, and which are refused."""
+
+import builds
+import pytest
+from command_line import refuse, succeed
+
+from signet import Device, InputError, elaboration, presets
+from signet.algorithms import ALGORITHMS, ML_DSA
+
+EVERY_OPERATION = ("keygen", "sign", "verify")
+
+
+@pytest.mark.parametrize(
+    ("name", "cores", "multipliers", "operations", "algorithms"),
+    [
+        ("compact", 2, 6, EVERY_OPERATION, ALGORITHMS),
+        ("FAST", 5, 40, EVERY_OPERATION, ALGORITHMS),
+        ("tiny", 1, 4, EVERY_OPERATION, ML_DSA),
+        ("Verify-Fast", 5, 40, ("verify",), ML_DSA),
+        ("verify-tiny", 1, 3, ("verify",), ML_DSA),
+    ],
+)
+def test_what_a_preset_has(name, cores, multipliers, operations, algorithms):
+    preset = presets.lookup(name)
+    assert (preset.keccak_cores, preset.multipliers) == (cores, multipliers)
+    assert (preset.operations, preset.algorithms) == (operations, algorithms)
+    for alg in ML_DSA:
+        limits = preset.limits.cycles[alg.name]._asdict()
+        assert tuple(op for op, limit in limits.items() if limit) == operations
+
+
+def test_custom_build_has_its_own_name_and_no_limits():
+    custom = presets.TINY.with_parameters({"keycache": True, "NttStages": 1, "Lanes": 2})
+    assert custom.name == "tiny+NttStages=1+KeyCache=1"
+    assert (custom.limits, custom.multipliers, custom["MaxDsps"]) == (None, 3, 4)
+    assert presets.TINY.with_parameters({"MaxDsps": 4}) is presets.TINY
+
+
+def test_odd_builds_cover_every_value():
+    def values(name):
+        return {build[name] for build in builds.ODD}
+
+    assert values("Lanes") == {2, 4, 8}
+    assert values("NttStages") == {1, 2, 4, 8}
+    assert values("MacMultipliers") == {0, 1, 2, 4, 8}
+    assert values("MatrixCores") == {0, 1, 2, 4, 8}
+    assert {build["Overlap"] for build in builds.ODD if build.loads_keys} == {0, 1, 2}
+    for switch in ("KeyGen", "Sign", "Verify", "Round3", "KeyCache"):
+        assert values(switch) == {0, 1}
+    assert min(build.multipliers for build in builds.ODD) == min(values("MaxAttempts")) == 1
+
+
+ILLEGAL = {
+    "Lanes=3": "Lanes must be",
+    "Lanes=0": "Lanes must be",
+    "Lanes=-2": "Lanes must be",
+    "Lanes=4": "MacMultipliers must be",
+    "NttStages=0": "NttStages must be",
+    "NttStages=3": "NttStages must be",
+    "MatrixCores=3": "MatrixCores must be",
+    "MatrixCores=1000": "MatrixCores must be",
+    "MatrixCores=0": "Overlap must be 0 when",
+    "MaxDsps=5": "MaxDsps must be at least",
+    "Overlap=3": "Overlap must be 0, 1 or 2",
+    "Round3=2": "must each be 0 or 1",
+    "KeyGen=0 Sign=0 Verify=0": "one of KeyGen, Sign and Verify",
+    "Sign=0 Verify=0 KeyCache=1": "KeyCache needs",
+    "MaxAttempts=0": "MaxAttempts must be",
+    "MaxAttempts=9361": "MaxAttempts must be",
+}
+
+
+@pytest.mark.parametrize("settings", ILLEGAL)
+@pytest.mark.parametrize("command", ["keygen --key key.pem", "export --out core"])
+def test_illegal_build_is_refused_in_the_rtls_words(tmp_path, command, settings):
+    options = [f"--param={setting}" for setting in settings.split()]
+    refuse(tmp_path, command, *options, cause=ILLEGAL[settings])
+
+
+@pytest.mark.parametrize("settings", ["MaxDsps=6", "MaxAttempts=1", "MaxAttempts=9360"])
+def test_value_at_the_edge_is_legal(settings):
+    elaboration.check(presets.COMPACT.with_parameters(builds.parse(settings)))
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--param Tiles=2", "unknown parameter 'Tiles': choose from Lanes, NttStages"),
+        ("--param Lanes", "must be NAME=VALUE"),
+        ("--param Lanes=", "Lanes must be an integer, not ''"),
+        ("--param Lanes=two", "Lanes must be an integer, not 'two'"),
+        ("--param Lanes=2.0", "Lanes must be an integer"),
+        ("--param Lanes=4294967298", "must fit in 32 bits"),
+        ("--param Lanes=2 --param lanes=4", "Lanes two values, 2 and 4"),
+    ],
+)
+def test_mistyped_parameter(tmp_path, words, cause):
+    refuse(tmp_path, f"export --out core {words}", cause=cause)
+
+
+def test_parameters_are_read_as_users_type_them(tmp_path):
+    result = succeed(tmp_path, "export --out core --preset Tiny --param", " keycache = 1\r")
+    assert "tiny+KeyCache=1" in result.out
+    top = next(tmp_path.rglob("signet_engine.sv")).read_text()
+    assert "KeyCache = 1" in top and "MaxDsps = 4" in top
+
+
+def test_value_that_is_not_an_integer():
+    with pytest.raises(InputError, match="Lanes must be an integer"):
+        presets.COMPACT.with_parameters({"Lanes": 2.0})
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("keygen --key new", "status 3: verify-tiny has no key generation (KeyGen=0)"),
+        ("sign --key seed --alg ML-DSA-44 seed", "status 3: verify-tiny has no signing (Sign=0)"),
+        ("pubkey --key key --alg ML-DSA-44 --pub new", "no operation on private keys"),
+        ("verify --pub pub --alg Dilithium2 --sig sig seed", "no round-3.1 Dilithium (Round3=0)"),
+    ],
+)
+def test_command_that_a_build_lacks(tmp_path, verify_tiny, words, cause):
+    for name, size in {"seed": 32, "key": 2560, "pub": 1312, "sig": 2420}.items():
+        (tmp_path / name).write_bytes(bytes(size))
+    refuse(tmp_path, f"{words} --preset verify-tiny", cause=cause)
+
+
+@pytest.fixture(scope="module")
+def verify_tiny():
+    """Compiles it beforehand, so that a refusal is a command's only line."""
+    Device.open(preset="verify-tiny").close()
