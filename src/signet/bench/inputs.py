@@ -8,6 +8,7 @@ from tqdm import tqdm
 
 from signet import presets, vectors
 from signet.algorithms import ML_DSA, RND_BYTES, SEED_BYTES, Algorithm
+from signet.bench.counters import Run, last_run
 from signet.bench.floor import EXPECTED_ATTEMPTS
 from signet.device import Device
 from signet.errors import InputError, SignetError
@@ -29,6 +30,7 @@ class Signed(NamedTuple):
     message: bytes
     signature: bytes
     attempts: int = 0  # unknown for a signature from a file
+    run: Run | None = None  # of its signing, if that was on the device to be measured
 
 
 class Maker:
@@ -60,7 +62,8 @@ class Maker:
         for number in range(10 * _PICKED_MESSAGES):
             message = b"%032d" % number
             signature = signer.sign(alg, sk, message, rnd=DETERMINISTIC)
-            yield Signed(pk, sk, message, signature, signer.attempts)
+            run = last_run(signer) if signer is self._device else None
+            yield Signed(pk, sk, message, signature, signer.attempts, run)
 
     def _able_to(self, operation: Operation) -> Device:
         if operation in self._device.preset.operations:

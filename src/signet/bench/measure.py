@@ -1,53 +1,16 @@
 """Runs the benchmark's operations and reads the engine's counters."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from statistics import fmean
 from typing import NamedTuple
 
 from signet.algorithms import SEED_BYTES, Algorithm
+from signet.bench.counters import Measurement, Run, last_run
 from signet.bench.inputs import DETERMINISTIC, Signed, progress
 from signet.device import Device
 from signet.errors import SignetError
-from signet.ports import UNITS
 
 # Rejection sampling makes key generation vary a little with its seed.
 _REPEATS = 16
-
-
-class Run(NamedTuple):
-    cycles: int
-    attempts: int
-    wipe_cycles: int
-    busy: Mapping[str, int]
-
-
-@dataclass(frozen=True)
-class Measurement:
-    """One operation, over several inputs."""
-
-    runs: Sequence[Run]
-
-    @property
-    def cycles(self) -> float:
-        return fmean(run.cycles for run in self.runs)
-
-    @property
-    def max_cycles(self) -> int:
-        return max(run.cycles for run in self.runs)
-
-    @property
-    def attempts(self) -> float:
-        return fmean(run.attempts for run in self.runs)
-
-    @property
-    def wipe_cycles(self) -> int:
-        return max(run.wipe_cycles for run in self.runs)
-
-    @property
-    def busy(self) -> dict[str, float]:
-        """The share of the cycles in which each unit was at work."""
-        return {unit: fmean(run.busy[unit] for run in self.runs) / self.cycles for unit in UNITS}
 
 
 class Loaded(NamedTuple):
@@ -70,11 +33,14 @@ def run(device: Device, alg: Algorithm, inputs: Sequence[Signed], single: Signed
     """`single` is a message that is signed in one attempt, for a build that signs."""
 
     def measure(label: str, operation: Callable[[Signed], object]) -> Measurement:
+        # Picking the messages may already have signed them on this device.
+        if operation is sign and (made := [signed.run for signed in inputs if signed.run]):
+            return Measurement(made)
         runs = []
         for number, signed in enumerate(progress(inputs, f"{alg} {label}"), 1):
             if not operation(signed):
                 raise SignetError(f"{alg} {label} gave the wrong answer for message {number}")
-            runs.append(_last_run(device))
+            runs.append(last_run(device))
         return Measurement(runs)
 
     def sign(signed: Signed) -> bool:
@@ -87,17 +53,17 @@ def run(device: Device, alg: Algorithm, inputs: Sequence[Signed], single: Signed
 
     def sign_loaded(signed: Signed) -> bool:
         key = device.load_private_key(alg, signed.sk)
-        loads["sign"].append(_last_run(device))
+        loads["sign"].append(last_run(device))
         return key.sign(signed.message, rnd=DETERMINISTIC) == signed.signature
 
     def verify_loaded(signed: Signed) -> bool:
         key = device.load_public_key(alg, signed.pk)
-        loads["verify"].append(_last_run(device))
+        loads["verify"].append(last_run(device))
         return key.verify(signed.message, signed.signature)
 
     built = device.preset.operations
     operations = {"keygen": _keygen(device, alg)} if "keygen" in built else {}
-    loaded = {}
+    loaded: dict[str, Loaded] = {}
     for name, plain, with_key in (("sign", sign, sign_loaded), ("verify", verify, verify_loaded)):
         if name in built:
             operations[name] = measure(name, plain)
@@ -114,9 +80,5 @@ def _keygen(device: Device, alg: Algorithm) -> Measurement:
     runs = []
     for number in range(_REPEATS):
         device.keygen(alg, number.to_bytes(SEED_BYTES))
-        runs.append(_last_run(device))
+        runs.append(last_run(device))
     return Measurement(runs)
-
-
-def _last_run(device: Device) -> Run:
-    return Run(device.cycles, device.attempts, device.wipe_cycles, device.busy)

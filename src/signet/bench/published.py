@@ -29,7 +29,6 @@ class Design:
     verify: Levels
     fpga: Fpga | None = None
     second_hand: bool = False
-    mean_signing: bool = True  # or else the cycles of one attempt
 
     @property
     def label(self) -> str:
@@ -103,7 +102,6 @@ DESIGNS = (
         (None, None, 113_900),
         (None, None, 67_900),
         Fpga(13_975, 6_845, 4, 35, 163),
-        mean_signing=False,
     ),
     Design(
         "Adams Bridge (masked)",

@@ -7,7 +7,8 @@ from typing import Any
 from tabulate import SEPARATING_LINE, tabulate
 
 from signet.bench import floor
-from signet.bench.measure import Measurement, Result
+from signet.bench.counters import Measurement
+from signet.bench.measure import Result
 from signet.bench.published import DESIGNS, SECOND_HAND
 from signet.ports import UNITS
 from signet.presets import Preset

@@ -127,7 +127,7 @@ def _perform(device: Device, alg: Algorithm, operation: str) -> None:
         return
     with Maker(device) as maker:
         attempts = min(_ATTEMPTS, device.preset["MaxAttempts"])
-        pk, sk, message, signature, _ = maker.with_attempts(alg, attempts)
+        pk, sk, message, signature, *_ = maker.with_attempts(alg, attempts)
     if operation == "sign":
         correct = device.sign(alg, sk, message, rnd=DETERMINISTIC) == signature
     elif operation == "sign-loaded":

@@ -33,7 +33,9 @@ _COMMANDS = (
 )
 _OPTIONS = (
     *("--85k", "--speed", "6", "--package", "CABGA756"),
-    *("--router", "router2", "--seed", "1", "--freq", "100", "--timing-allow-fail"),
+    # The default placer leaves half as much wire again, which congests the router.
+    *("--placer", "static", "--router", "router2"),
+    *("--seed", "1", "--freq", "100", "--timing-allow-fail"),
     *("--json", _NETLIST, "--log", _LOG, "--report", _REPORT, "--detailed-timing-report"),
 )
 
@@ -99,7 +101,7 @@ class Report:
                 "",
                 tabulate(usage, headers=("", "Used", "Available"), intfmt=",", numalign="right"),
                 "",
-                f"Critical path ({self.routing_ns:.2f} ns of it is routing; only the RTL's signals)",
+                f"Critical path ({self.routing_ns:.2f} ns is routing; only the RTL's signals)",
                 "",
                 tabulate(self.critical_path, headers=("ns", "Signal"), floatfmt=".2f"),
                 "",

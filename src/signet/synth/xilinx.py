@@ -15,7 +15,7 @@ from signet.presets import Preset
 from signet.synth import hierarchy, yosys
 from signet.synth.cells import FLOW, area
 
-_LABELS = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "BRAM", "delay_ns": "Delay (ns)"}
+LABELS = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "BRAM", "delay_ns": "Delay (ns)"}
 
 _COMMANDS = (
     f"{FLOW} -top {sources.TOP}",
@@ -57,7 +57,7 @@ class Report:
     def limits(self) -> dict[str, float]:
         if self.preset.limits is None:
             return {}
-        return {key: getattr(self.preset.limits, key) for key in _LABELS if key != "ff"}
+        return {key: getattr(self.preset.limits, key) for key in LABELS if key != "ff"}
 
     @property
     def ok(self) -> bool:
@@ -69,7 +69,7 @@ class Report:
             "ok": self.ok,
             "tool": self.tool,
             "flow": FLOW,
-            **{key: getattr(self, key) for key in _LABELS},
+            **{key: getattr(self, key) for key in LABELS},
             "limits": self.limits,
             "cells": dict(self.cells),
             "critical_path": [asdict(step) for step in self.critical_path],
@@ -79,10 +79,10 @@ class Report:
 
     def text(self) -> str:
         figures = [
-            (label, getattr(self, key), self.limits.get(key)) for key, label in _LABELS.items()
+            (label, getattr(self, key), self.limits.get(key)) for key, label in LABELS.items()
         ]
         path = [(step.arrival_ns, step.cell, step.net) for step in self.critical_path]
-        over = ", ".join(_LABELS[key] for key in self._over_limit())
+        over = ", ".join(LABELS[key] for key in self._over_limit())
         name = self.preset.name
         within = f"{name} is within its limits." if self.limits else f"{name} has no limits."
         return "\n".join(
