@@ -3,11 +3,11 @@
 import argparse
 from typing import Any, NoReturn
 
-from signet.cli import bench, demo, export, kat, keygen, pubkey, sign, synth, verify
+from signet.cli import bench, demo, export, kat, keygen, pubkey, results, sign, synth, verify
 from signet.errors import InputError
 
 # Each has a docstring, `configure(parser)`, and `run(args)`, which says whether all was well.
-_COMMANDS = (demo, keygen, pubkey, sign, verify, kat, bench, synth, export)
+_COMMANDS = (demo, keygen, pubkey, sign, verify, kat, bench, synth, results, export)
 
 
 class _StoreOnce(argparse.Action):
