@@ -107,11 +107,11 @@ def test_custom_build_is_asked_only_what_it_has(few_messages, lacking, sent):
 
 
 @pytest.mark.key_cache
-def test_loaded_keys_are_reported_apart(device, few_messages):
+def test_loaded_keys_are_reported_apart(device):
     alg = ML_DSA[0]
     with inputs.Maker(device) as maker:
-        result = measure.run(device, alg, maker.picked(alg), None)
-    report = bench.Report(device.preset, "two messages", [result])
+        result = measure.run(device, alg, [maker.with_attempts(alg, 1)], None)
+    report = bench.Report(device.preset, "one message", [result])
     for operation in {"sign", "verify"}.intersection(device.preset.operations):
         figures = report.json()["algorithms"][alg.name][operation]
         assert figures["loaded_cycles"] < figures["cycles"]

@@ -94,6 +94,19 @@ def test_figures_that_stand_apart():
     assert row(ours.routed(measured()), "`compact`") == ["62.5", "8", "`from_q` to `to_q`"]
 
 
+def test_each_build_gets_its_own_cycles_and_area(monkeypatch):
+    made = measured()
+    builds = {each.preset.name: each for each in (*made.builds, made.with_key_cache)}
+    monkeypatch.setattr(measurements, "_benchmark", lambda preset, _: builds[preset.name].cycles)
+    monkeypatch.setattr(synth, "run", lambda preset: builds[preset.name].area)
+    monkeypatch.setattr(ecp5, "run", lambda preset: preset.name)
+    taken = measurements.take(None)
+    assert (taken.builds, taken.with_key_cache) == (made.builds, made.with_key_cache)
+    assert taken.routed == ["verify-tiny", "compact"]
+    assert re.fullmatch(r"Verilator [\d.]+", taken.simulator)
+    assert b"ML-DSA-65 signing" in taken.picture
+
+
 def test_manual_has_every_section():
     assert sorted(re.findall(r"<!-- results: (\S+) -->", MANUAL)) == sorted(page.SECTIONS)
 

@@ -123,7 +123,8 @@ def test_routed_clock(design, capsys):
     assert 0 < report.routing_ns < last.arrival_ns
     assert all(re.match(r"u_.*\.u_part\.sum_q\[\d\]", end.signal) for end in (first, last))
     assert len(report.endpoints) == 4
-    assert last.signal.startswith(report.endpoints[0].name)
+    arrivals = {endpoint.name: endpoint.arrival_ns for endpoint in report.endpoints}
+    assert arrivals[last.signal.rpartition("[")[0]] == pytest.approx(last.arrival_ns, abs=0.01)
     assert json.loads(json.dumps(report.json()))["utilisation"]["ff"]["used"] == 32
     assert f"{report.mhz:.1f} MHz" in report.text()
     assert ecp5.run() == report

@@ -105,7 +105,7 @@ class Report:
                 "",
                 tabulate(self.critical_path, headers=("ns", "Signal"), floatfmt=".2f"),
                 "",
-                "Latest arrivals",
+                "Latest arrivals, from a register or a pin",
                 "",
                 tabulate(self.endpoints, headers=("ns", "At"), floatfmt=".2f"),
                 "",
