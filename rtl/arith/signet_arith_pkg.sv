@@ -16,6 +16,7 @@ package signet_arith_pkg;
     logic  valid;
     coef_t a;
     coef_t b;
+    coef_t c;
   } loan_t;
 
   typedef logic signed [CoefBits:0] signed_coef_t;  // in (-Q, Q)

@@ -38,8 +38,10 @@ module signet_butterfly
       .Dsps(Dsps)
   ) u_multiplier (
       .clk_i,
+      .clear_i,
       .a_i(loan_i.valid ? loan_i.a : canonical(early_difference_q)),
       .b_i(loan_i.valid ? loan_i.b : twiddle_i),
+      .c_i(loan_i.valid ? loan_i.c : '0),
       .product_o
   );
 

@@ -14,7 +14,7 @@ module signet_commutator
     input  logic              clear_i,
     input  logic              swap_i,
     input  logic  [      1:0] paired_before_i,  // goes with data_i
-    input  logic  [      1:0] paired_after_i,   // comes Distance cycles later
+    input  logic  [      1:0] paired_after_i,  // comes Distance cycles later
     input  coef_t [Lanes-1:0] data_i,
     output coef_t [Lanes-1:0] data_o
 );

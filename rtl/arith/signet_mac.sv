@@ -1,8 +1,9 @@
 // The multiply-accumulate unit: accumulator (or 0) + factor * vector / 256, coefficient by
-// coefficient, where the factor is an entry of the matrix, a polynomial of the key, or 1.
+// coefficient, where the factor is an entry of the matrix or a polynomial of the key. For a
+// signature's response it is (vector + key * challenge) / 256 instead.
 //
-// An instruction takes 256 / MacLanes cycles and the next may follow without a gap. The accumulators
-// are the unit's own; a finished sum goes to the sum bank.
+// An instruction takes 256 / MacLanes cycles and the next may follow without a gap. The
+// accumulators are the unit's own; a finished sum goes to the sum bank.
 module signet_mac
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -12,13 +13,14 @@ module signet_mac
     parameter int MacLanes = Lanes,  // Lanes or 1
     parameter bit Borrows = 0,  // its one multiplier from the transform unit
     parameter int SpareDsps = 2,  // so many multipliers get a second DSP block
+    parameter bit Signs = 1,
     parameter int Accumulators = 16,
     localparam int GroupBits = $clog2(256 / Lanes),
     localparam int StepBits = $clog2(256 / MacLanes)
 ) (
     input  logic                              clk_i,
     input  wipe_t                             wipe_i,
-    input  logic                              odd_attempt_i,
+    input  logic     [                   1:0] turns_i,
     input  logic                              valid_i,
     output logic                              ready_o,
     input  mac_t                              instr_i,
@@ -35,6 +37,7 @@ module signet_mac
     output logic                              read_vector_o,
     output logic     [SlotBits+GroupBits-1:0] vector_addr_o,
     input  coef_t    [             Lanes-1:0] vector_i,
+    input  coef_t    [             Lanes-1:0] challenge_i,  // read like key_i
     output logic                              write_sum_o,
     output logic     [SlotBits+GroupBits-1:0] sum_addr_o,
     output coef_t    [             Lanes-1:0] sum_o
@@ -81,38 +84,39 @@ module signet_mac
   assign group = reading_q.index[StepBits-1-:GroupBits];
   assign read_matrix_o = reading_q.valid && reading_q.instr.factor == FactorMatrix;
   assign matrix_addr_o = {reading_q.instr.factor_slot, reading_q.index};
-  assign read_key_o = reading_q.valid && reading_q.instr.factor == FactorKey;
+  assign read_key_o = reading_q.valid && reading_q.instr.factor != FactorMatrix;
   assign key_addr_o = {reading_q.instr.factor_slot, group};
   assign read_vector_o = reading_q.valid;
-  assign vector_addr_o = {slot_in_attempt(SlotBits'(reading_q.instr.vector), odd_attempt_i), group};
+  assign vector_addr_o = {SlotBits'(in_ring(reading_q.instr.vector, turns_i)), group};
 
   coef_t [MacLanes-1:0] accumulator, totals;
+  logic responding;
+
+  assign responding = Signs && multiplying.instr.factor == FactorResponse;
 
   for (genvar lane = 0; lane < MacLanes; lane++) begin : g_lane
     int source;
-    coef_t factor;
+    coef_t factor, operand, mask;
     product_t product;
 
     assign source = lane + int'(multiplying.index) % StepsInGroup;
 
-    always_comb begin
-      case (multiplying.instr.factor)
-        FactorMatrix: factor = matrix_i[lane];
-        FactorKey: factor = key_i[source];
-        default: factor = coef_t'(1);
-      endcase
-    end
+    assign factor = multiplying.instr.factor == FactorMatrix ? matrix_i[lane] : key_i[source];
+    assign operand = responding ? challenge_i[source] : vector_i[source];
+    assign mask = responding ? vector_i[source] : '0;
 
     if (Borrows) begin : g_borrowed
-      assign loan_o  = '{multiplying.valid, vector_i[source], factor};
+      assign loan_o  = '{multiplying.valid, operand, factor, mask};
       assign product = product_i;
     end else begin : g_own
       signet_multiplier #(
           .Dsps(lane < SpareDsps ? 2 : 1)
       ) u_multiplier (
           .clk_i,
-          .a_i      (vector_i[source]),
+          .clear_i  (wipe_i.clear),
+          .a_i      (operand),
           .b_i      (factor),
+          .c_i      (mask),
           .product_o(product)
       );
     end
@@ -137,10 +141,10 @@ module signet_mac
       .clk_i,
       .wipe_i,
       .write_i(writing.valid && writing.instr.keep),
-      .waddr_i({slot_in_attempt(SlotBits'(writing.instr.accumulator), odd_attempt_i), writing.index}),
+      .waddr_i({SlotBits'(in_ring(writing.instr.accumulator, turns_i)), writing.index}),
       .wdata_i(totals),
       .read_i (fetching.valid && fetching.instr.add),
-      .raddr_i({slot_in_attempt(SlotBits'(fetching.instr.accumulator), odd_attempt_i), fetching.index}),
+      .raddr_i({SlotBits'(in_ring(fetching.instr.accumulator, turns_i)), fetching.index}),
       .rdata_o(accumulator)
   );
 

@@ -1,7 +1,7 @@
 // product / 2^26 mod Q, in three cycles, for a product of two coefficients.
 //
-// 2^-13 = -1023 mod Q, so a value high * 2^13 + low, divided by 2^13, is high - 1023 * low. Two such
-// steps leave a result in (-Q, 2^20].
+// 2^-13 = -1023 mod Q, so a value high * 2^13 + low, divided by 2^13, is high - 1023 * low. Two
+// such steps leave a result in (-Q, 2^20].
 module signet_montgomery
   import signet_pkg::*;
   import signet_arith_pkg::*;

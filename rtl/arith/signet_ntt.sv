@@ -3,7 +3,8 @@
 //
 // A transform is 8 / Stages passes through the pipeline, of 256 / Lanes cycles each. Several
 // transforms take turns, so that one fills the pipeline while another drains into the scratch
-// memory. They end in the order in which they began.
+// memory. They end in the order in which they began, and done_o comes as soon as a reader in
+// natural order, at a group a cycle, can no longer catch up with the writing.
 module signet_ntt
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -17,37 +18,39 @@ module signet_ntt
     localparam int GroupBits = $clog2(256 / Lanes),
     localparam int AddrBits = SlotBits + GroupBits
 ) (
-    input  logic                       clk_i,
-    input  wipe_t                      wipe_i,
-    input  logic                       valid_i,
-    output logic                       ready_o,
-    input  ntt_t                       instr_i,
-    output logic                       done_o,
-    output logic                       busy_o,
-    output logic                       empty_o,
-    input  loan_t                      loan_i,
-    output product_t                   product_o,
-    output logic                       read_plain_o,
-    output logic                       read_sum_o,
-    output logic       [ AddrBits-1:0] raddr_o,
-    input  coef_t      [    Lanes-1:0] plain_i,
-    input  coef_t      [    Lanes-1:0] sum_i,
-    output logic                       write_o,
-    output transform_e                 wkind_o,
-    output logic       [ AddrBits-1:0] waddr_o,
-    output coef_t      [    Lanes-1:0] wdata_o
+    input  logic                      clk_i,
+    input  wipe_t                     wipe_i,
+    input  logic                      valid_i,
+    output logic                      ready_o,
+    input  ntt_t                      instr_i,
+    output logic                      done_o,
+    output logic                      busy_o,
+    output logic                      empty_o,
+    input  loan_t                     loan_i,
+    output product_t                  product_o,
+    output logic                      read_plain_o,
+    output logic                      read_sum_o,
+    output logic       [AddrBits-1:0] raddr_o,
+    input  coef_t      [   Lanes-1:0] plain_i,
+    input  coef_t      [   Lanes-1:0] sum_i,
+    output logic                      write_o,
+    output transform_e                wkind_o,
+    output logic       [AddrBits-1:0] waddr_o,
+    output coef_t      [   Lanes-1:0] wdata_o
 );
 
   localparam int LaneBits = $clog2(Lanes);
   localparam int Routes = 16 / Stages;
   localparam int RouteBits = $clog2(Routes);
   // Enough transforms under way to cover the latency of a pass.
-  localparam int PassLatency = (ButterflyCycles + 2) * Stages + 2 ** Stages % 256 + 48;
-  localparam int ContextBits = $clog2(PassLatency / 2 ** GroupBits + (Stages == 8 ? 3 : 2));
+  localparam int ContextBits = $clog2((pass_latency(LaneBits, Stages) + 8) / 2 ** GroupBits + 2);
   localparam int Contexts = 2 ** ContextBits;
 
   typedef logic [RouteBits-1:0] route_t;
   typedef logic [GroupBits-1:0] group_t;
+
+  localparam group_t ForwardLag = group_t'(worst_lag(LaneBits, Stages, Routes - 2));
+  localparam group_t InverseLag = group_t'(worst_lag(LaneBits, Stages, Routes - 1));
 
   typedef struct packed {
     transform_e             kind;
@@ -73,7 +76,7 @@ module signet_ntt
   logic [ContextBits-1:0] next_scratch_q;
   logic [ContextBits:0] under_way_q;
 
-  logic free, begins, resumable;
+  logic free, begins, ends, resumable;
   route_t resumed_route;
   job_t resumed_job;
 
@@ -96,7 +99,7 @@ module signet_ntt
         source_q <= SlotBits'(instr_i.source);
         next_scratch_q <= next_scratch_q + 1'b1;
       end
-      if (begins != done_o) under_way_q <= begins ? under_way_q + 1'b1 : under_way_q - 1'b1;
+      if (begins != ends) under_way_q <= begins ? under_way_q + 1'b1 : under_way_q - 1'b1;
     end
   end
 
@@ -117,13 +120,23 @@ module signet_ntt
     end
   end
 
-  assign read_plain_o = reading_q && route_q == 0;
-  assign read_sum_o = reading_q && route_q == 1;
-  assign raddr_o = {source_q, read_groups[route_q]};
+  // The read address reaches three memories, so it has a register of its own.
+  logic read_scratch_q;
+  logic [ContextBits:0] scratch_slot_q;
+
+  always_ff @(posedge clk_i) begin
+    read_plain_o <= reading_q && route_q == 0;
+    read_sum_o <= reading_q && route_q == 1;
+    read_scratch_q <= reading_q && !is_first(route_q);
+    raddr_o <= {source_q, read_groups[route_q]};
+    scratch_slot_q <= {1'(route_q >> 1), job_q.scratch};
+  end
+
   assign write_o = leaving && is_last(leaving_route);
   assign wkind_o = leaving_job.kind;
   assign waddr_o = {leaving_job.target, write_groups[leaving_route]};
-  assign done_o = write_o && leaving_cycle == '1;
+  assign ends = write_o && leaving_cycle == '1;
+  assign done_o = write_o && leaving_cycle == (leaving_route[0] ? InverseLag : ForwardLag);
 
   // ---- The pipeline, and the jobs of the passes that are in it.
 
@@ -135,7 +148,7 @@ module signet_ntt
 
   signet_delay #(
       .Width (1 + RouteBits + GroupBits),
-      .Cycles(2)
+      .Cycles(3)
   ) u_read_latency (
       .clk_i,
       .clear_i(wipe_i.clear),
@@ -182,7 +195,7 @@ module signet_ntt
   if (Stages == 8) begin : g_single_pass
     logic unused_scratch;
     assign {resumable, resumed_route, resumed_job, scratch} = '0;
-    assign unused_scratch = ^leaving_job.scratch;
+    assign unused_scratch = ^{leaving_job.scratch, read_scratch_q, scratch_slot_q};
   end else begin : g_scratch
     // A pass does not write the words that it reads in the same order, so one that does both
     // alternates between two halves.
@@ -204,9 +217,9 @@ module signet_ntt
     );
 
     signet_bank #(
-        .Width   (Lanes * CoefBits),
-        .Depth   (Halves * Contexts * 2 ** GroupBits),
-        .AddrBits(1 + ContextBits + GroupBits),
+        .Width    (Lanes * CoefBits),
+        .Depth    (Halves * Contexts * 2 ** GroupBits),
+        .AddrBits (1 + ContextBits + GroupBits),
         .BlockBits(BlockBits)
     ) u_scratch (
         .clk_i,
@@ -214,8 +227,8 @@ module signet_ntt
         .write_i(leaving && !is_last(leaving_route)),
         .waddr_i({!leaving_route[1], leaving_job.scratch, write_groups[leaving_route]}),
         .wdata_i(wdata_o),
-        .read_i (reading_q && !is_first(route_q)),
-        .raddr_i({route_q[1], job_q.scratch, read_groups[route_q]}),
+        .read_i (read_scratch_q),
+        .raddr_i({scratch_slot_q, raddr_o[GroupBits-1:0]}),
         .rdata_o(scratch)
     );
   end

@@ -1,8 +1,8 @@
 // Stages layers of a transform, with Lanes / 2 butterflies to a layer. signet_ntt_pkg explains the
 // order of the coefficients.
 //
-// A pass is 256 / Lanes groups in consecutive cycles, counted by cycle_i, which is 0 between passes.
-// Passes of any route may follow each other without a gap. Nothing stalls.
+// A pass is 256 / Lanes groups in consecutive cycles, counted by cycle_i, which is 0 between
+// passes. Passes of any route may follow each other without a gap. Nothing stalls.
 module signet_ntt_pipeline
   import signet_pkg::*;
   import signet_arith_pkg::*;
@@ -15,18 +15,18 @@ module signet_ntt_pipeline
     localparam int RouteBits = $clog2(Routes),
     localparam int GroupBits = $clog2(256 / Lanes)
 ) (
-    input  logic                  clk_i,
-    input  logic                  clear_i,
-    input  logic                  valid_i,
-    input  logic  [RouteBits-1:0] route_i,
-    input  logic  [GroupBits-1:0] cycle_i,
-    input  coef_t [    Lanes-1:0] data_i,
-    output logic                  valid_o,
-    output logic  [RouteBits-1:0] route_o,
-    output logic  [GroupBits-1:0] cycle_o,
-    output coef_t [    Lanes-1:0] data_o,
-    input  loan_t                 loan_i,
-    output product_t              product_o
+    input  logic                     clk_i,
+    input  logic                     clear_i,
+    input  logic                     valid_i,
+    input  logic     [RouteBits-1:0] route_i,
+    input  logic     [GroupBits-1:0] cycle_i,
+    input  coef_t    [    Lanes-1:0] data_i,
+    output logic                     valid_o,
+    output logic     [RouteBits-1:0] route_o,
+    output logic     [GroupBits-1:0] cycle_o,
+    output coef_t    [    Lanes-1:0] data_o,
+    input  loan_t                    loan_i,
+    output product_t                 product_o
 );
 
   localparam int LaneBits = $clog2(Lanes);

@@ -2,10 +2,11 @@
 // Everything here runs at elaboration.
 //
 // A polynomial passes by as 2^(8 - lane_bits) groups of 2^lane_bits lanes, so the eight bits of a
-// coefficient's index are spread over eight "places": the bits of its lane, then those of its cycle.
-// Layer b of a transform pairs the coefficients that differ in index bit b, so that bit must be in
-// a lane. Commutator c, before stage c, brings it there: it swaps place 0 with one bit of the cycle.
-// A last commutator, after the last stage, lets the inverse transform end in natural order too.
+// coefficient's index are spread over eight "places": the bits of its lane, then those of its
+// cycle. Layer b of a transform pairs the coefficients that differ in index bit b, so that bit must
+// be in a lane. Commutator c, before stage c, brings it there: it swaps place 0 with one bit of the
+// cycle. A last commutator, after the last stage, lets the inverse transform end in natural order
+// too.
 package signet_ntt_pkg;
   import signet_pkg::*;
   import signet_arith_pkg::*;
@@ -21,6 +22,12 @@ package signet_ntt_pkg;
   // The bit of the cycle that a commutator swaps. Low bits need short delays.
   function automatic int swapped_bit(int lane_bits, int stages, int commutator);
     return commutator % (stages < 8 - lane_bits ? stages : 8 - lane_bits);
+  endfunction
+
+  function automatic int pass_latency(int lane_bits, int stages);
+    int cycles = ButterflyCycles * stages;
+    for (int c = 0; c <= stages; c++) cycles += 2 ** swapped_bit(lane_bits, stages, c) + 1;
+    return cycles;
   endfunction
 
   // The index bit that a commutator brings to place 0, or -1 if it rests.
@@ -86,6 +93,15 @@ package signet_ntt_pkg;
   function automatic int address_bit(int lane_bits, layout_t layout, int cycle_bit);
     logic [2:0] index_bit = layout[lane_bits+cycle_bit];
     return (index_bit == 0 ? int'(layout[0]) : int'(index_bit)) - lane_bits;
+  endfunction
+
+  // The most by which a route writes a group later than its place in natural order.
+  function automatic int worst_lag(int lane_bits, int stages, int route);
+    layout_t layout = layout_of(lane_bits, stages, route, stages + 1);
+    int lag = 0;
+    for (int b = 0; b < 8 - lane_bits; b++)
+      lag += larger(0, 2 ** b - 2 ** address_bit(lane_bits, layout, b));
+    return lag;
   endfunction
 
   function automatic int swap_bits(int lane, int paired);  // bit 0 with bit `paired`

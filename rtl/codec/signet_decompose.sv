@@ -1,9 +1,9 @@
-// Decompose (FIPS 204, Algorithm 36), in three cycles. Of the low part it gives all that the standard
-// asks about it: whether it is positive, and whether its size is gamma2 - beta or more.
+// Decompose (FIPS 204, Algorithm 36), in three cycles. Of the low part it gives all that the
+// standard asks about it: whether it is positive, and whether its size is gamma2 - beta or more.
 //
 // The high part steps up just above each odd multiple of gamma2. The top six bits of r tell the
-// nearest such boundary, and the distance to it tells the rest. gamma2 is a multiple of 256 and beta
-// is less, so the distance is needed only in blocks of 256.
+// nearest such boundary, and the distance to it tells the rest. gamma2 is a multiple of 256 and
+// beta is less, so the distance is needed only in blocks of 256.
 module signet_decompose
   import signet_pkg::*;
 (

@@ -1,5 +1,6 @@
-// HintBitUnpack (FIPS 204, Algorithm 21), as a cursor that walks the encoding beside the store unit.
-// Rows go from 0 to k - 1 in order, and then the padding is checked as if it were one more group.
+// HintBitUnpack (FIPS 204, Algorithm 21), as a cursor that walks the encoding beside the store
+// unit. Rows go from 0 to k - 1 in order, and then the padding is checked as if it were one more
+// group.
 //
 // A group is held back one cycle for each of its hints. An index that is out of order is never met,
 // and is still pending when its row ends. So is a count that decreases, or is over omega.
@@ -15,13 +16,12 @@ module signet_hint_decoder
     input  logic                   write_i,
     input  logic   [          3:0] waddr_i,
     input  word_t                  wdata_i,
-    input  logic                   start_i,     // a row, or the padding, begins in the next cycle
+    input  logic                   start_i,  // a row, or the padding, begins in the next cycle
     input  logic                   padding_i,
-    input  logic   [          2:0] row_i,
     input  logic   [GroupBits-1:0] group_i,
     output logic                   valid_o,
     input  logic                   take_i,
-    input  logic                   last_i,      // goes with take_i
+    input  logic                   last_i,  // goes with take_i
     output logic   [    Lanes-1:0] hints_o,
     output logic                   malformed_o
 );
@@ -36,12 +36,12 @@ module signet_hint_decoder
   } state_e;
 
   state_e state_q;
-  logic [6:0] cursor_q, position;
+  logic [6:0] cursor_q, count_at_q, position;
   logic [7:0] count_q, index_q, stored;
   logic pending_q, hit, more;
   word_t word;
 
-  assign position = state_q == Count ? 7'(omega(level_i)) + 7'(row_i) : cursor_q;
+  assign position = state_q == Count ? count_at_q : cursor_q;
   assign stored = word[8*position[2:0]+:8];
 
   signet_table #(
@@ -65,10 +65,11 @@ module signet_hint_decoder
   always_ff @(posedge clk_i) begin
     if (wipe_i.clear) begin
       state_q <= Idle;
-      {cursor_q, count_q, index_q, pending_q, hints_o, malformed_o} <= '0;
+      {cursor_q, count_at_q, count_q, index_q, pending_q, hints_o, malformed_o} <= '0;
     end else begin
       if (state_q == Count) begin
         count_q <= padding_i ? 8'(omega(level_i)) : stored;
+        count_at_q <= count_at_q + 1'b1;
         state_q <= First;
       end
       if (state_q == First || hit) begin
@@ -78,7 +79,7 @@ module signet_hint_decoder
       end
       if (take_i && last_i) state_q <= Idle;
       if (start_i) state_q <= Count;
-      if (write_i) cursor_q <= '0;
+      if (write_i) {cursor_q, count_at_q} <= {7'd0, 7'(omega(level_i))};
 
       if (take_i) hints_o <= '0;
       else if (hit) hints_o[index_q[LaneBits-1:0]] <= 1'b1;

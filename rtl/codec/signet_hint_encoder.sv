@@ -1,6 +1,6 @@
-// HintBitPack (FIPS 204, Algorithm 20). Takes the hints of rows 0 to k - 1 in order, a group a cycle,
-// and then gives any byte of their encoding, or 0 past its end,
-// a cycle after it is asked for.
+// HintBitPack (FIPS 204, Algorithm 20). Takes the hints of rows 0 to k - 1 in order, a group a
+// cycle, and then gives any byte of their encoding, or 0 past its end, a cycle after it is asked
+// for.
 module signet_hint_encoder
   import signet_pkg::*;
 #(
@@ -10,7 +10,7 @@ module signet_hint_encoder
     input  logic                   clk_i,
     input  wipe_t                  wipe_i,
     input  level_e                 level_i,
-    input  logic                   restart_i,   // before row 0
+    input  logic                   restart_i,  // before row 0
     input  logic                   valid_i,
     input  logic   [          2:0] row_i,
     input  logic   [GroupBits-1:0] group_i,

@@ -1,4 +1,4 @@
-// The load unit: makes a polynomial from words of the word memory or of the hash unit's output, at a
+// The load unit: makes a polynomial from words of the word memory, the input or the hash unit, at a
 // group or a word a cycle, whichever is slower.
 //
 // Every format comes down to fields that each stand for the coefficient `offset - field`. The
@@ -21,16 +21,21 @@ module signet_load
     input  load_t                  instr_i,
     output logic                   done_o,
     output logic                   busy_o,
-    output logic                   refuse_o,         // a field is out of range
+    output logic                   refuse_o,  // a field is out of range
     output logic                   read_o,
     output span_t                  span_o,
     input  logic                   word_valid_i,
     output logic                   word_ready_o,
     input  word_t                  word_i,
-    input  logic                   word_last_i,
+    input  logic                   beat_valid_i,
+    output logic                   beat_ready_o,
+    input  beat_t                  beat_i,
+    output logic                   input_short_o,
+    output logic                   samples_mask_o,
     input  logic                   squeeze_valid_i,
     output logic                   squeeze_ready_o,
     input  word_t                  squeeze_i,
+    output logic                   squeezed_o,  // no more of this hash is needed
     output logic                   write_plain_o,
     output logic   [ AddrBits-1:0] plain_addr_o,
     output coef_t  [    Lanes-1:0] plain_o,
@@ -69,13 +74,15 @@ module signet_load
 
   // ---- Control.
 
-  localparam int Widths[6] = '{3, 4, T1Bits, T0Bits, 18, 20};
+  localparam int Widths[6] = '{T1Bits, 18, 20, 3, 4, T0Bits};
+  localparam int WidthsBuilt = Private ? $size(Widths) : 3;
 
   load_t instr, instr_q;
   logic [4:0] width_q;
-  logic [$size(Widths)-1:0] is_width_q;
+  logic [WidthsBuilt-1:0] is_width_q;
   field_t offset_q;
-  logic sampled_q, drained_q, start, idle, valid_q;
+  logic [6:0] words_left_q;
+  logic sampled_q, drained_q, start, idle, valid_q, takes, drains, ball_valid;
   logic [GroupBits-1:0] group_q;
 
   // Verification's formats come first, so that a build with no others can drop their logic.
@@ -88,34 +95,52 @@ module signet_load
   assign start = valid_i && ready_o;
   assign idle = !busy_o || wipe_i.clear;
   assign done_o = valid_q && group_q == '1;
-  assign read_o = start && !is_sampled(instr.format);
+  assign read_o = start && !is_sampled(instr.format) && instr.format != DecodeZ;
   assign span_o = '{addr: instr.addr, words: WordAddrBits'(4 * width_of(instr.format))};
 
   always_ff @(posedge clk_i) begin
     if (wipe_i.clear) begin
       {busy_o, instr_q, width_q, is_width_q, offset_q, sampled_q, drained_q, group_q} <= '0;
+      words_left_q <= '0;
     end else if (start) begin
       {busy_o, drained_q, group_q} <= {2'b10, GroupBits'(0)};
       instr_q <= instr;
       width_q <= 5'(width_of(instr.format));
-      for (int w = 0; w < $size(Widths); w++)
-        is_width_q[w] <= width_of(instr.format) == Widths[w] && (Private || !(Widths[w] inside {3, 4, T0Bits}));
+      for (int w = 0; w < WidthsBuilt; w++) is_width_q[w] <= width_of(instr.format) == Widths[w];
       offset_q <= field_t'(offset_of(instr.format));
+      words_left_q <= span_o.words[6:0];
       sampled_q <= is_sampled(instr.format);
     end else begin
-      if (word_valid_i && word_ready_o && word_last_i) drained_q <= 1'b1;
+      if (takes) words_left_q <= words_left_q - 1'b1;
+      if (drains) drained_q <= 1'b1;
       if (valid_q) group_q <= group_q + 1'b1;
       if (done_o) busy_o <= 1'b0;
     end
   end
 
-  // ---- From words to fields. Past the end of its words, the unpacker is fed zeros.
+  // ---- From words to fields. What the unpacker sees past the last word does not count.
 
-  logic wants_word, bits_valid;
+  logic from_input, offered, wants_word, asks, bits_valid;
   logic [Lanes*FieldBits-1:0] bits;
 
-  assign word_ready_o = busy_o && !sampled_q && wants_word;
-  assign squeeze_ready_o = busy_o && sampled_q && wants_word;
+  assign from_input = instr_q.format == DecodeZ;
+  assign offered = sampled_q ? squeeze_valid_i : from_input ? beat_valid_i : word_valid_i;
+  assign asks = busy_o && !drained_q && wants_word;
+  assign takes = asks && offered;
+  assign word_ready_o = asks && !sampled_q && !from_input;
+  assign beat_ready_o = asks && from_input;
+  assign squeeze_ready_o = asks && sampled_q;
+  assign input_short_o = takes && from_input && beat_i.last;
+  assign samples_mask_o = instr_q.format == DecodeSampleMask;
+  assign squeezed_o = drains && sampled_q;
+
+  always_comb begin
+    case (instr_q.format)
+      DecodeSampleSecret: drains = done_o;
+      DecodeSampleChallenge: drains = ball_valid && !drained_q;
+      default: drains = takes && words_left_q == 1;
+    endcase
+  end
 
   signet_unpacker #(
       .MaxBits(Lanes * FieldBits),
@@ -124,14 +149,14 @@ module signet_load
       .clk_i,
       .clear_i     (idle),
       .step_i      (8'(width_q) << $clog2(Lanes)),
-      .word_valid_i(sampled_q ? squeeze_valid_i : word_valid_i || drained_q),
+      .word_valid_i(offered || drained_q),
       .word_ready_o(wants_word),
-      .word_i      (sampled_q ? squeeze_i : drained_q ? '0 : word_i),
+      .word_i      (sampled_q ? squeeze_i : from_input ? beat_i.data : word_i),
       .valid_o     (bits_valid),
       .bits_o      (bits)
   );
 
-  logic bounded_valid, ball_valid;
+  logic bounded_valid;
   logic [Lanes-1:0][3:0] bounded;
   logic [Lanes-1:0][1:0] ball;
 
@@ -166,7 +191,7 @@ module signet_load
   always_comb begin
     fields = '0;
     fields_valid = bits_valid;
-    for (int w = 0; w < $size(Widths); w++)
+    for (int w = 0; w < WidthsBuilt; w++)
       for (int lane = 0; lane < Lanes; lane++)
         for (int b = 0; b < Widths[w]; b++)
           fields[lane][b] |= is_width_q[w] && bits[lane*Widths[w]+b];
@@ -231,6 +256,6 @@ module signet_load
   assign small_addr_o = {instr_q.row, group_q};
 
   logic unused_addr;
-  assign unused_addr = ^instr_q.addr;
+  assign unused_addr = ^{instr_q.addr, beat_i.bytes};
 
 endmodule

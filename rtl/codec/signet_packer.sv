@@ -10,7 +10,7 @@ module signet_packer
 ) (
     input  logic                clk_i,
     input  logic                clear_i,
-    input  logic  [MaxBits-1:0] bits_i,      // zero above the group, and when there is none
+    input  logic  [MaxBits-1:0] bits_i,  // zero above the group, and when there is none
     input  logic  [5:GrainBits] position_i,
     input  logic                take_i,
     output word_t               word_o

@@ -1,7 +1,8 @@
-// One lane of the store unit: from a coefficient r of a result, the field that a format encodes, and
-// the verdicts on it, in RoundCycles.
+// One lane of the store unit: from a coefficient r of a result, the field that a format encodes,
+// and the verdicts on it, in RoundCycles.
 //
-// small_i is the coefficient's companion in the small bank: eta - s2, or the high part of w - c * s2.
+// small_i is the coefficient's companion in the small bank: eta - s2, or the high part of w - c *
+// s2.
 module signet_round
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -12,10 +13,10 @@ module signet_round
     input  logic                      clk_i,
     input  logic                      clear_i,
     input  level_e                    level_i,
-    input  encode_e [RoundCycles-1:0] format_i,     // of the coefficient in each stage
+    input  encode_e [RoundCycles-1:0] format_i,  // of the coefficient in each stage
     input  coef_t                     r_i,
     input  small_t                    small_i,
-    input  logic                      hint_i,       // goes with the last stage
+    input  logic                      hint_i,  // goes with the last stage
     output field_t                    field_o,
     output logic                      too_large_o,
     output logic                      hint_o
@@ -90,7 +91,8 @@ module signet_round
     sum_q <= {1'b0, r_i} + {1'b0, s2_residue};
     value_q <= reduce_once(sum_q);
     shifted_q <= value_q + shift;
-    large_q <= format_i[2] inside {EncodeZ, EncodeCheckCt0} && value_q >= bound && value_q <= minus_bound;
+    large_q <= format_i[2] inside {EncodeZ, EncodeCheckCt0} &&
+        value_q >= bound && value_q <= minus_bound;
 
     too_large_o <= Private && (large_q || (format_i[3] == EncodeCheckLow && low_too_large));
     hint_o <= high != companion;  // MakeHint (Algorithm 39)
@@ -99,7 +101,8 @@ module signet_round
     field_o <= Private ? ~shifted_q[FieldBits-1:0] : '0;
     if (Private && format_i[3] == EncodeT1) field_o[T1Bits-1:0] <= shifted_q[CoefBits-1:T0Bits];
     else if (Private && format_i[3] == EncodeSecret) field_o[SmallBits-1:0] <= companion;
-    else if (!Private || !(format_i[3] inside {EncodeT0, EncodeZ})) field_o[SmallBits-1:0] <= hinted;
+    else if (!Private || !(format_i[3] inside {EncodeT0, EncodeZ}))
+      field_o[SmallBits-1:0] <= hinted;
   end
 
   logic unused_stage;

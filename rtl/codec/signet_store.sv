@@ -1,6 +1,6 @@
 // The store unit: rounds and checks a polynomial of the result bank, and packs it into the word
-// memory, at a group or a word a cycle, whichever is slower. The next instruction may follow without
-// a gap. All pacing is done at the start of the pipeline; nothing after it stalls.
+// memory, at a group or a word a cycle, whichever is slower. The next instruction may follow
+// without a gap. All pacing is done at the start of the pipeline; nothing after it stalls.
 module signet_store
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -20,8 +20,8 @@ module signet_store
     input  store_t                    instr_i,
     output logic                      done_o,
     output logic                      busy_o,
-    output logic                      reject_o,       // a norm is too large, or hints are too many
-    output logic                      refuse_o,       // the signature's hints are malformed
+    output logic                      reject_o,  // a norm is too large, or hints are too many
+    output logic                      refuse_o,  // the signature's hints are malformed
     input  logic                      write_hints_i,
     input  logic   [             3:0] hints_addr_i,
     input  word_t                     hints_i,
@@ -95,7 +95,7 @@ module signet_store
 
   assign final_group = index_q == last_index;
   assign wide = MaxBits > WordBits && group_bits_q > $bits(owed)'(WordBits / Grain);
-  assign owed = owed_q + (step.group ? group_bits_q : '0);
+  assign owed = step.group ? owed_q + group_bits_q : owed_q;
 
   assign step.group = groups_left_q && (MaxBits <= WordBits || owed_q[7:6] == '0) &&
       (hints_ready || !walks_hints(instr_q.format));
@@ -139,7 +139,6 @@ module signet_store
         .wdata_i    (hints_i),
         .start_i    (valid_i && ready_o && walks_hints(instr.format)),
         .padding_i  (instr_q.format == EncodeCheckPadding),
-        .row_i      (instr_q.row),
         .group_i    (index_q[GroupBits-1:0]),
         .valid_o    (hints_ready),
         .take_i     (step.group && walks_hints(instr_q.format)),
@@ -164,7 +163,7 @@ module signet_store
   step_t rounded;
 
   always_ff @(posedge clk_i) steps_q <= wipe_i.clear ? '0 : {steps_q[Packed-1:1], step};
-  always_comb for (int stage = 0; stage < RoundCycles; stage++) formats[stage] = steps_q[2+stage].format;
+  always_comb for (int s = 0; s < RoundCycles; s++) formats[s] = steps_q[2+s].format;
   assign rounded = steps_q[Rounded];
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
@@ -210,7 +209,8 @@ module signet_store
       .byte_o    (hint_byte)
   );
 
-  always_ff @(posedge clk_i) reject_o <= Private && ((rounded.group && |too_large) || too_many_hints);
+  always_ff @(posedge clk_i)
+    reject_o <= Private && ((rounded.group && |too_large) || too_many_hints);
 
   // ---- Packing.
 
@@ -224,12 +224,14 @@ module signet_store
     joined = '0;
     for (int w = 0; w < WidthsBuilt; w++)
       for (int lane = 0; lane < Lanes; lane++)
-        for (int b = 0; b < Widths[w]; b++) joined[lane*Widths[w]+b] |= is_width_q[w] && fields[lane][b];
+        for (int b = 0; b < Widths[w]; b++)
+          joined[lane*Widths[w]+b] |= is_width_q[w] && fields[lane][b];
     if (Private && rounded.format == EncodeHints) joined[7:0] = hint_byte;
   end
 
   always_ff @(posedge clk_i) begin
-    for (int w = 0; w < WidthsBuilt; w++) is_width_q[w] <= width_of(formats[RoundCycles-1]) == Widths[w];
+    for (int w = 0; w < WidthsBuilt; w++)
+      is_width_q[w] <= width_of(formats[RoundCycles-1]) == Widths[w];
     joined_q <= rounded.group ? joined : '0;
   end
 

@@ -11,14 +11,14 @@ module signet_bank
     // How many bits of a word go to block RAM, while the rest go to LUTs. -1 leaves it to the tool.
     parameter int BlockBits = -1
 ) (
-    input  logic                clk_i,
-    input  wipe_t               wipe_i,
-    input  logic                write_i,
-    input  logic [AddrBits-1:0] waddr_i,
-    input  logic [   Width-1:0] wdata_i,
-    input  logic                read_i,
-    input  logic [AddrBits-1:0] raddr_i,
-    output logic [   Width-1:0] rdata_o
+    input  logic                 clk_i,
+    input  wipe_t                wipe_i,
+    input  logic                 write_i,
+    input  logic  [AddrBits-1:0] waddr_i,
+    input  logic  [   Width-1:0] wdata_i,
+    input  logic                 read_i,
+    input  logic  [AddrBits-1:0] raddr_i,
+    output logic  [   Width-1:0] rdata_o
 );
 
   localparam int UsedBits = $clog2(Depth);

@@ -7,14 +7,14 @@ module signet_fifo
     parameter int AddrBits = 2,
     parameter bit DataCleared = 0  // see signet_table
 ) (
-    input  logic             clk_i,
-    input  wipe_t            wipe_i,
-    input  logic             valid_i,
-    output logic             ready_o,
-    input  logic [Width-1:0] data_i,
-    output logic             valid_o,
-    input  logic             ready_i,
-    output logic [Width-1:0] data_o
+    input  logic              clk_i,
+    input  wipe_t             wipe_i,
+    input  logic              valid_i,
+    output logic              ready_o,
+    input  logic  [Width-1:0] data_i,
+    output logic              valid_o,
+    input  logic              ready_i,
+    output logic  [Width-1:0] data_o
 );
 
   logic push, pop;

@@ -121,6 +121,12 @@ package signet_pkg;
     return by_level(level, 84, 61, 83);
   endfunction
 
+  // The vector and accumulator banks are rings of 16 slots. They turn by one vector on every new
+  // attempt, so that what one attempt prepares for the next, that one finds in its own slots.
+  function automatic logic [3:0] in_ring(logic [3:0] slot, logic [1:0] quarter_turns);
+    return {slot[3:2] + quarter_turns, slot[1:0]};
+  endfunction
+
   function automatic int larger(int a, int b);
     return a > b ? a : b;
   endfunction

@@ -8,13 +8,13 @@ module signet_scatter #(
     localparam int WayBits = $clog2(Ways),
     localparam int KeptBits = $clog2(Inputs + 1)
 ) (
-    input  logic [ WayBits-1:0]            count_i,
-    input  logic [  Inputs-1:0]            keep_i,
-    input  logic [  Inputs-1:0][Width-1:0] data_i,
-    output logic [KeptBits-1:0]            kept_o,
-    output logic [    Ways-1:0]            write_o,
-    output logic [    Ways-1:0]            next_row_o,
-    output logic [    Ways-1:0][Width-1:0] data_o
+    input  logic [          WayBits-1:0] count_i,
+    input  logic [           Inputs-1:0] keep_i,
+    input  logic [Inputs-1:0][Width-1:0] data_i,
+    output logic [         KeptBits-1:0] kept_o,
+    output logic [             Ways-1:0] write_o,
+    output logic [             Ways-1:0] next_row_o,
+    output logic [  Ways-1:0][Width-1:0] data_o
 );
 
   logic [Inputs-1:0][WayBits-1:0] way_of;

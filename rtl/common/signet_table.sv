@@ -7,13 +7,13 @@ module signet_table
     // Set where wdata_i comes from a register that the wipe clears: that saves a gate on each bit.
     parameter bit DataCleared = 0
 ) (
-    input  logic                clk_i,
-    input  wipe_t               wipe_i,
-    input  logic                write_i,
-    input  logic [AddrBits-1:0] waddr_i,
-    input  logic [   Width-1:0] wdata_i,
-    input  logic [AddrBits-1:0] raddr_i,
-    output logic [   Width-1:0] rdata_o
+    input  logic                 clk_i,
+    input  wipe_t                wipe_i,
+    input  logic                 write_i,
+    input  logic  [AddrBits-1:0] waddr_i,
+    input  logic  [   Width-1:0] wdata_i,
+    input  logic  [AddrBits-1:0] raddr_i,
+    output logic  [   Width-1:0] rdata_o
 );
 
   if (AddrBits > WipeAddrBits) begin : g_too_deep

@@ -5,40 +5,40 @@ module signet_command
 #(
     parameter bit KeyCache = 0
 ) (
-    input  logic           clk_i,
-    input  logic           rst_ni,
-    input  logic           cmd_valid_i,
-    output logic           cmd_ready_o,
-    input  logic    [ 3:0] cmd_op_i,
-    input  logic    [ 3:0] cmd_alg_i,
-    input  logic    [ 1:0] cmd_mode_i,
-    input  logic    [ 7:0] cmd_context_len_i,
-    input  logic           in_valid_i,
-    output logic           in_ready_o,
-    input  beat_t          in_i,
-    input  logic           abort_i,
-    input  logic           zeroize_i,
-    output logic           done_o,
-    output logic    [ 3:0] status_o,
-    output logic    [47:0] cycles_o,
-    output logic    [15:0] attempts_o,
+    input  logic         clk_i,
+    input  logic         rst_ni,
+    input  logic         cmd_valid_i,
+    output logic         cmd_ready_o,
+    input  logic  [ 3:0] cmd_op_i,
+    input  logic  [ 3:0] cmd_alg_i,
+    input  logic  [ 1:0] cmd_mode_i,
+    input  logic  [ 7:0] cmd_context_len_i,
+    input  logic         in_valid_i,
+    output logic         in_ready_o,
+    input  beat_t        in_i,
+    input  logic         abort_i,
+    input  logic         zeroize_i,
+    output logic         done_o,
+    output logic  [ 3:0] status_o,
+    output logic  [47:0] cycles_o,
+    output logic  [15:0] attempts_o,
     // Towards the rest of the engine.
-    output wipe_t          wipe_o,
-    output logic    [ 3:0] op_o,
-    output logic    [ 3:0] alg_o,
-    output mode_e          mode_o,
-    output logic    [ 7:0] context_len_o,
-    input  logic           supported_i,
-    output logic           start_o,
-    output logic           beat_valid_o,
-    input  logic           beat_ready_i,
-    output beat_t          beat_o,
-    input  logic           input_short_i,
-    input  logic           input_long_i,
-    input  logic           attempted_i,
-    input  logic           finished_i,
-    input  logic           refused_i,
-    input  logic           exhausted_i
+    output wipe_t       wipe_o,
+    output logic  [3:0] op_o,
+    output logic  [3:0] alg_o,
+    output mode_e       mode_o,
+    output logic  [7:0] context_len_o,
+    input  logic        supported_i,
+    output logic        start_o,
+    output logic        beat_valid_o,
+    input  logic        beat_ready_i,
+    output beat_t       beat_o,
+    input  logic        input_short_i,
+    input  logic        input_long_i,
+    input  logic        attempted_i,
+    input  logic        finished_i,
+    input  logic        refused_i,
+    input  logic        exhausted_i
 );
 
   typedef enum logic [1:0] {
@@ -63,7 +63,8 @@ module signet_command
     if (state_q == Starting && !supported_i) outcome = StatusBadCommand;
     if (state_q == Running && !long_q) begin
       if (finished_i) outcome = StatusOk;
-      if (refused_i) outcome = op_o inside {OpVerify, OpVerifyLoaded} ? StatusInvalid : StatusBadKey;
+      if (refused_i)
+        outcome = op_o inside {OpVerify, OpVerifyLoaded} ? StatusInvalid : StatusBadKey;
       if (exhausted_i) outcome = StatusAttemptLimit;
       if (short_q) outcome = StatusInputShort;
     end
@@ -129,8 +130,11 @@ module signet_command
 
     if (wipe_o.clear) {op_o, alg_o, mode_o, context_len_o, short_q, long_q} <= '0;
     else begin
-      if (accept)
-        {op_o, alg_o, mode_o, context_len_o} <= {cmd_op_i, cmd_alg_i, cmd_mode_i, cmd_context_len_i};
+      if (accept) begin
+        {op_o, alg_o} <= {cmd_op_i, cmd_alg_i};
+        mode_o <= mode_e'(cmd_mode_i);
+        context_len_o <= cmd_context_len_i;
+      end
       {short_q, long_q} <= {input_short_i, input_long_i};
     end
   end

@@ -1,10 +1,10 @@
-// The seven units and the memories between them. Each polynomial bank has one reader and, at any one
+// The units and the memories between them. Each polynomial bank has one reader and, at any one
 // time, one writer, so there is no crossbar:
 //
-//   load -> plain -> ntt -> vector, key -> mac -> sum -> ntt -> result -> store
+//   load -> plain -> ntt -> vector, key, challenge -> mac -> sum -> ntt -> result -> store
 //
-// The small bank holds narrow companions for the store unit: s1 and s2 from the load unit during key
-// generation, and its own high parts during signing.
+// The small bank holds narrow companions for the store unit: s1 and s2 from the load unit during
+// key generation, and its own high parts during signing.
 module signet_datapath
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -17,32 +17,35 @@ module signet_datapath
     parameter int MatrixCores = 1,
     parameter int SpareDsps = 6,  // so many multipliers get a second DSP block
     parameter bit Private = 1,  // generates keys or signs
+    parameter bit Signs = 1,
     parameter bit Verifies = 1,
+    parameter bit MaskCore = 0,  // masks have a hash unit of their own
     parameter bit SavesBlockRam = 0,
     parameter needs_t Needs = '1
 ) (
-    input  logic                    clk_i,
-    input  wipe_t                   wipe_i,
-    input  level_e                  level_i,
-    input  mode_e                   mode_i,
-    input  logic        [      7:0] context_len_i,
-    input  logic        [     15:0] kappa_i,
-    input  logic                    odd_attempt_i,
-    input  logic        [Units-1:0] valid_i,
-    output logic        [Units-1:0] ready_o,
-    input  payload_t    [Units-1:0] payload_i,
-    output logic        [Units-1:0] done_o,
-    output logic        [Units-1:0] busy_o,
-    output logic                    reject_o,
-    output logic                    refuse_o,
-    input  logic                    beat_valid_i,
-    output logic                    beat_ready_o,
-    input  beat_t                   beat_i,
-    output logic                    input_short_o,
-    output logic                    input_long_o,
-    output logic                    out_valid_o,
-    input  logic                    out_ready_i,
-    output beat_t                   out_o
+    input  logic                 clk_i,
+    input  wipe_t                wipe_i,
+    input  level_e               level_i,
+    input  mode_e                mode_i,
+    input  logic     [      7:0] context_len_i,
+    input  logic     [     15:0] kappa_i,
+    input  logic     [      1:0] turns_i,
+    input  logic     [Units-1:0] valid_i,
+    output logic     [Units-1:0] ready_o,
+    input  payload_t [Units-1:0] payload_i,
+    output logic     [Units-1:0] done_o,
+    output logic     [Units-1:0] busy_o,
+    output logic                 ntt_empty_o,  // it reports a transform before its end
+    output logic                 reject_o,
+    output logic                 refuse_o,
+    input  logic                 beat_valid_i,
+    output logic                 beat_ready_o,
+    input  beat_t                beat_i,
+    output logic                 input_short_o,
+    output logic                 input_long_o,
+    output logic                 out_valid_o,
+    input  logic                 out_ready_i,
+    output beat_t                out_o
 );
 
   localparam int GroupBits = $clog2(256 / Lanes);
@@ -50,8 +53,8 @@ module signet_datapath
 
   localparam int MacLanes = larger(MacMultipliers, 1);
 
-  // The smallest block RAM is 36 bits wide. To save them, a shallow bank takes one and keeps its other
-  // bits in LUTs, and the shallowest take none.
+  // The smallest block RAM is 36 bits wide. To save them, a shallow bank takes one and keeps its
+  // other bits in LUTs, and the shallowest take none.
   localparam int OneBlock = SavesBlockRam ? 36 : -1;
   localparam int NoBlock = SavesBlockRam ? 0 : -1;
 
@@ -61,17 +64,20 @@ module signet_datapath
 
   // ---- Words.
 
-  localparam int HashReader = 0, LoadReader = 1, MoveReader = 2;
+  localparam int HashReader = 0, LoadReader = 1, MoveReader = 2, MaskReader = 3;
+  localparam int Readers = MaskCore ? 4 : 3;
 
-  logic [2:0] read_words, word_valid, word_ready, word_last;
-  span_t [2:0] span;
-  word_t [2:0] word;
+  logic [Readers-1:0] read_words, word_valid, word_ready, word_last;
+  span_t [Readers-1:0] span;
+  word_t [Readers-1:0] word;
   logic move_writes, store_writes;
   logic [WordAddrBits-1:0] move_waddr, store_waddr;
   word_t move_wdata, store_wdata;
 
   signet_word_memory #(
-      .Words(Needs.words)
+      .Words   (Needs.words),
+      .Readers (Readers),
+      .OwnPorts(Lanes > 2)
   ) u_word_memory (
       .clk_i,
       .wipe_i,
@@ -90,8 +96,9 @@ module signet_datapath
   logic squeeze_valid, move_squeezes, load_squeezes, matrix_squeezes;
   logic rho_valid, hints_valid, seed_valid, seeded;
   logic [15:0] seed_nonce;
-  logic [1:0] takes_beat, input_short, input_long;
-  logic [2:0] refuse;
+  logic load_squeezed, load_samples_mask, from_mask_hash;
+  logic [1:0] input_long;
+  logic [2:0] takes_beat, input_short, refuse;
   word_t squeeze;
 
   assign beat_ready_o = |takes_beat;
@@ -163,18 +170,67 @@ module signet_datapath
       .input_short_o  (input_short[1]),
       .input_long_o   (input_long[1]),
       .squeeze_valid_o(squeeze_valid),
-      .squeeze_ready_i(move_squeezes || load_squeezes || matrix_squeezes),
-      .squeeze_o      (squeeze)
+      .squeeze_ready_i(move_squeezes || (load_squeezes && !from_mask_hash) || matrix_squeezes),
+      .squeeze_o      (squeeze),
+      .squeezed_i     (move_squeezes || (load_squeezed && !from_mask_hash))
   );
+
+  logic mask_valid;
+  word_t mask_word;
+
+  assign from_mask_hash = MaskCore && load_samples_mask;
+
+  if (MaskCore) begin : g_mask_hash
+    logic [3:0] unused_outputs;
+
+    signet_hash u_mask_hash (
+        .clk_i,
+        .clear_i        (wipe_i.clear),
+        .mode_i         (ModeInternal),
+        .context_len_i  ('0),
+        .kappa_i,
+        .valid_i        (valid_i[UnitMaskHash]),
+        .ready_o        (ready_o[UnitMaskHash]),
+        .instr_i        (payload_i[UnitMaskHash][$bits(hash_t)-1:0]),
+        .done_o         (done_o[UnitMaskHash]),
+        .busy_o         (busy_o[UnitMaskHash]),
+        .seed_valid_i   (1'b0),
+        .seed_nonce_i   ('0),
+        .seeded_o       (unused_outputs[0]),
+        .read_o         (read_words[MaskReader]),
+        .span_o         (span[MaskReader]),
+        .word_valid_i   (word_valid[MaskReader]),
+        .word_ready_o   (word_ready[MaskReader]),
+        .word_i         (word[MaskReader]),
+        .word_last_i    (word_last[MaskReader]),
+        .beat_valid_i   (1'b0),
+        .beat_ready_o   (unused_outputs[1]),
+        .beat_i         ('0),
+        .input_short_o  (unused_outputs[2]),
+        .input_long_o   (unused_outputs[3]),
+        .squeeze_valid_o(mask_valid),
+        .squeeze_ready_i(load_squeezes && from_mask_hash),
+        .squeeze_o      (mask_word),
+        .squeezed_i     (load_squeezed && from_mask_hash)
+    );
+  end else begin : g_one_hash
+    assign {ready_o[UnitMaskHash], done_o[UnitMaskHash], busy_o[UnitMaskHash]} = '0;
+    assign {mask_valid, mask_word} = '0;
+  end
 
   // ---- Polynomials.
 
-  localparam int Banks = 5;
-  localparam int Plain = 0, Vector = 1, Key = 2, Sum = 3, Result = 4;
-  localparam int Slots[Banks] = '{Needs.plain, Needs.vector, Needs.key, Needs.sum, Needs.result};
-  localparam int BlockBits[Banks] = '{
-      OneBlock, -1, Needs.key > 1 ? -1 : NoBlock, Needs.sum > 1 ? OneBlock : NoBlock, OneBlock
-  };
+  localparam int Banks = 6;
+  localparam int Plain = 0, Vector = 1, Key = 2, Sum = 3, Result = 4, Challenge = 5;
+  localparam int Slots[Banks] = '{Needs.plain, Needs.vector, Needs.key, Needs.sum, Needs.result, 1};
+
+  function automatic int block_bits(int bank);
+    case (bank)
+      Plain, Result: return OneBlock;
+      Sum: return Needs.sum > 1 ? OneBlock : NoBlock;
+      default: return Slots[bank] > 1 ? -1 : NoBlock;
+    endcase
+  endfunction
 
   logic write[Banks], read[Banks];
   addr_t waddr[Banks], raddr[Banks];
@@ -185,7 +241,7 @@ module signet_datapath
         .Width    ($bits(group_t)),
         .Depth    (Slots[b] * 2 ** GroupBits),
         .AddrBits (AddrBits),
-        .BlockBits(BlockBits[b])
+        .BlockBits(block_bits(b))
     ) u_bank (
         .clk_i,
         .wipe_i (b == Key ? sparing_key(wipe_i) : wipe_i),
@@ -234,10 +290,15 @@ module signet_datapath
       .word_valid_i   (word_valid[LoadReader]),
       .word_ready_o   (word_ready[LoadReader]),
       .word_i         (word[LoadReader]),
-      .word_last_i    (word_last[LoadReader]),
-      .squeeze_valid_i(squeeze_valid),
+      .beat_valid_i,
+      .beat_ready_o   (takes_beat[2]),
+      .beat_i,
+      .input_short_o  (input_short[2]),
+      .samples_mask_o (load_samples_mask),
+      .squeeze_valid_i(from_mask_hash ? mask_valid : squeeze_valid),
       .squeeze_ready_o(load_squeezes),
-      .squeeze_i      (squeeze),
+      .squeeze_i      (from_mask_hash ? mask_word : squeeze),
+      .squeezed_o     (load_squeezed),
       .write_plain_o  (write[Plain]),
       .plain_addr_o   (waddr[Plain]),
       .plain_o        (wdata[Plain]),
@@ -278,12 +339,12 @@ module signet_datapath
 
   // With one multiplier between them, the transform and MAC units take turns. A transform needs it
   // later after its start than a product does after its last read, and has the right of way.
-  logic ntt_may, mac_may, ntt_ready, mac_ready, ntt_empty;
+  logic ntt_may, mac_may, ntt_ready, mac_ready;
   loan_t loan;
   product_t lent_product;
 
   assign ntt_may = MacMultipliers > 0 || !busy_o[UnitMac];
-  assign mac_may = MacMultipliers > 0 || (ntt_empty && !valid_i[UnitNtt]);
+  assign mac_may = MacMultipliers > 0 || (ntt_empty_o && !valid_i[UnitNtt]);
   assign ready_o[UnitNtt] = ntt_ready && ntt_may;
   assign ready_o[UnitMac] = mac_ready && mac_may;
 
@@ -305,7 +366,7 @@ module signet_datapath
       .instr_i     (payload_i[UnitNtt][$bits(ntt_t)-1:0]),
       .done_o      (done_o[UnitNtt]),
       .busy_o      (busy_o[UnitNtt]),
-      .empty_o     (ntt_empty),
+      .empty_o     (ntt_empty_o),
       .loan_i      (loan),
       .product_o   (lent_product),
       .read_plain_o(read[Plain]),
@@ -320,25 +381,33 @@ module signet_datapath
   );
 
   assign {raddr[Plain], raddr[Sum]} = {2{ntt_raddr}};
-  assign {wdata[Vector], wdata[Key], wdata[Result]} = {3{ntt_wdata}};
-  assign {waddr[Key], waddr[Result]} = {2{ntt_waddr}};
+  assign {wdata[Vector], wdata[Key], wdata[Result], wdata[Challenge]} = {4{ntt_wdata}};
+  assign {waddr[Key], waddr[Result], waddr[Challenge]} = {3{ntt_waddr}};
   assign waddr[Vector] = {
-    slot_in_attempt(ntt_waddr[GroupBits+:SlotBits], odd_attempt_i), ntt_waddr[GroupBits-1:0]
+    SlotBits'(in_ring(ntt_waddr[GroupBits+:4], turns_i)), ntt_waddr[GroupBits-1:0]
   };
-  assign write[Vector] = ntt_writes && ntt_kind == TransformToVector;
+  assign write[Vector] = ntt_writes && ntt_kind inside {TransformToVector, TransformToChallenge};
+  assign write[Challenge] = ntt_writes && ntt_kind == TransformToChallenge;
   assign write[Key] = ntt_writes && ntt_kind == TransformToKey;
   assign write[Result] = ntt_writes && ntt_kind == TransformInverse;
+
+  logic read_key;
+  addr_t key_addr;
+
+  assign {read[Key], read[Challenge]} = {2{read_key}};
+  assign {raddr[Key], raddr[Challenge]} = {2{key_addr}};
 
   signet_mac #(
       .Lanes       (Lanes),
       .MacLanes    (MacLanes),
       .Borrows     (MacMultipliers == 0),
       .SpareDsps   (SpareDsps),
+      .Signs       (Signs),
       .Accumulators(Needs.accumulator)
   ) u_mac (
       .clk_i,
       .wipe_i,
-      .odd_attempt_i,
+      .turns_i,
       .valid_i      (valid_i[UnitMac] && mac_may),
       .ready_o      (mac_ready),
       .instr_i      (payload_i[UnitMac][$bits(mac_t)-1:0]),
@@ -349,12 +418,13 @@ module signet_datapath
       .read_matrix_o(read_matrix),
       .matrix_addr_o(matrix_addr),
       .matrix_i     (matrix),
-      .read_key_o   (read[Key]),
-      .key_addr_o   (raddr[Key]),
+      .read_key_o   (read_key),
+      .key_addr_o   (key_addr),
       .key_i        (rdata[Key]),
       .read_vector_o(read[Vector]),
       .vector_addr_o(raddr[Vector]),
       .vector_i     (rdata[Vector]),
+      .challenge_i  (rdata[Challenge]),
       .write_sum_o  (write[Sum]),
       .sum_addr_o   (waddr[Sum]),
       .sum_o        (wdata[Sum])
@@ -392,6 +462,6 @@ module signet_datapath
   );
 
   logic unused_bits;
-  assign unused_bits = ^{payload_i, word_last[MoveReader]};
+  assign unused_bits = ^{valid_i, payload_i, word_last[MoveReader], word_last[LoadReader]};
 
 endmodule

@@ -1,12 +1,13 @@
-// Signet's engine: key generation, signing and verification for ML-DSA (FIPS 204) and Dilithium, with no
-// bus. A command takes one packet of input and gives one packet of output and a status. docs/ports.md is the
-// contract of these ports, and docs/architecture.md explains the inside.
+// Signet's engine: key generation, signing and verification for ML-DSA (FIPS 204) and Dilithium,
+// with no bus. A command takes one packet of input and gives one packet of output and a status.
+// docs/ports.md is the contract of these ports, and docs/architecture.md explains the inside.
 module signet_engine
   import signet_pkg::*;
   import signet_isa_pkg::*;
   import signet_program_pkg::*;
 #(
-    // docs/builds.md says what each parameter costs and gains. The defaults are the preset `compact`.
+    // docs/builds.md says what each parameter costs and gains. The defaults are the preset
+    // `compact`.
     parameter int Lanes = 2,  // coefficients that the units handle in a cycle: 2, 4 or 8
     parameter int NttStages = 4,  // transform layers, of Lanes / 2 butterflies each: 1, 2, 4 or 8
     parameter int MacMultipliers = 2,  // Lanes, 1, or 0 to borrow a butterfly's
@@ -20,8 +21,8 @@ module signet_engine
     parameter int KeyCache = 0,  // keys that stay loaded
     parameter int MaxAttempts = 821
 ) (
-    input logic clk_i,
-    input logic rst_ni,
+    input  logic clk_i,
+    input  logic rst_ni,
 
     input  logic       cmd_valid_i,
     output logic       cmd_ready_o,
@@ -53,6 +54,7 @@ module signet_engine
 
   localparam int Multipliers = NttStages * Lanes / 2 + MacMultipliers;
   localparam bit Private = KeyGen != 0 || Sign != 0;
+  localparam bit MaskCore = Overlap == 2 && Sign != 0;
 
   if (!(Lanes inside {2, 4, 8})) begin : g_bad_lanes
     $error("Lanes must be 2, 4 or 8");
@@ -85,7 +87,8 @@ module signet_engine
     $error("KeyCache needs Sign or Verify");
   end
 
-  // The ROM holds only the programs that this build runs, and the memories are as large as they need.
+  // The ROM holds only the programs that this build runs, and the memories are as large as they
+  // need.
   localparam programs_t Programs = '{
       verify: Verify != 0,
       private_key: Private,
@@ -152,7 +155,8 @@ module signet_engine
 
   pc_t entry, pc;
   instruction_t fetched, instr;
-  logic fetch, barrier, reject, refuse, rejected, odd_attempt;
+  logic fetch, barrier, reject, refuse, rejected, ntt_empty;
+  logic [1:0] turns;
   logic [15:0] kappa;
   logic [Units-1:0] dealt, has_room, empty;
 
@@ -175,30 +179,30 @@ module signet_engine
       .MaxAttempts(MaxAttempts)
   ) u_sequencer (
       .clk_i,
-      .clear_i      (wipe.clear),
-      .start_i      (start),
-      .entry_i      (entry),
-      .op_i         (op_e'(op)),
-      .round3_i     (round3),
-      .level_i      (level),
-      .mode_i       (mode),
-      .fetch_o      (fetch),
-      .pc_o         (pc),
-      .fetched_i    (fetched),
-      .valid_o      (dealt),
-      .ready_i      (has_room),
-      .instr_o      (instr),
-      .all_empty_i  (&empty),
-      .barrier_o    (barrier),
-      .reject_i     (reject),
-      .refuse_i     (refuse),
-      .rejected_o   (rejected),
-      .odd_attempt_o(odd_attempt),
-      .kappa_o      (kappa),
-      .attempted_o  (attempted),
-      .finished_o   (finished),
-      .refused_o    (refused),
-      .exhausted_o  (exhausted)
+      .clear_i    (wipe.clear),
+      .start_i    (start),
+      .entry_i    (entry),
+      .op_i       (op_e'(op)),
+      .round3_i   (round3),
+      .level_i    (level),
+      .mode_i     (mode),
+      .fetch_o    (fetch),
+      .pc_o       (pc),
+      .fetched_i  (fetched),
+      .valid_o    (dealt),
+      .ready_i    (has_room),
+      .instr_o    (instr),
+      .all_empty_i(&empty && ntt_empty),
+      .barrier_o  (barrier),
+      .reject_i   (reject),
+      .refuse_i   (refuse),
+      .rejected_o (rejected),
+      .turns_o    (turns),
+      .kappa_o    (kappa),
+      .attempted_o(attempted),
+      .finished_o (finished),
+      .refused_o  (refused),
+      .exhausted_o(exhausted)
   );
 
   logic [Units-1:0] unit_valid, unit_ready, unit_done, unit_busy;
@@ -215,30 +219,37 @@ module signet_engine
   endfunction
 
   for (genvar u = 0; u < Units; u++) begin : g_queue
-    logic [PayloadWidths[u]-1:0] own_payload;
+    if (u == int'(UnitMaskHash) && !MaskCore) begin : g_absent
+      logic unused_unit;
+      assign {progress[u], has_room[u], unit_valid[u], payload[u]} = '0;
+      assign empty[u] = 1'b1;
+      assign unused_unit = ^{dealt[u], unit_ready[u], unit_done[u]};
+    end else begin : g_present
+      logic [PayloadWidths[u]-1:0] own_payload;
 
-    signet_queue #(
-        .Width      (PayloadWidths[u]),
-        .WaitingBits(Overlap == 0 && !Private ? 0 : 5),
-        .RunningBits(running_bits(unit_e'(u)))
-    ) u_queue (
-        .clk_i,
-        .wipe_i    (wipe),
-        .barrier_i (barrier),
-        .rejected_i(rejected),
-        .progress_i(progress),
-        .progress_o(progress[u]),
-        .empty_o   (empty[u]),
-        .valid_i   (dealt[u]),
-        .ready_o   (has_room[u]),
-        .instr_i   (instr),
-        .valid_o   (unit_valid[u]),
-        .ready_i   (unit_ready[u]),
-        .payload_o (own_payload),
-        .done_i    (unit_done[u])
-    );
+      signet_queue #(
+          .Width      (PayloadWidths[u]),
+          .WaitingBits(Overlap == 0 && !Private ? 0 : 5),
+          .RunningBits(running_bits(unit_e'(u)))
+      ) u_queue (
+          .clk_i,
+          .wipe_i    (wipe),
+          .barrier_i (barrier),
+          .rejected_i(rejected),
+          .progress_i(progress),
+          .progress_o(progress[u]),
+          .empty_o   (empty[u]),
+          .valid_i   (dealt[u]),
+          .ready_o   (has_room[u]),
+          .instr_i   (instr),
+          .valid_o   (unit_valid[u]),
+          .ready_i   (unit_ready[u]),
+          .payload_o (own_payload),
+          .done_i    (unit_done[u])
+      );
 
-    assign payload[u] = payload_t'(own_payload);
+      assign payload[u] = payload_t'(own_payload);
+    end
   end
 
   logic out_valid;
@@ -250,7 +261,9 @@ module signet_engine
       .MatrixCores   (MatrixCores),
       .SpareDsps     (MaxDsps - Multipliers),
       .Private       (Private),
+      .Signs         (Sign != 0),
       .Verifies      (Verify != 0),
+      .MaskCore      (MaskCore),
       .SavesBlockRam (Overlap == 0),
       .Needs         (needs_of(Overlap, Programs))
   ) u_datapath (
@@ -260,12 +273,13 @@ module signet_engine
       .mode_i       (mode),
       .context_len_i(context_len),
       .kappa_i      (kappa),
-      .odd_attempt_i(odd_attempt),
+      .turns_i      (turns),
       .valid_i      (unit_valid),
       .ready_o      (unit_ready),
       .payload_i    (payload),
       .done_o       (unit_done),
       .busy_o       (unit_busy),
+      .ntt_empty_o  (ntt_empty),
       .reject_o     (reject),
       .refuse_o     (refuse),
       .beat_valid_i (beat_valid),
@@ -280,6 +294,7 @@ module signet_engine
 
   assign out_valid_o = out_valid && !wipe.clear;
 
-  always_ff @(posedge clk_i) activity_o <= wipe.clear ? '0 : unit_busy;
+  always_ff @(posedge clk_i)
+    activity_o <= wipe.clear ? '0 : unit_busy[6:0] | 7'(unit_busy[UnitMaskHash]) << UnitHash;
 
 endmodule

@@ -29,7 +29,8 @@ module signet_key_state
   assign evict_o = private_q && offered_i && offered_op_i != OpSignLoaded;
 
   always_ff @(posedge clk_i) begin
-    if (!KeyCache || forget_i || evict_o || (start_i && !uses_key)) {private_q, public_q, alg_q} <= '0;
+    if (!KeyCache || forget_i || evict_o || (start_i && !uses_key))
+      {private_q, public_q, alg_q} <= '0;
     else if (outcome_i == StatusOk && op_i inside {OpLoadPrivateKey, OpLoadPublicKey})
       {private_q, public_q, alg_q} <= {op_i == OpLoadPrivateKey, op_i == OpLoadPublicKey, alg_i};
   end

@@ -15,7 +15,7 @@ module signet_move
     input  move_t                     instr_i,
     output logic                      done_o,
     output logic                      busy_o,
-    output logic                      refuse_o,         // a comparison failed
+    output logic                      refuse_o,  // a comparison failed
     input  logic                      beat_valid_i,
     output logic                      beat_ready_o,
     input  beat_t                     beat_i,
@@ -33,8 +33,8 @@ module signet_move
     input  logic                      write_ready_i,
     output logic   [WordAddrBits-1:0] waddr_o,
     output word_t                     wdata_o,
-    output logic                      rho_valid_o,      // goes with word_i
-    output logic                      hints_valid_o,    // goes with waddr_o and beat_i
+    output logic                      rho_valid_o,  // goes with word_i
+    output logic                      hints_valid_o,  // goes with waddr_o and beat_i
     output logic                      out_valid_o,
     input  logic                      out_ready_i,
     output beat_t                     out_o
@@ -100,7 +100,8 @@ module signet_move
         if (step) begin
           rest_q.addr  <= rest_q.addr + 1'b1;
           rest_q.words <= rest_q.words - 1'b1;
-          if (final_word) state_q <= from_input && rest_q.last && !beat_i.last ? AwaitEnd : Finishing;
+          if (final_word)
+            state_q <= from_input && rest_q.last && !beat_i.last ? AwaitEnd : Finishing;
         end
         AwaitEnd: if (beat_valid_i) state_q <= Finishing;
         default: if (done_o) state_q <= Idle;

@@ -11,20 +11,20 @@ module signet_queue
     parameter int WaitingBits = 5,  // 0: no queue, so a waiting instruction holds up the sequencer
     parameter int RunningBits = 3  // the unit has up to 2^RunningBits instructions under way
 ) (
-    input  logic                      clk_i,
-    input  wipe_t                     wipe_i,
-    input  logic                      barrier_i,
-    input  logic                      rejected_i,
-    input  progress_t [    Units-1:0] progress_i,
-    output progress_t                 progress_o,
-    output logic                      empty_o,
-    input  logic                      valid_i,
-    output logic                      ready_o,
-    input  instruction_t              instr_i,
-    output logic                      valid_o,
-    input  logic                      ready_i,
-    output logic      [    Width-1:0] payload_o,
-    input  logic                      done_i
+    input  logic                     clk_i,
+    input  wipe_t                    wipe_i,
+    input  logic                     barrier_i,
+    input  logic                     rejected_i,
+    input  progress_t    [Units-1:0] progress_i,
+    output progress_t                progress_o,
+    output logic                     empty_o,
+    input  logic                     valid_i,
+    output logic                     ready_o,
+    input  instruction_t             instr_i,
+    output logic                     valid_o,
+    input  logic                     ready_i,
+    output logic         [Width-1:0] payload_o,
+    input  logic                     done_i
 );
 
   typedef struct packed {

@@ -20,16 +20,16 @@ module signet_sequencer
     input  mode_e                    mode_i,
     output logic                     fetch_o,
     output pc_t                      pc_o,
-    input  instruction_t             fetched_i,      // a cycle after the fetch
+    input  instruction_t             fetched_i,  // a cycle after the fetch
     output logic         [Units-1:0] valid_o,
     input  logic         [Units-1:0] ready_i,
     output instruction_t             instr_o,
     input  logic                     all_empty_i,
     output logic                     barrier_o,
-    input  logic                     reject_i,       // this attempt gives no signature
-    input  logic                     refuse_i,       // the key or the signature is not valid
+    input  logic                     reject_i,  // this attempt gives no signature
+    input  logic                     refuse_i,  // the key or the signature is not valid
     output logic                     rejected_o,
-    output logic                     odd_attempt_o,
+    output logic         [      1:0] turns_o,  // of the rings: see in_ring
     output logic         [     15:0] kappa_o,
     output logic                     attempted_o,
     output logic                     finished_o,
@@ -38,7 +38,7 @@ module signet_sequencer
 );
 
   // Kappa is encoded in two bytes, and masks are sampled up to two attempts ahead.
-  if (MaxAttempts < 1 || (MaxAttempts + 2) * 7 > 2 ** 16) begin : g_bad_attempts
+  if (MaxAttempts < 1 || MaxAttempts > 2 ** 16 / 7 - 2) begin : g_bad_attempts
     $error("MaxAttempts must be from 1 to 9360");
   end
 
@@ -52,8 +52,8 @@ module signet_sequencer
   logic applies, at_control, acts, retry, jump, stop;
 
   assign control = control_t'(instr_q.payload[$bits(control_t)-1:0]);
-  assign at_control = valid_q && instr_q.unit == UnitControl;
-  assign valid_o = Units'(valid_q) << instr_q.unit;
+  assign at_control = valid_q && instr_q.barrier;
+  assign valid_o = Units'(valid_q && !instr_q.barrier) << instr_q.unit;
   assign fetch_o = running_q && (!valid_q || (valid_o & ready_i) != '0 || barrier_o);
 
   assign barrier_o = settled_q[1];
@@ -65,7 +65,6 @@ module signet_sequencer
   assign exhausted_o = retry && !refused_q && retries_q == RetryBits'(MaxAttempts - 1);
   assign finished_o = acts && !refused_q && control.kind == FlowFinish;
   assign stop = refused_o || exhausted_o || finished_o;
-  assign odd_attempt_o = retries_q[0];
 
   // Conditions that hold from one barrier to the next are settled here; the queues see the rest.
   always_comb begin
@@ -103,7 +102,7 @@ module signet_sequencer
     end
 
     if (clear_i || start_i) begin
-      {rejected_o, refused_q, retries_q, kappa_o} <= '0;
+      {rejected_o, refused_q, retries_q, kappa_o, turns_o} <= '0;
       first_attempt_q <= 1'b1;
     end else begin
       if (Signs && reject_i) rejected_o <= 1'b1;
@@ -111,6 +110,7 @@ module signet_sequencer
       if (retry) begin
         {rejected_o, first_attempt_q} <= '0;
         retries_q <= retries_q + 1'b1;
+        turns_o <= turns_o + (level_i == Level44 ? 2'd1 : 2'd2);
         kappa_o <= kappa_o + 16'(columns(level_i));
       end
     end

@@ -3,11 +3,11 @@
 // The instruction set.
 package signet_isa_pkg;
 
-  localparam int Units = 7;
+  localparam int Units = 8;
   localparam int SlotBits = 6;
   localparam int WordAddrBits = 10;
   localparam int PayloadBits = 24;
-  localparam int PayloadWidths[Units] = '{24, 24, 22, 12, 11, 23, 21};
+  localparam int PayloadWidths[Units] = '{24, 24, 22, 12, 11, 23, 21, 24};
 
   typedef logic [12:0] pc_t;
   typedef logic [7:0] progress_t;
@@ -22,7 +22,7 @@ package signet_isa_pkg;
   localparam span_t RhoSpan = '{addr: 0, words: 4};
   localparam int KeyWords = 16;
 
-  // Who runs an instruction.
+  // Who runs an instruction. Only signing with the deepest overlap has a second hash unit.
   typedef enum logic [2:0] {
     UnitMove,
     UnitHash,
@@ -31,7 +31,7 @@ package signet_isa_pkg;
     UnitNtt,
     UnitMac,
     UnitStore,
-    UnitControl
+    UnitMaskHash
   } unit_e;
 
   // When an instruction runs. One that does not run still waits, and still counts.
@@ -76,7 +76,7 @@ package signet_isa_pkg;
     AbsorbMessage
   } absorb_e;
 
-  // What the load unit reads from the word memory, or samples from the hash unit's output.
+  // What the load unit reads from the word memory (z: from the input), or samples from a hash.
   typedef enum logic [2:0] {
     DecodeZ,
     DecodeMinusT1,
@@ -88,18 +88,19 @@ package signet_isa_pkg;
     DecodeT0
   } decode_e;
 
-  // The direction of a transform, and the bank that it writes.
+  // The direction of a transform, and its bank. The challenge goes to the vector bank too.
   typedef enum logic [1:0] {
     TransformToVector,
     TransformToKey,
-    TransformInverse
+    TransformInverse,
+    TransformToChallenge
   } transform_e;
 
-  // What the MAC unit multiplies a vector slot by.
+  // What multiplies a vector slot. Or for the response: vector + key * challenge.
   typedef enum logic [1:0] {
     FactorMatrix,
     FactorKey,
-    FactorOne
+    FactorResponse
   } factor_e;
 
   // What the store unit packs or checks. Z does both.
@@ -191,6 +192,7 @@ package signet_isa_pkg;
 
   // A payload, held back until `after_count` instructions of `after_unit` have ended.
   typedef struct packed {
+    logic barrier;
     unit_e unit;
     condition_e condition;
     edition_e edition;
@@ -198,11 +200,5 @@ package signet_isa_pkg;
     logic [7:0] after_count;
     logic [23:0] payload;
   } instruction_t;
-
-  // What one attempt prepares for the next, that one finds in its own slots.
-  function automatic logic [SlotBits-1:0] slot_in_attempt(logic [SlotBits-1:0] slot,
-                                                          logic odd_attempt);
-    return odd_attempt ? slot ^ SlotBits'(8) : slot;
-  endfunction
 
 endpackage

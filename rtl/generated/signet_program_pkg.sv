@@ -40,18 +40,18 @@ package signet_program_pkg;
 
   function automatic needs_t needs_of(int overlap, programs_t programs);
     needs_t needs = '0;
-    if (overlap == 0 && programs.verify) needs = both(needs, '{506, 492, 1, 8, 1, 2, 2, 1, 1});
-    if (overlap == 0 && programs.private_key) needs = both(needs, '{1558, 1020, 2, 8, 23, 2, 8, 2, 2});
-    if (overlap == 0 && programs.verify_loaded) needs = both(needs, '{511, 492, 1, 8, 8, 63, 2, 1, 1});
-    if (overlap == 0 && programs.sign_loaded) needs = both(needs, '{820, 1020, 2, 8, 23, 63, 8, 2, 2});
-    if (overlap == 1 && programs.verify) needs = both(needs, '{505, 924, 4, 8, 8, 8, 8, 4, 4});
-    if (overlap == 1 && programs.private_key) needs = both(needs, '{1821, 1020, 4, 16, 23, 8, 16, 4, 4});
-    if (overlap == 1 && programs.verify_loaded) needs = both(needs, '{484, 924, 4, 8, 8, 63, 8, 4, 4});
-    if (overlap == 1 && programs.sign_loaded) needs = both(needs, '{920, 1020, 4, 16, 23, 63, 16, 4, 4});
-    if (overlap == 2 && programs.verify) needs = both(needs, '{472, 924, 16, 8, 8, 8, 8, 8, 8});
-    if (overlap == 2 && programs.private_key) needs = both(needs, '{2313, 1020, 16, 16, 23, 32, 16, 16, 16});
-    if (overlap == 2 && programs.verify_loaded) needs = both(needs, '{465, 924, 8, 8, 8, 63, 8, 8, 8});
-    if (overlap == 2 && programs.sign_loaded) needs = both(needs, '{1008, 1020, 16, 16, 23, 63, 16, 16, 16});
+    if (overlap == 0 && programs.verify) needs = both(needs, '{476, 492, 1, 8, 1, 2, 2, 1, 1});
+    if (overlap == 0 && programs.private_key) needs = both(needs, '{1532, 1020, 2, 8, 23, 2, 8, 2, 2});
+    if (overlap == 0 && programs.verify_loaded) needs = both(needs, '{479, 492, 1, 8, 8, 63, 2, 1, 1});
+    if (overlap == 0 && programs.sign_loaded) needs = both(needs, '{804, 1020, 2, 8, 23, 63, 8, 2, 2});
+    if (overlap == 1 && programs.verify) needs = both(needs, '{480, 492, 4, 8, 8, 8, 8, 4, 4});
+    if (overlap == 1 && programs.private_key) needs = both(needs, '{1770, 1020, 4, 16, 23, 8, 16, 4, 4});
+    if (overlap == 1 && programs.verify_loaded) needs = both(needs, '{455, 492, 4, 8, 8, 63, 8, 4, 4});
+    if (overlap == 1 && programs.sign_loaded) needs = both(needs, '{871, 1020, 4, 16, 23, 63, 16, 4, 4});
+    if (overlap == 2 && programs.verify) needs = both(needs, '{452, 492, 16, 8, 8, 8, 8, 8, 8});
+    if (overlap == 2 && programs.private_key) needs = both(needs, '{2139, 1020, 16, 16, 23, 32, 16, 16, 16});
+    if (overlap == 2 && programs.verify_loaded) needs = both(needs, '{446, 492, 8, 8, 8, 63, 8, 8, 8});
+    if (overlap == 2 && programs.sign_loaded) needs = both(needs, '{904, 1020, 16, 16, 23, 63, 16, 16, 16});
     return needs;
   endfunction
 

@@ -1,6 +1,6 @@
 // The hash unit: absorbs words of the word memory, a nonce or the message into SHAKE256, at a word
 // a cycle. A hash ends with its suffix or the message; other units then take its output, and the
-// next instruction begins a new one.
+// next instruction begins a new one, whose first block waits until the output is no longer needed.
 //
 // With ServesMatrix it also starts SHAKE128 on rho and a nonce, for a matrix unit without a sponge.
 module signet_hash
@@ -19,7 +19,7 @@ module signet_hash
     input  hash_t        instr_i,
     output logic         done_o,
     output logic         busy_o,
-    input  logic         seed_valid_i,     // never while an instruction is offered or under way
+    input  logic         seed_valid_i,  // never while an instruction is offered or under way
     input  logic  [15:0] seed_nonce_i,
     output logic         seeded_o,
     output logic         read_o,
@@ -35,7 +35,8 @@ module signet_hash
     output logic         input_long_o,
     output logic         squeeze_valid_o,
     input  logic         squeeze_ready_i,
-    output word_t        squeeze_o
+    output word_t        squeeze_o,
+    input  logic         squeezed_i
 );
 
   localparam int RateWords = 17;
@@ -142,7 +143,7 @@ module signet_hash
   word_t [RateWords-1:0] block_q;
   word_t [SpongeWords-1:0] block;
   logic [RateWords-1:0] place_q;  // one-hot
-  logic full_q, first_q, last_q, block_ready, handed, place;
+  logic full_q, first_q, last_q, in_use_q, block_ready, handed, place;
 
   always_comb begin
     for (int b = 0; b < 8; b++) begin
@@ -156,7 +157,7 @@ module signet_hash
 
   assign room = !waiting_valid_q || !full_q;
   assign place = waiting_valid_q && !full_q;
-  assign handed = full_q && block_ready;
+  assign handed = full_q && !in_use_q && block_ready;
   assign closed = handed && last_q;
 
   always_ff @(posedge clk_i) begin
@@ -167,6 +168,9 @@ module signet_hash
       if (clear_i || handed) block_q[i] <= '0;
       else if (place && place_q[i]) block_q[i] <= padded;
     end
+
+    if (clear_i || squeezed_i) in_use_q <= 1'b0;
+    else if (closed && !seeding_q) in_use_q <= 1'b1;
 
     if (clear_i || handed) begin
       first_q <= clear_i || last_q;
@@ -185,7 +189,7 @@ module signet_hash
       .clk_i,
       .clear_i,
       .last_word_i  (5'(seeding_q ? SpongeWords - 1 : RateWords - 1)),
-      .block_valid_i(full_q),
+      .block_valid_i(full_q && !in_use_q),
       .block_ready_o(block_ready),
       .block_first_i(first_q),
       .block_last_i (last_q),

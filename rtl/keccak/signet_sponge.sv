@@ -10,7 +10,7 @@ module signet_sponge
 ) (
     input  logic                  clk_i,
     input  logic                  clear_i,
-    input  logic  [          4:0] last_word_i,    // of an output block: the rate, less one
+    input  logic  [          4:0] last_word_i,  // of an output block: the rate, less one
     input  logic                  block_valid_i,
     output logic                  block_ready_o,
     input  logic                  block_first_i,

@@ -13,7 +13,7 @@ module signet_ball
     input  level_e                  level_i,
     input  logic                    start_i,
     input  logic                    valid_i,
-    input  logic   [      7:0]      byte_i,
+    input  logic   [           7:0] byte_i,
     output logic                    valid_o,
     output logic   [Lanes-1:0][1:0] fields_o
 );

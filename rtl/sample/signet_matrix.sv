@@ -1,6 +1,6 @@
-// The matrix unit: ExpandA (FIPS 204, Algorithm 32), one entry to an instruction, on Cores sponges of
-// its own, or with none, on the hash unit's. An entry takes a core about 140 cycles. Instructions end
-// in the order in which they began.
+// The matrix unit: ExpandA (FIPS 204, Algorithm 32), one entry to an instruction, on Cores sponges
+// of its own, or with none, on the hash unit's. An entry takes a core about 140 cycles.
+// Instructions end in the order in which they began.
 //
 // Unless a key is loaded, the matrix is never stored whole: the last Slots entries wait for the MAC
 // unit, which reads Lanes coefficients at a time. Slot n belongs to core n mod Cores.
@@ -22,9 +22,9 @@ module signet_matrix
     input  matrix_t                instr_i,
     output logic                   done_o,
     output logic                   busy_o,
-    input  logic                   rho_valid_i,      // rho, in four words
+    input  logic                   rho_valid_i,  // rho, in four words
     input  word_t                  rho_i,
-    output logic                   seed_valid_o,     // these six are for the hash unit's sponge
+    output logic                   seed_valid_o,  // these six are for the hash unit's sponge
     output logic    [        15:0] seed_nonce_o,
     input  logic                   seeded_i,
     input  logic                   squeeze_valid_i,

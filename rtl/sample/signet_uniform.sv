@@ -1,5 +1,5 @@
-// RejNTTPoly (FIPS 204, Algorithm 30): turns SHAKE128 words into an entry of the matrix, at a word a
-// cycle, and keeps Slots such entries to be read Lanes coefficients at a time, two cycles later.
+// RejNTTPoly (FIPS 204, Algorithm 30): turns SHAKE128 words into an entry of the matrix, at a word
+// a cycle, and keeps Slots such entries to be read Lanes coefficients at a time, two cycles later.
 //
 // A word holds up to three candidates, so the memory has at least four ways, each with its own
 // write address: dropping a candidate costs no buffer and no cycle.

@@ -62,7 +62,8 @@ class Preset:
 
     @property
     def keccak_cores(self) -> int:
-        return 1 + self["MatrixCores"]
+        for_masks = self["Overlap"] == 2 and self["Sign"]
+        return 1 + self["MatrixCores"] + for_masks
 
     @property
     def multipliers(self) -> int:

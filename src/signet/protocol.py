@@ -119,9 +119,9 @@ def key_pair(alg: Algorithm, output: bytes) -> tuple[bytes, bytes]:
     """Sort key generation's output into the standard public and private keys."""
     take = io.BytesIO(output).read
     rho, key, s1 = take(RHO_BYTES), take(K_BYTES), take(alg.l * alg.secret_row_bytes)
-    s2 = t1 = t0 = b""
+    s2 = take(alg.k * alg.secret_row_bytes)
+    t1 = t0 = b""
     for _ in range(alg.k):
-        s2 += take(alg.secret_row_bytes)
         t1 += take(T1_ROW_BYTES)
         t0 += take(T0_ROW_BYTES)
     tr = take(alg.tr_bytes)

@@ -10,14 +10,50 @@ from signet.microcode.program import Program, Segment
 #: In the order in which they lie in the ROM.
 SEGMENTS = ("verify", "private_key", "verify_loaded", "sign_loaded")
 
-#: By Overlap and level. Found by measuring the mean cycles of a signature on each preset.
+#: By Overlap and level: what gave the fewest cycles in `signet bench` on tiny, compact and fast.
 HEAD_STARTS = [
     [HeadStart(), HeadStart(), HeadStart()],
-    [HeadStart(4, 0, 12), HeadStart(5, 0, 12), HeadStart(7, 0, 12)],
     [
-        HeadStart(4, 2, 16, 4, key_first=True),
-        HeadStart(5, 2, 30, 3, key_first=True),
-        HeadStart(7, 2, 56, 3, key_first=True),
+        HeadStart(masks=4, products=8, together=3, entries=4, likely_checks=6),
+        HeadStart(masks=5, products=8, together=4, entries=4, likely_checks=6),
+        HeadStart(masks=7, products=12, entries=4, likely_checks=3, keys_before_challenge=8),
+    ],
+    [
+        HeadStart(
+            masks=4,
+            earlier_masks=4,
+            products=16,
+            earlier_products=8,
+            finishes_rows=True,
+            together=4,
+            entries=4,
+            keys=12,
+            likely_checks=6,
+            turns=((8, 6), (8, 0)),
+        ),
+        HeadStart(
+            masks=5,
+            earlier_masks=1,
+            masks_before_hash=2,
+            products=24,
+            finishes_rows=True,
+            together=6,
+            entries=8,
+            keys=17,
+            likely_checks=6,
+            odds=0.7,
+        ),
+        HeadStart(
+            masks=7,
+            earlier_masks=1,
+            products=32,
+            finishes_rows=True,
+            together=6,
+            entries=8,
+            keys=23,
+            likely_checks=10,
+            odds=0.7,
+        ),
     ],
 ]
 

@@ -6,7 +6,7 @@ Each step notes what it reads and writes, from which the scheduler learns what m
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from signet.microcode import isa
 from signet.microcode.isa import (
@@ -75,7 +75,11 @@ def small(index: int) -> Slot:
     return Slot("small", index)
 
 
-ONE = Slot("one", 0)
+#: A second copy of the challenge, which can be read beside a vector.
+CHALLENGE_COPY = Slot("challenge", 0)
+
+#: Steps that a schedule makes no room for.
+_RARE = (Condition.EXTERNAL_MU, Condition.SIGNING, Condition.CHECKING)
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,7 @@ class Step:
     edition: Edition
     reads: frozenset[Hashable]
     writes: frozenset[Hashable]
+    odds: float  # of its being run, as far as the schedule should care
 
 
 class Block:
@@ -98,7 +103,10 @@ class Block:
         self.machine = machine
         self.steps: list[Step] = []
         self._condition = Condition.ALWAYS
+        self.odds = 1.0
+        self.products_in_order = False
         self._edition = Edition.BOTH
+        self._at_hand = 0
         self._turns: Counter[str] = Counter()
         self._absorbed = 0
 
@@ -144,6 +152,13 @@ class Block:
         self._add(isa.Hash(end, value=nonce), writes=taken)
         self._absorbed = 0
 
+    def shake_for_mask(self, seed: Span, nonce: int) -> None:
+        if self.machine.mask_core:
+            self._add(isa.MaskHash(Absorb.WORDS, seed.addr, seed.words), seed.cells(), ["mask hash"])
+            self._add(isa.MaskHash(Absorb.KAPPA, value=nonce), writes=["mask hash", "mask sponge"])
+        else:
+            self.shake(seed, end=Absorb.KAPPA, nonce=nonce)
+
     def absorb(self, *spans: Span) -> None:
         for span in spans:
             # The output of the hash before survives until a whole block of this one is in.
@@ -171,7 +186,7 @@ class Block:
         ntt: Slot | None = None,
         copy: Slot | None = None,
     ) -> None:
-        """Decode `source`, or sample the hash. Transform to `ntt`; keep the fields in `copy`."""
+        """Decode `source`, or else a stream. Transform to `ntt`; keep the fields in `copy`."""
         plain = self._next("plain", self.machine.passing_slots) if ntt else None
         payload = isa.Load(
             decode,
@@ -181,34 +196,52 @@ class Block:
             row=copy.index if copy else 0,
             addr=source.addr if source else 0,
         )
+        stream = None if source else "input" if decode is Decode.Z else "sponge"
+        if decode is Decode.SAMPLE_MASK and self.machine.mask_core:
+            stream = "mask sponge"
         reads = source.cells() if source else []
-        self._add(payload, reads, [plain, copy, None if source else "sponge"])
+        self._add(payload, reads, [plain, copy, stream])
         if plain and ntt:
             kind = Transform.TO_KEY if ntt.bank == "key" else Transform.TO_VECTOR
-            self._add(isa.Ntt(kind, plain.index, ntt.index), [plain], [ntt])
+            written = [ntt]
+            if decode is Decode.SAMPLE_CHALLENGE:
+                kind, written = Transform.TO_CHALLENGE, [ntt, CHALLENGE_COPY]
+            self._add(isa.Ntt(kind, plain.index, ntt.index), [plain], written)
 
     def matrix(self, row: int, column: int, entry: Slot | None = None) -> Slot:
         """An entry of ExpandA."""
         entry = entry or self._next("matrix", self.machine.matrix_slots)
+        if self._at_hand:
+            self._at_hand -= 1
+            return entry
         sponge = ["matrix sponges"] if self.machine.matrix_cores else ["hash", "sponge"]
         if self._absorbed and not self.machine.matrix_cores:
             raise ValueError("the matrix needs the sponge in the middle of a hash")
         self._add(isa.Matrix(entry.index, row, column), ["rho"], [entry, *sponge])
         return entry
 
+    def pass_on_matrix(self, entries: list[tuple[int, int]]) -> None:
+        """Sample the entries that the next block uses first."""
+        for index, (row, column) in enumerate(entries):
+            self.matrix(row, column, Slot("matrix", index))
+
+    def take_over_matrix(self, entries: int) -> None:
+        self._at_hand = entries
+
     def multiply(self, total: Slot, factor: Slot, operand: Slot, *, add: bool) -> None:
         """total = factor * operand, or with `add`, total += factor * operand."""
-        self._mac(total, factor, operand, add, keep=True, finished=None)
+        self._mac(*_product(total, factor, operand, add, keep=True))
 
     def finish(
         self, total: Slot, factor: Slot, operand: Slot, *, add: bool = True, keep: bool = False
     ) -> Slot:
         """The inverse NTT of such a sum. `total` is changed only with `keep`."""
-        finished = self._next("sum", self.machine.passing_slots)
-        result = self._next("result", self.machine.passing_slots)
-        self._mac(total, factor, operand, add, keep, finished)
-        self._add(isa.Ntt(Transform.INVERSE, finished.index, result.index), [finished], [result])
-        return result
+        return self._finish(*_product(total, factor, operand, add, keep))
+
+    def response(self, mask: Slot, secret: Slot) -> Slot:
+        """The inverse NTT of mask + challenge * secret."""
+        payload = isa.Mac(Factor.RESPONSE, secret.index, mask.index)
+        return self._finish(payload, [mask, secret, CHALLENGE_COPY], [])
 
     def store(
         self, encode: Encode, source: Slot | None = None, target: Span = NOWHERE, *, row: int = 0
@@ -224,21 +257,15 @@ class Block:
             writes.append(small(row))
         self._add(isa.Store(encode, source.index if source else 0, row, target.addr), reads, writes)
 
-    def _mac(
-        self, total: Slot, factor: Slot, operand: Slot, add: bool, keep: bool, finished: Slot | None
-    ) -> None:
-        payload = isa.Mac(
-            Factor[factor.bank.upper()],
-            factor.index,
-            operand.index,
-            total.index,
-            add=add,
-            keep=keep,
-            finish=bool(finished),
-            sum=finished.index if finished else 0,
-        )
-        reads = [factor, operand, total if add else None]
-        self._add(payload, reads, [total if keep else None, finished])
+    def _finish(self, payload: isa.Mac, reads: list[Slot], writes: list[Slot]) -> Slot:
+        finished = self._next("sum", self.machine.passing_slots)
+        result = self._next("result", self.machine.passing_slots)
+        self._mac(replace(payload, finish=1, sum=finished.index), reads, [*writes, finished])
+        self._add(isa.Ntt(Transform.INVERSE, finished.index, result.index), [finished], [result])
+        return result
+
+    def _mac(self, payload: isa.Mac, reads: list[Slot], writes: list[Slot]) -> None:
+        self._add(payload, reads, [*writes, "products" if self.products_in_order else None])
 
     def _move(
         self,
@@ -260,4 +287,13 @@ class Block:
         self, payload: isa.Payload, reads: Iterable[Hashable] = (), writes: Iterable[Hashable] = ()
     ) -> None:
         read, written = frozenset(reads) - {None}, frozenset(writes) - {None}
-        self.steps.append(Step(payload, self._condition, self._edition, read, written))
+        odds = 0 if self._edition is Edition.ROUND3 or self._condition in _RARE else self.odds
+        self.steps.append(Step(payload, self._condition, self._edition, read, written, odds))
+
+
+def _product(
+    total: Slot, factor: Slot, operand: Slot, add: bool, keep: bool
+) -> tuple[isa.Mac, list[Slot], list[Slot]]:
+    """A MAC instruction, and what it reads and writes."""
+    payload = isa.Mac(Factor[factor.bank.upper()], factor.index, operand.index, total.index, add, keep)
+    return payload, [factor, operand, *[total] * add], [total] * keep

@@ -11,8 +11,8 @@ PC_BITS = 13
 #: The word memory starts with rho, K and tr, which a loaded key keeps there.
 RHO_WORDS = 4
 KEY_WORDS = 16
-#: Vector and accumulator slots that differ by this change places on every new attempt.
-NEXT_ATTEMPT = 8
+#: The vector and accumulator banks are rings, which turn by one vector on every new attempt.
+RING_SLOTS = 16
 
 
 class Op(IntEnum):
@@ -30,7 +30,7 @@ class Op(IntEnum):
 
 
 class Unit(IntEnum):
-    """Who runs an instruction."""
+    """Who runs an instruction. Only signing with the deepest overlap has a second hash unit."""
 
     MOVE = 0
     HASH = 1
@@ -39,7 +39,7 @@ class Unit(IntEnum):
     NTT = 4
     MAC = 5
     STORE = 6
-    CONTROL = 7
+    MASK_HASH = 7
 
 
 class Condition(IntEnum):
@@ -89,7 +89,7 @@ class Absorb(IntEnum):
 
 
 class Decode(IntEnum):
-    """What the load unit reads from the word memory, or samples from the hash unit's output."""
+    """What the load unit reads from the word memory (z: from the input), or samples from a hash."""
 
     Z = 0
     MINUS_T1 = 1
@@ -102,19 +102,20 @@ class Decode(IntEnum):
 
 
 class Transform(IntEnum):
-    """The direction of a transform, and the bank that it writes."""
+    """The direction of a transform, and its bank. The challenge goes to the vector bank too."""
 
     TO_VECTOR = 0
     TO_KEY = 1
     INVERSE = 2
+    TO_CHALLENGE = 3
 
 
 class Factor(IntEnum):
-    """What the MAC unit multiplies a vector slot by."""
+    """What multiplies a vector slot. Or for the response: vector + key * challenge."""
 
     MATRIX = 0
     KEY = 1
-    ONE = 2
+    RESPONSE = 2
 
 
 class Encode(IntEnum):
@@ -198,6 +199,11 @@ class Hash(Payload):
 
 
 @dataclass(frozen=True)
+class MaskHash(Hash):
+    unit = Unit.MASK_HASH
+
+
+@dataclass(frozen=True)
 class Load(Payload):
     """Make a polynomial, for slot `target` of the plain bank, `row` of the small bank, or both."""
 
@@ -257,16 +263,15 @@ class Store(Payload):
 
 
 @dataclass(frozen=True)
-class Control(Payload):
+class Control(Packed):
     """Wait until every unit is idle. End the command if a key or signature was refused."""
 
-    unit = Unit.CONTROL
     kind: Flow = one_of(Flow)
     distance: int = bits(PC_BITS)
 
 
 ENUMS = (Unit, Condition, Edition, Transfer, Absorb, Decode, Transform, Factor, Encode, Flow)
-PAYLOADS = (Move, Hash, Load, Matrix, Ntt, Mac, Store, Control)
+PAYLOADS = (Move, Hash, Load, Matrix, Ntt, Mac, Store, MaskHash, Control)
 PAYLOAD_BITS = max(payload.width() for payload in PAYLOADS)
 
 
@@ -274,6 +279,7 @@ PAYLOAD_BITS = max(payload.width() for payload in PAYLOADS)
 class Instruction(Packed):
     """A payload, held back until `after_count` instructions of `after_unit` have ended."""
 
+    barrier: int = bits(1)
     unit: Unit = one_of(Unit)
     condition: Condition = one_of(Condition)
     edition: Edition = one_of(Edition)

@@ -37,6 +37,11 @@ class Level:
         return -(-(self.omega + self.k) // 8)
 
     @property
+    def ring_step(self) -> int:
+        """The slots by which the rings turn: enough for a vector."""
+        return 4 if self.k == 4 else 8
+
+    @property
     def ct0_can_be_too_large(self) -> bool:
         """A coefficient of c * t0 is a sum of tau coefficients of t0."""
         return self.tau << (T0_BITS - 1) >= self.gamma2

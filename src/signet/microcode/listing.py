@@ -20,7 +20,7 @@ def listing(segment: Segment) -> Iterator[str]:
 
 def in_words(line: Line) -> str:
     instruction, payload = line.instruction, line.payload
-    words = [instruction.unit.name]
+    words = ["barrier" if instruction.barrier else instruction.unit.name]
     if payload:
         for member in fields(payload):
             value = getattr(payload, member.name)

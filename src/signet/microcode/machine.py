@@ -14,6 +14,7 @@ from signet.microcode.isa import (
     Ntt,
     Payload,
     Store,
+    Transfer,
 )
 from signet.microcode.levels import T0_BITS, T1_BITS, Level
 
@@ -35,6 +36,7 @@ class Machine:
     passing_slots: int  # in each of the plain, sum and result banks
     row_slots: int = 8  # rows of t1, and of a product, that are under way at once
     memory_words: int = 1024
+    mask_core: bool = False  # masks have a hash unit of their own
 
     @property
     def groups(self) -> int:
@@ -48,29 +50,40 @@ class Machine:
                 return cycles // max(self.matrix_cores, 1), cycles
             case Ntt():
                 passes = 8 // self.ntt_stages
-                return passes * self.groups, passes * (self.groups + 15 * self.ntt_stages + 6)
+                ends = passes * (self.groups + self._pass_latency()) - self.groups // 4
+                return passes * self.groups, ends
             case Mac():
                 return 256 // self.mac_lanes, 256 // self.mac_lanes + 10
             case Store(format=encode):
                 cycles = self._store_cycles(encode, level)
                 return cycles, cycles + 9
             case Move(words=words):
-                cycles = words + 4
+                cycles = words + (2 if payload.kind in (Transfer.INPUT, Transfer.HASH) else 6)
             case Hash(kind=Absorb.WORDS, value=words):
                 cycles = 5 + words + words // SHAKE256_WORDS * (PERMUTATION_CYCLES - SHAKE256_WORDS)
             case Hash():
-                return 6, 6 + PERMUTATION_CYCLES
+                return 4, 6 + PERMUTATION_CYCLES
             case Load(format=decode):
                 cycles = 8 + self._load_cycles(decode, level)
             case _:
                 raise ValueError(f"no timing for {payload}")
         return cycles, cycles
 
+    def after_sampling(self, payload: Payload) -> int:
+        """How long a load goes on once it has let go of the sponge."""
+        challenge = isinstance(payload, Load) and payload.format is Decode.SAMPLE_CHALLENGE
+        return 8 + challenge * self.groups
+
+    def _pass_latency(self) -> int:
+        swapped_bits = min(self.ntt_stages, self.groups.bit_length() - 1)
+        commutators: int = sum(2 ** (c % swapped_bits) + 1 for c in range(self.ntt_stages + 1))
+        return 10 * self.ntt_stages + commutators + 2
+
     def _load_cycles(self, decode: Decode, level: Level) -> int:
         return {
             Decode.SAMPLE_CHALLENGE: self.groups + level.tau + 14,
-            Decode.SAMPLE_SECRET: max(42, self.groups * 16 // (9 if level.eta == 4 else 15)),
-            Decode.SAMPLE_MASK: max(self.groups, 4 * PERMUTATION_CYCLES + 6),
+            Decode.SAMPLE_SECRET: max(36, self.groups * 16 // (9 if level.eta == 4 else 15)),
+            Decode.SAMPLE_MASK: max(self.groups, 4 * PERMUTATION_CYCLES),
             Decode.Z: max(self.groups, 4 * level.mask_bits),
             Decode.T0: max(self.groups, 4 * T0_BITS),
             Decode.MINUS_T1: max(self.groups, 4 * T1_BITS),
@@ -91,7 +104,7 @@ class Machine:
 MACHINES = (
     Machine(lanes=2, ntt_stages=2, mac_lanes=2, matrix_cores=0, matrix_slots=2, passing_slots=2),
     Machine(lanes=2, ntt_stages=4, mac_lanes=2, matrix_cores=1, matrix_slots=8, passing_slots=4),
-    Machine(lanes=8, ntt_stages=8, mac_lanes=8, matrix_cores=4, matrix_slots=32, passing_slots=16),
+    Machine(lanes=8, ntt_stages=8, mac_lanes=8, matrix_cores=4, matrix_slots=32, passing_slots=16, mask_core=True),
 )
 
 #: Verification gets by on less, so that a build without the other operations is smaller.

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from signet.microcode.block import Block, Slot
-from signet.microcode.isa import NEXT_ATTEMPT, PC_BITS, Condition, Control, Flow, Instruction, Op, Unit
+from signet.microcode.isa import PC_BITS, RING_SLOTS, Condition, Control, Flow, Instruction, Op
 from signet.microcode.levels import Level
 from signet.microcode.machine import Machine
 from signet.microcode.schedule import Line, schedule
@@ -48,19 +48,19 @@ class Program:
             if isinstance(cell, Slot):
                 needs[cell.bank] = max(needs[cell.bank], cell.index + 1)
         for bank in ("vector", "accumulator"):
-            if needs[bank] > NEXT_ATTEMPT:
-                needs[bank] = 2 * NEXT_ATTEMPT
+            if needs[bank] > RING_SLOTS // 2:
+                needs[bank] = RING_SLOTS
 
     def barrier(
         self, then: Flow, label: str | None = None, only_if: Condition = Condition.ALWAYS
     ) -> None:
         """Ends a block. Unless it finishes or jumps, the next block follows."""
         self._barriers.append((len(self.segment.lines), then, label, only_if))
-        self.segment.lines.append(Line(Instruction(Unit.CONTROL)))
+        self.segment.lines.append(Line(Instruction()))
 
     def link(self) -> None:
         for address, flow, label, condition in self._barriers:
             distance = self._labels[label] - address - FETCHED_AHEAD if label else 0
             control = Control(flow, distance % 2**PC_BITS)
-            instruction = Instruction(Unit.CONTROL, condition, payload=control.encode())
+            instruction = Instruction(barrier=1, condition=condition, payload=control.encode())
             self.segment.lines[address] = Line(instruction, control)

@@ -1,13 +1,14 @@
-"""Orders a block's steps so that the units overlap, and works out what each must wait for."""
+"""Turns a block's steps into instructions, each with what it must wait for."""
 
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from signet.microcode.block import Step
-from signet.microcode.isa import Condition, Edition, Instruction, Payload, Unit
+from signet.microcode.isa import Condition, Edition, Hash, Instruction, Packed, Unit
 from signet.microcode.levels import Level
 from signet.microcode.machine import HANDOVER_CYCLES, Machine
+from signet.microcode.order import Task, best_order
 
 Progress = dict[Unit, int]
 
@@ -17,7 +18,7 @@ class Line:
     """An instruction of the ROM, and the payload that it encodes, unless it only waits."""
 
     instruction: Instruction
-    payload: Payload | None = None
+    payload: Packed | None = None
 
 
 def dependencies(steps: list[Step]) -> list[set[int]]:
@@ -36,38 +37,25 @@ def dependencies(steps: list[Step]) -> list[set[int]]:
     return result
 
 
-def order(steps: list[Step], before: list[set[int]], machine: Machine, level: Level) -> list[int]:
-    """List scheduling: of the steps that can start first, take the one with most still to follow."""
-    units = [step.payload.unit for step in steps]
-    timings = [machine.timing(step.payload, level) for step in steps]
+def is_interlocked(earlier: Step, later: Step) -> bool:
+    """The hash unit itself holds a new hash back until the load unit has sampled the last one."""
+    return earlier.payload.unit is Unit.LOAD and isinstance(later.payload, Hash)
 
-    def distance(earlier: int, later: int) -> int:
-        occupied, ended = timings[earlier]
-        return occupied if units[earlier] == units[later] else ended + HANDOVER_CYCLES
 
-    after: list[list[int]] = [[] for _ in steps]
-    to_follow = [ended for _, ended in timings]
-    for n in reversed(range(len(steps))):
-        for m in before[n]:
-            after[m].append(n)
-            to_follow[m] = max(to_follow[m], distance(m, n) + to_follow[n])
-
-    waits_for = [len(earlier) for earlier in before]
-    ready = {n for n, count in enumerate(waits_for) if not count}
-    earliest = [0] * len(steps)
-    free = dict.fromkeys(Unit, 0)
-    chosen = []
-    while ready:
-        start, _, n = min((max(earliest[n], free[units[n]]), -to_follow[n], n) for n in ready)
-        ready.remove(n)
-        chosen.append(n)
-        free[units[n]] = start + timings[n][0]
-        for m in after[n]:
-            earliest[m] = max(earliest[m], start + distance(n, m))
-            waits_for[m] -= 1
-            if not waits_for[m]:
-                ready.add(m)
-    return chosen
+def tasks(steps: list[Step], before: list[set[int]], machine: Machine, level: Level) -> list[Task]:
+    result: list[Task] = []
+    for step, earlier in zip(steps, before, strict=True):
+        after = {}
+        for m in earlier:
+            if result[m].unit is step.payload.unit:
+                after[m] = result[m].occupies
+            elif is_interlocked(steps[m], step):
+                after[m] = max(1, result[m].ends - machine.after_sampling(steps[m].payload))
+            else:
+                after[m] = result[m].ends + HANDOVER_CYCLES
+        occupies, ends = (max(2, round(step.odds * t)) for t in machine.timing(step.payload, level))
+        result.append(Task(step.payload.unit, occupies, ends, after))
+    return result
 
 
 def schedule(steps: list[Step], machine: Machine, level: Level) -> list[Line]:
@@ -82,20 +70,22 @@ def schedule(steps: list[Step], machine: Machine, level: Level) -> list[Line]:
     implied: dict[int, Progress] = {}  # by the end of a step
     lines = []
 
-    for n in order(steps, before, machine, level):
+    for n in best_order(tasks(steps, before, machine, level)):
         step = steps[n]
         unit = step.payload.unit
         waits = []
         for m in sorted(before[n], key=list(implied).index, reverse=True):
             other = steps[m].payload.unit
-            if other != unit and implied[m][other] > known[unit][other]:
+            if other is unit or is_interlocked(steps[m], step):
+                continue
+            if implied[m][other] > known[unit][other]:
                 waits.append((other, implied[m][other]))
                 known[unit] = {u: max(known[unit][u], implied[m][u]) for u in Unit}
 
         # An instruction has room for one wait: the one likely to end last. Others go before it.
         for other, count in reversed(waits[1:]):
-            lines.append(Line(Instruction(unit, Condition.NEVER, Edition.BOTH, other, count)))
-        instruction = Instruction(unit, step.condition, step.edition, payload=step.payload.encode())
+            lines.append(Line(Instruction(0, unit, Condition.NEVER, Edition.BOTH, other, count)))
+        instruction = Instruction(0, unit, step.condition, step.edition, payload=step.payload.encode())
         if waits:
             instruction = replace(instruction, after_unit=waits[0][0], after_count=waits[0][1])
         lines.append(Line(instruction, step.payload))

@@ -62,12 +62,7 @@ def isa_package() -> str:
             f"  localparam span_t RhoSpan = '{{addr: 0, words: {isa.RHO_WORDS}}};",
             f"  localparam int KeyWords = {isa.KEY_WORDS};\n",
             *map(enum_type, isa.ENUMS),
-            *map(struct_type, (*isa.PAYLOADS, Instruction)),
-            "  // What one attempt prepares for the next, that one finds in its own slots.",
-            "  function automatic logic [SlotBits-1:0] slot_in_attempt(logic [SlotBits-1:0] slot,",
-            "                                                          logic odd_attempt);",
-            f"    return odd_attempt ? slot ^ SlotBits'({isa.NEXT_ATTEMPT}) : slot;",
-            "  endfunction\n",
+            *map(struct_type, (*(p for p in isa.PAYLOADS if p is not isa.MaskHash), Instruction)),
             "endpackage\n",
         ]
     )

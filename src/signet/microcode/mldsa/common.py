@@ -9,9 +9,6 @@ from signet.microcode.program import Program
 
 Entry = tuple[int, int]  # of the matrix: row and column
 
-#: No vector is longer than seven, which leaves this slot for the challenge.
-CHALLENGE = vector(7)
-
 
 @dataclass
 class Region:
@@ -51,6 +48,7 @@ class Operation:
         self.program, self.loaded = program, loaded
         self.machine, self.level = program.machine, program.level
         self.k, self.l = self.level.k, self.level.l
+        self.challenge = vector(7)  # no vector is longer than seven
 
         self.free = Region(0, self.machine.memory_words)
         self.rho, self.signing_seed = self.free.take(4), self.free.take(4)
@@ -93,4 +91,4 @@ class Operation:
 
     def sample_challenge(self, b: Block) -> None:
         b.shake(self.commitment)
-        b.load(Decode.SAMPLE_CHALLENGE, ntt=CHALLENGE)
+        b.load(Decode.SAMPLE_CHALLENGE, ntt=self.challenge)

@@ -99,12 +99,13 @@ class Keys(PrivateKeyOperation):
                     self.sample_secret(b, r)
                 with b.only_if(Condition.GENERATING):
                     b.send(joined(self.s1))
+                    b.send(joined(self.s2))
                 yield -1
             b.store(Encode.T1, t, self.t1[i], row=i)
             b.store(Encode.T0, t, self.t0[i], row=i)
             with b.only_if(Condition.GENERATING):
-                for segment in (self.s2, self.t1, self.t0):
-                    b.send(segment[i])
+                b.send(self.t1[i])
+                b.send(self.t0[i])
             with b.only_if(Condition.CHECKING):
                 b.expect(self.t0[i], last=i == self.k - 1)
             yield i

@@ -1,16 +1,17 @@
 """Algorithm 7, with its loop pipelined: while one attempt is checked, the next ones get a head start.
 
 `ahead` says which attempt a step belongs to, counted from the one that the block checks. Its vector
-and accumulator slots alternate from attempt to attempt.
+and accumulator slots lie that much further round their rings.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 
-from signet.microcode.block import ONE, Block, Slot, Span, accumulator, key, vector
-from signet.microcode.isa import NEXT_ATTEMPT, Absorb, Condition, Decode, Encode, Flow, Op
-from signet.microcode.mldsa.common import CHALLENGE, Entry, joined
+from signet.microcode.block import Block, Slot, Span, accumulator, key, vector
+from signet.microcode.isa import RING_SLOTS, Condition, Decode, Encode, Flow, Op
+from signet.microcode.mldsa.common import Entry, joined
 from signet.microcode.mldsa.keys import PrivateKeyOperation
 from signet.microcode.program import Program
 
@@ -22,31 +23,53 @@ class HeadStart:
     masks: int = 0  # polynomials of y, a block before
     earlier_masks: int = 0  # of those, two blocks before
     products: int = 0  # of A y; with all of them, w1 is hashed too
+    earlier_products: int = 0  # of those, two blocks before
+    finishes_rows: bool = False
     together: int = 2  # rows of A y that go column by column
-    #: The key is transformed before the loop, which frees its words for w1. Without that, w1 shares
-    #: words with z, so a head start finishes no row, and the key's transforms fill the first attempt.
-    key_first: bool = False
+    keys: int = 0  # polynomials transformed before the loop; the rest fill the first attempt
     keys_before_challenge: int = 23
+    masks_before_hash: int = 7  # of those that are one block ahead
+    entries: int = 0  # of the matrix, sampled in the block before the one that uses them
+    likely_checks: int = 99  # the schedule counts on an attempt's being rejected after so many
+    odds: float = 0.5  # and gives the others this share of their time
+    #: The MAC unit's order, if it is not left to the scheduler: so many products of the head start,
+    #: then so many checked polynomials, and so on.
+    turns: tuple[tuple[int, int], ...] = ()
 
 
-def of_attempt(index: int, ahead: int) -> int:
-    return index + NEXT_ATTEMPT * (ahead % 2)
+def run(steps: Iterator[object]) -> None:
+    """Write all that is left of a piece of program."""
+    deque(steps, maxlen=0)
 
 
 class Signing(PrivateKeyOperation):
     def __init__(self, program: Program, head_start: HeadStart, *, loaded: bool = False) -> None:
         super().__init__(program, loaded=loaded)
         self.head_start = head_start
-        self.key_first = head_start.key_first or loaded
-        w1_words = self.over_t0 if self.key_first else self.over_the_rest.overlay()
-        self.w1 = w1_words.polynomials(self.k, self.level.high_bits)
+        self.later_keys = [] if loaded else self.key_polynomials()[head_start.keys :]
+
+        # Where w1 has to share words with z, a head start finishes no row.
+        first_words = self.over_the_rest.overlay()
         self.z = self.over_the_rest.polynomials(self.l, self.level.mask_bits)
+        w1_words = self.over_the_rest if self.later_keys else self.over_t0
+        finishes = head_start.finishes_rows
+        self.w1 = (w1_words if finishes else first_words).polynomials(self.k, self.level.high_bits)
         self.hints = Span(self.rnd.addr, self.level.hint_words)  # once the seeds have served
 
         entries = self.entries(head_start.together)
-        possible = [(i, j) for i, j in entries if self.key_first or j < self.l - 1]
+        possible = [(i, j) for i, j in entries if finishes or j < self.l - 1]
         self.early = [(i, j) for i, j in possible if j < head_start.masks][: head_start.products]
         self.late = [entry for entry in entries if entry not in self.early]
+        self.earlier = self.early[: head_start.earlier_products]
+        self.early = self.early[head_start.earlier_products :]
+        self.early_rows = [i for i, j in self.early if j == self.l - 1]
+        self.checked = 0
+        if head_start.masks and self.level.ring_step == 4:
+            self.challenge = vector(RING_SLOTS - 1)
+        in_turn = self.late + self.early + self.earlier
+        self.passed_on = [] if loaded else in_turn[: head_start.entries]
+        if any(j >= head_start.earlier_masks or j == self.l - 1 for _, j in self.earlier):
+            raise ValueError("a product two blocks ahead lacks its mask, or finishes a row")
 
     def write(self) -> None:
         program = self.program
@@ -108,27 +131,28 @@ class Signing(PrivateKeyOperation):
     # The loop.
 
     def prepare(self, b: Block) -> None:
-        if self.key_first and not self.loaded:
-            self.transform_key(b, self.key_polynomials())
+        if not self.loaded:
+            self.transform_key(b, self.key_polynomials()[: self.head_start.keys])
         b.receive(self.rnd)
         self.message_representative(b)
         b.shake(self.signing_seed, replace(self.rnd, round3_words=0), self.mu)
         b.squeeze(self.secret_seed)
         self.expand_masks(b, range(self.head_start.masks), ahead=0)
-        self.start_ahead(b, ahead=0)
+        run(self.products(b, self.earlier, ahead=0))
+        run(self.start_ahead(b, ahead=0))
 
     def attempt(self, b: Block) -> None:
         start = self.head_start
-        keys = [] if self.key_first else self.key_polynomials()
+        keys = self.later_keys
         next_masks = range(start.earlier_masks, start.masks)
+        b.take_over_matrix(len(self.passed_on))
 
         if self.late:
-            rows = self.commitment_rows(b, self.late, ahead=0)
+            rows = (i for i in self.products(b, self.late, ahead=0) if i is not None)
             first = next(rows)  # The sponge is free for masks only until the first row is hashed.
-            if not self.key_first:
-                self.expand_masks(b, next_masks, ahead=1)
-            finished = [i for i, j in self.early if j == self.l - 1]
-            self.hash_rows(b, self.mu, self.w1, chain(finished, [first], rows))
+            self.expand_masks(b, next_masks[: start.masks_before_hash], ahead=1)
+            next_masks = next_masks[start.masks_before_hash :]
+            self.hash_rows(b, self.mu, self.w1, chain(self.early_rows, [first], rows))
         b.squeeze(self.commitment)
 
         with b.only_if(Condition.FIRST_ATTEMPT):
@@ -136,55 +160,67 @@ class Signing(PrivateKeyOperation):
         self.sample_challenge(b)
         with b.only_if(Condition.FIRST_ATTEMPT):
             self.transform_key(b, keys[start.keys_before_challenge :])
+        self.expand_masks(b, next_masks, ahead=1)
+
+        checks, ahead = self.respond(b), self.start_ahead(b, ahead=1)
+        b.products_in_order = bool(start.turns)
+        for products, polynomials in start.turns:
+            run(islice(ahead, products))
+            self.check(b, islice(checks, polynomials))
+        self.check(b, checks)
+        run(ahead)
+
+    def check(self, b: Block, polynomials: Iterator[None]) -> None:
         with b.only_if(Condition.NOT_REJECTED):
-            self.respond(b)
+            b.odds = 1 if self.checked < self.head_start.likely_checks else self.head_start.odds
+            for _ in polynomials:
+                self.checked += 1
+                b.odds = 1 if self.checked < self.head_start.likely_checks else self.head_start.odds
+        b.odds = 1
 
-        if self.key_first:
-            self.expand_masks(b, next_masks, ahead=1)
-        self.start_ahead(b, ahead=1)
-
-    def start_ahead(self, b: Block, ahead: int) -> None:
-        rows = list(self.commitment_rows(b, self.early, ahead))
+    def start_ahead(self, b: Block, ahead: int) -> Iterator[int | None]:
+        """The head start, yielding after each product."""
+        yield from self.products(b, self.early, ahead)
         self.expand_masks(b, range(self.head_start.earlier_masks), ahead + 1)
+        yield from self.products(b, self.earlier, ahead + 1)
+        b.pass_on_matrix(self.passed_on)
         if not self.late:
-            self.hash_rows(b, self.mu, self.w1, iter(rows))
+            self.hash_rows(b, self.mu, self.w1, iter(self.early_rows))
+
+    def in_ring(self, index: int, ahead: int) -> int:
+        return (index + self.level.ring_step * ahead) % RING_SLOTS
 
     def expand_masks(self, b: Block, columns: range, ahead: int) -> None:
         """Polynomials of Algorithm 34."""
         for j in columns:
-            b.shake(self.secret_seed, end=Absorb.KAPPA, nonce=self.l * ahead + j)
-            b.load(Decode.SAMPLE_MASK, ntt=vector(of_attempt(j, ahead)))
+            b.shake_for_mask(self.secret_seed, nonce=self.l * ahead + j)
+            b.load(Decode.SAMPLE_MASK, ntt=vector(self.in_ring(j, ahead)))
 
-    def commitment_rows(self, b: Block, entries: list[Entry], ahead: int) -> Iterator[int]:
-        """These products of w = A y, yielding each row whose w1 is packed. w stays transformed."""
+    def products(self, b: Block, entries: list[Entry], ahead: int) -> Iterator[int | None]:
+        """These products of w = A y. Yields after each: the row, if its w1 is now packed."""
         for i, j in entries:
             if i == 0 and j >= self.head_start.masks:
                 self.expand_masks(b, range(j, j + 1), ahead)
-            w, y = accumulator(of_attempt(i, ahead)), vector(of_attempt(j, ahead))
+            w, y = accumulator(self.in_ring(i, ahead)), vector(self.in_ring(j, ahead))
             if j < self.l - 1:
                 b.multiply(w, self.matrix(b, i, j), y, add=j > 0)
+                yield None
             else:
                 b.store(Encode.HIGH, b.finish(w, self.matrix(b, i, j), y, keep=True), self.w1[i])
                 yield i
 
-    def respond(self, b: Block) -> None:
-        """The checks, likeliest first, with z and the hints. The accumulators go from w to w - c s2."""
-        for i in range(self.k):
-            r = b.finish(accumulator(i), self.minus_s2_slot(i), CHALLENGE, keep=True)
+    def respond(self, b: Block) -> Iterator[None]:
+        """The checks, likeliest first, with z and the hints. Yields after each polynomial."""
+        for i in range(self.k):  # The accumulators go from w to w - c s2.
+            r = b.finish(accumulator(i), self.minus_s2_slot(i), self.challenge, keep=True)
             b.store(Encode.CHECK_LOW, r, row=i)
-
-        # z needs an accumulator. If w has them all, the first row of hints frees one.
-        rows_before_z = 1 if self.k == NEXT_ATTEMPT else 0
-        spare = accumulator(self.k % NEXT_ATTEMPT)
-        self.make_hints(b, range(rows_before_z))
+            yield
         for j in range(self.l):
-            b.multiply(spare, ONE, vector(j), add=False)
-            b.store(Encode.Z, b.finish(spare, self.s1_slot(j), CHALLENGE), self.z[j])
-        self.make_hints(b, range(rows_before_z, self.k))
-
-    def make_hints(self, b: Block, rows: range) -> None:
-        for i in rows:
+            b.store(Encode.Z, b.response(vector(j), self.s1_slot(j)), self.z[j])
+            yield
+        for i in range(self.k):
             if self.level.ct0_can_be_too_large:
-                ct0 = b.finish(accumulator(i), self.t0_slot(i), CHALLENGE, add=False)
+                ct0 = b.finish(accumulator(i), self.t0_slot(i), self.challenge, add=False)
                 b.store(Encode.CHECK_CT0, ct0)
-            b.store(Encode.MAKE_HINT, b.finish(accumulator(i), self.t0_slot(i), CHALLENGE), row=i)
+            b.store(Encode.MAKE_HINT, b.finish(accumulator(i), self.t0_slot(i), self.challenge), row=i)
+            yield

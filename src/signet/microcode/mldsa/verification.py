@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from signet.microcode.block import Block, Slot, accumulator, key, vector
 from signet.microcode.isa import Condition, Decode, Encode, Flow, Op
 from signet.microcode.levels import T1_BITS
-from signet.microcode.mldsa.common import CHALLENGE, Operation, joined
+from signet.microcode.mldsa.common import Operation, joined
 from signet.microcode.program import Program
 
 
@@ -13,9 +13,7 @@ class Verification(Operation):
     def __init__(self, program: Program, *, loaded: bool = False) -> None:
         super().__init__(program, loaded=loaded)
         self.t1 = self.free.polynomials(self.k, T1_BITS)
-        self.w1 = self.free.overlay().polynomials(self.k, self.level.high_bits)
-        room = (self.free.end - self.free.start) // (4 * self.level.mask_bits)
-        self.z = self.free.polynomials(min(self.l, room), self.level.mask_bits)
+        self.w1 = self.free.polynomials(self.k, self.level.high_bits)
 
     def write(self) -> None:
         if self.loaded:
@@ -48,9 +46,7 @@ class Verification(Operation):
         """w1 = UseHint(h, A z - c t1 2^d). Yields once when mu is ready, then each row's number."""
         for i, j in self.entries():
             if i == 0:
-                z = self.z[j % len(self.z)]
-                b.receive(z)
-                b.load(Decode.Z, z, ntt=vector(j))
+                b.load(Decode.Z, ntt=vector(j))
             total = accumulator(i % max(2, self.machine.row_slots))
             b.multiply(total, self.matrix(b, i, j), vector(j), add=j > 0)
             if j < self.l - 1:
@@ -58,7 +54,7 @@ class Verification(Operation):
             if i == 0:
                 self.read_the_rest(b)
                 yield -1
-            w = b.finish(total, self.minus_t1(b, i), CHALLENGE)
+            w = b.finish(total, self.minus_t1(b, i), self.challenge)
             b.store(Encode.USE_HINT, w, self.w1[i], row=i)
             yield i
 
