@@ -1,8 +1,8 @@
 // Runs a program: deals its instructions to the units' queues, one a cycle, and keeps the state of
 // the signing loop.
 //
-// A control instruction is a barrier: it waits until every queue is empty, and only then looks at
-// what the checks found. So nothing after it can start before every check before it has passed.
+// A barrier waits until every queue is empty, and only then looks at what the checks found. The
+// programs put one between their checks and their output.
 module signet_sequencer
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -61,7 +61,8 @@ module signet_sequencer
   assign attempted_o = Signs && acts && control.kind == FlowRetry;
   assign retry = attempted_o && rejected_o;
   assign jump = retry || (acts && control.kind == FlowJump);
-  assign refused_o = barrier_o && refused_q;
+  // A jump may come before the input's end, so a refusal waits for the next barrier.
+  assign refused_o = barrier_o && refused_q && control.kind != FlowJump;
   assign exhausted_o = retry && !refused_q && retries_q == RetryBits'(MaxAttempts - 1);
   assign finished_o = acts && !refused_q && control.kind == FlowFinish;
   assign stop = refused_o || exhausted_o || finished_o;
