@@ -103,7 +103,7 @@ def test_secret_out_of_range(engine, alg):
         sk = with_secret_coefficient(alg, index, next(values))
         assert_fails(engine, Command(Op.CHECK_KEY, alg.code), sk, Status.BAD_KEY)
         packet = sk + DETERMINISTIC + bytes(500)
-        assert_fails(engine, Command(Op.SIGN, alg.code), packet, Status.BAD_KEY)
+        assert_fails(engine, Command(Op.SIGN, alg.code, Mode.INTERNAL), packet, Status.BAD_KEY)
     assert_recovers(engine, Op.SIGN)
 
 
