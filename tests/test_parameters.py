@@ -14,7 +14,7 @@ EVERY_OPERATION = ("keygen", "sign", "verify")
     ("name", "cores", "multipliers", "operations", "algorithms"),
     [
         ("compact", 2, 6, EVERY_OPERATION, ALGORITHMS),
-        ("FAST", 5, 40, EVERY_OPERATION, ALGORITHMS),
+        ("FAST", 6, 40, EVERY_OPERATION, ALGORITHMS),
         ("tiny", 1, 4, EVERY_OPERATION, ML_DSA),
         ("Verify-Fast", 5, 40, ("verify",), ML_DSA),
         ("verify-tiny", 1, 3, ("verify",), ML_DSA),
