@@ -6,9 +6,9 @@ from signet.ports import Op
 
 # Key generation, key check, signing in one attempt and in five, from a seed in one, verification.
 EXPECTED = {
-    "ML-DSA-44": (3783, 3925, 12898, 29218, 16262, 3972),
-    "ML-DSA-65": (5767, 5877, 15454, 38182, 20618, 6005),
-    "ML-DSA-87": (8693, 9073, 19936, 59937, 27918, 9595),
+    "ML-DSA-44": (3402, 4792, 12276, 29734, 15287, 3987),
+    "ML-DSA-65": (5377, 7046, 15109, 37475, 19907, 5781),
+    "ML-DSA-87": (8629, 11098, 20401, 55583, 28337, 9454),
 }
 
 

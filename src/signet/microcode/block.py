@@ -40,7 +40,9 @@ class Span:
     def by_edition(self) -> list[tuple[Edition, "Span"]]:
         if self.round3_words in (None, self.words):
             return [(Edition.BOTH, self)]
-        shorter = [(Edition.ROUND3, Span(self.addr, self.round3_words))] if self.round3_words else []
+        shorter = (
+            [(Edition.ROUND3, Span(self.addr, self.round3_words))] if self.round3_words else []
+        )
         return [*shorter, (Edition.STANDARD, self)]
 
     def split(self, parts: int) -> list["Span"]:
@@ -95,15 +97,15 @@ class Step:
 class Block:
     """The steps between two barriers.
 
-    Plain, matrix, sum and result slots are handed out in turn, so a program uses such a value before
-    it makes as many more as the bank has slots.
+    Plain, matrix, sum and result slots are handed out in turn, so a program uses such a value
+    before it makes as many more as the bank has slots.
     """
 
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self.steps: list[Step] = []
         self._condition = Condition.ALWAYS
-        self.odds = 1.0
+        self._odds = 1.0
         self.products_in_order = False
         self._edition = Edition.BOTH
         self._at_hand = 0
@@ -111,10 +113,11 @@ class Block:
         self._absorbed = 0
 
     @contextmanager
-    def only_if(self, condition: Condition) -> Iterator[None]:
-        outer, self._condition = self._condition, condition
+    def only_if(self, condition: Condition, odds: float = 1) -> Iterator[None]:
+        outer = self._condition, self._odds
+        self._condition, self._odds = condition, odds
         yield
-        self._condition = outer
+        self._condition, self._odds = outer
 
     @contextmanager
     def only_in(self, edition: Edition) -> Iterator[None]:
@@ -154,7 +157,9 @@ class Block:
 
     def shake_for_mask(self, seed: Span, nonce: int) -> None:
         if self.machine.mask_core:
-            self._add(isa.MaskHash(Absorb.WORDS, seed.addr, seed.words), seed.cells(), ["mask hash"])
+            self._add(
+                isa.MaskHash(Absorb.WORDS, seed.addr, seed.words), seed.cells(), ["mask hash"]
+            )
             self._add(isa.MaskHash(Absorb.KAPPA, value=nonce), writes=["mask hash", "mask sponge"])
         else:
             self.shake(seed, end=Absorb.KAPPA, nonce=nonce)
@@ -246,7 +251,7 @@ class Block:
     def store(
         self, encode: Encode, source: Slot | None = None, target: Span = NOWHERE, *, row: int = 0
     ) -> None:
-        """Check `source`, or pack it into `target`, with its `row` of the small bank or the hints."""
+        """Check `source`, or pack it into `target`, with `row` of the small bank or the hints."""
         reads: list[Hashable] = [source]
         writes = target.cells()
         if encode in (Encode.SECRET, Encode.T1, Encode.T0, Encode.MAKE_HINT):
@@ -287,7 +292,7 @@ class Block:
         self, payload: isa.Payload, reads: Iterable[Hashable] = (), writes: Iterable[Hashable] = ()
     ) -> None:
         read, written = frozenset(reads) - {None}, frozenset(writes) - {None}
-        odds = 0 if self._edition is Edition.ROUND3 or self._condition in _RARE else self.odds
+        odds = 0 if self._edition is Edition.ROUND3 or self._condition in _RARE else self._odds
         self.steps.append(Step(payload, self._condition, self._edition, read, written, odds))
 
 
@@ -295,5 +300,7 @@ def _product(
     total: Slot, factor: Slot, operand: Slot, add: bool, keep: bool
 ) -> tuple[isa.Mac, list[Slot], list[Slot]]:
     """A MAC instruction, and what it reads and writes."""
-    payload = isa.Mac(Factor[factor.bank.upper()], factor.index, operand.index, total.index, add, keep)
+    payload = isa.Mac(
+        Factor[factor.bank.upper()], factor.index, operand.index, total.index, add, keep
+    )
     return payload, [factor, operand, *[total] * add], [total] * keep

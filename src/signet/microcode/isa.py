@@ -15,20 +15,6 @@ KEY_WORDS = 16
 RING_SLOTS = 16
 
 
-class Op(IntEnum):
-    """The codes on cmd_op_i."""
-
-    KEYGEN = 0
-    SIGN = 1
-    SIGN_FROM_SEED = 2
-    VERIFY = 3
-    CHECK_KEY = 4
-    LOAD_PRIVATE_KEY = 5
-    SIGN_LOADED = 6
-    LOAD_PUBLIC_KEY = 7
-    VERIFY_LOADED = 8
-
-
 class Unit(IntEnum):
     """Who runs an instruction. Only signing with the deepest overlap has a second hash unit."""
 

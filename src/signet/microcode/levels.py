@@ -12,7 +12,7 @@ class Level:
     name: str
     code: int  # on cmd_alg_i
     k: int
-    l: int  # noqa: E741 (the standard's name)
+    l: int
     eta: int
     tau: int
     gamma1: int

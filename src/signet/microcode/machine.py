@@ -104,7 +104,15 @@ class Machine:
 MACHINES = (
     Machine(lanes=2, ntt_stages=2, mac_lanes=2, matrix_cores=0, matrix_slots=2, passing_slots=2),
     Machine(lanes=2, ntt_stages=4, mac_lanes=2, matrix_cores=1, matrix_slots=8, passing_slots=4),
-    Machine(lanes=8, ntt_stages=8, mac_lanes=8, matrix_cores=4, matrix_slots=32, passing_slots=16, mask_core=True),
+    Machine(
+        lanes=8,
+        ntt_stages=8,
+        mac_lanes=8,
+        matrix_cores=4,
+        matrix_slots=32,
+        passing_slots=16,
+        mask_core=True,
+    ),
 )
 
 #: Verification gets by on less, so that a build without the other operations is smaller.

@@ -27,7 +27,7 @@ class Task:
 
 @dataclass(frozen=True)
 class _Problem:
-    """Tasks with the least distance from one's start to another's, forwards or backwards in time."""
+    """Tasks and the least distances between their starts, forwards or backwards in time."""
 
     tasks: Sequence[Task]
     distances: list[dict[int, int]]  # to each task that follows

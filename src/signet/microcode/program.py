@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from signet.microcode.block import Block, Slot
-from signet.microcode.isa import PC_BITS, RING_SLOTS, Condition, Control, Flow, Instruction, Op
+from signet.microcode.isa import PC_BITS, RING_SLOTS, Condition, Control, Flow, Instruction
 from signet.microcode.levels import Level
 from signet.microcode.machine import Machine
 from signet.microcode.schedule import Line, schedule
+from signet.ports import Op
 
 #: How far the sequencer has fetched past a barrier.
 FETCHED_AHEAD = 2

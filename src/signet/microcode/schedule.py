@@ -85,7 +85,9 @@ def schedule(steps: list[Step], machine: Machine, level: Level) -> list[Line]:
         # An instruction has room for one wait: the one likely to end last. Others go before it.
         for other, count in reversed(waits[1:]):
             lines.append(Line(Instruction(0, unit, Condition.NEVER, Edition.BOTH, other, count)))
-        instruction = Instruction(0, unit, step.condition, step.edition, payload=step.payload.encode())
+        instruction = Instruction(
+            0, unit, step.condition, step.edition, payload=step.payload.encode()
+        )
         if waits:
             instruction = replace(instruction, after_unit=waits[0][0], after_count=waits[0][1])
         lines.append(Line(instruction, step.payload))

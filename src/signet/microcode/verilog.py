@@ -71,8 +71,11 @@ def isa_package() -> str:
 def program_package(segments: Segments) -> str:
     needs = ""
     for (overlap, name), segment in segments.items():
-        values = ", ".join(str(value) for value in (len(segment.lines), *map(segment.needs.__getitem__, BANKS)))
-        needs += f"    if (overlap == {overlap} && programs.{name}) needs = both(needs, '{{{values}}});\n"
+        values = ", ".join(
+            str(value) for value in (len(segment.lines), *map(segment.needs.__getitem__, BANKS))
+        )
+        built = f"overlap == {overlap} && programs.{name}"
+        needs += f"    if ({built}) needs = both(needs, '{{{values}}});\n"
     programs = "".join(f"    bit {name};\n" for name in SEGMENTS)
     banks = "".join(f"    int {bank};\n" for bank in BANKS)
     larger = "".join(f",\n        signet_pkg::larger(a.{bank}, b.{bank})" for bank in BANKS)
@@ -112,7 +115,9 @@ def segment_text(overlap: int, name: str, segment: Segment) -> tuple[str, str]:
         f"{{found_o, entry_o}} = {{1'b1, pc_t'({base} + {address})}};\n"
         for (op, level), address in sorted(segment.entries.items())
     )
-    words = ", ".join(f"{Instruction.width()}'h{line.instruction.encode():x}" for line in segment.lines)
+    words = ", ".join(
+        f"{Instruction.width()}'h{line.instruction.encode():x}" for line in segment.lines
+    )
     indent = " " * 6
     return (
         f"    if ({built}) begin\n{entries}    end\n",
@@ -125,10 +130,11 @@ def segment_text(overlap: int, name: str, segment: Segment) -> tuple[str, str]:
 
 def program_module(segments: Segments) -> str:
     texts = [segment_text(*key, segment) for key, segment in segments.items()]
-    bases = "".join(
-        f"  localparam int {camel(name)}Base = instructions_of({len(SEGMENTS)}'b{'1' * n:0<{len(SEGMENTS)}});\n"
-        for n, name in enumerate(SEGMENTS)
-    )
+    bases = ""
+    for n, name in enumerate(SEGMENTS):
+        before = f"{len(SEGMENTS)}'b" + ("1" * n).ljust(len(SEGMENTS), "0")
+        bases += f"  localparam int {camel(name)}Base = instructions_of({before});\n"
+    entries, words = ("".join(parts) for parts in zip(*texts, strict=True))
     return f"""{NOTICE}
 // The programs, and where each command's begins. An instruction follows its fetch by one cycle.
 // `python -m signet.microcode --list` shows them in words.
@@ -155,7 +161,8 @@ module signet_program
     return needs.instructions;
   endfunction
 
-{bases}  localparam int Length = instructions_of('1) + {FETCHED_AHEAD};  // the sequencer fetches ahead
+{bases}\
+  localparam int Length = instructions_of('1) + {FETCHED_AHEAD};  // the sequencer fetches ahead
 
   typedef logic [$bits(instruction_t)-1:0] bits_t;
 
@@ -167,9 +174,9 @@ module signet_program
 
   always_comb begin
     {{found_o, entry_o}} = '0;
-{"".join(entries for entries, _ in texts)}  end
+{entries}  end
 
-{"".join(words for _, words in texts)}  initial for (int i = Length - {FETCHED_AHEAD}; i < Length; i++) rom[i] = '0;
+{words}  initial for (int i = Length - {FETCHED_AHEAD}; i < Length; i++) rom[i] = '0;
 
 endmodule
 """

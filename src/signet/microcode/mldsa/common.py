@@ -72,7 +72,7 @@ class Operation:
                 b.matrix(i, j, stored_entry(i, j))
 
     def hash_rows(self, b: Block, head: Span, rows: list[Span], done: Iterator[int]) -> None:
-        """Hash `head` and the rows: each as `done` yields it, if the matrix leaves the sponge free."""
+        """Hash `head` and the rows: each as `done` yields it, unless the matrix has the sponge."""
         if self.machine.matrix_cores or self.loaded:
             b.absorb(head)
             for i in done:

@@ -4,10 +4,11 @@ seed, and derives t anew to check a private key."""
 from collections.abc import Iterator
 
 from signet.microcode.block import Block, accumulator, small, vector
-from signet.microcode.isa import Absorb, Condition, Decode, Edition, Encode, Flow, Op
+from signet.microcode.isa import Absorb, Condition, Decode, Edition, Encode, Flow
 from signet.microcode.levels import T0_BITS, T1_BITS
 from signet.microcode.mldsa.common import Operation, joined
 from signet.microcode.program import Program
+from signet.ports import Op
 
 
 class PrivateKeyOperation(Operation):

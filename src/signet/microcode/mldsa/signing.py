@@ -1,4 +1,4 @@
-"""Algorithm 7, with its loop pipelined: while one attempt is checked, the next ones get a head start.
+"""Algorithm 7, pipelined: while one attempt is checked, the next ones get a head start.
 
 `ahead` says which attempt a step belongs to, counted from the one that the block checks. Its vector
 and accumulator slots lie that much further round their rings.
@@ -6,35 +6,16 @@ and accumulator slots lie that much further round their rings.
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, islice
 
 from signet.microcode.block import Block, Slot, Span, accumulator, key, vector
-from signet.microcode.isa import RING_SLOTS, Condition, Decode, Encode, Flow, Op
+from signet.microcode.isa import RING_SLOTS, Condition, Decode, Encode, Flow
 from signet.microcode.mldsa.common import Entry, joined
+from signet.microcode.mldsa.head_start import HeadStart
 from signet.microcode.mldsa.keys import PrivateKeyOperation
 from signet.microcode.program import Program
-
-
-@dataclass(frozen=True)
-class HeadStart:
-    """How much of an attempt is done before the block that checks it."""
-
-    masks: int = 0  # polynomials of y, a block before
-    earlier_masks: int = 0  # of those, two blocks before
-    products: int = 0  # of A y; with all of them, w1 is hashed too
-    earlier_products: int = 0  # of those, two blocks before
-    finishes_rows: bool = False
-    together: int = 2  # rows of A y that go column by column
-    keys: int = 0  # polynomials transformed before the loop; the rest fill the first attempt
-    keys_before_challenge: int = 23
-    masks_before_hash: int = 7  # of those that are one block ahead
-    entries: int = 0  # of the matrix, sampled in the block before the one that uses them
-    likely_checks: int = 99  # the schedule counts on an attempt's being rejected after so many
-    odds: float = 0.5  # and gives the others this share of their time
-    #: The MAC unit's order, if it is not left to the scheduler: so many products of the head start,
-    #: then so many checked polynomials, and so on.
-    turns: tuple[tuple[int, int], ...] = ()
+from signet.ports import Op
 
 
 def run(steps: Iterator[object]) -> None:
@@ -57,19 +38,12 @@ class Signing(PrivateKeyOperation):
         self.hints = Span(self.rnd.addr, self.level.hint_words)  # once the seeds have served
 
         entries = self.entries(head_start.together)
-        possible = [(i, j) for i, j in entries if finishes or j < self.l - 1]
-        self.early = [(i, j) for i, j in possible if j < head_start.masks][: head_start.products]
-        self.late = [entry for entry in entries if entry not in self.early]
-        self.earlier = self.early[: head_start.earlier_products]
-        self.early = self.early[head_start.earlier_products :]
+        self.earlier, self.early, self.late = head_start.split(entries, self.l)
         self.early_rows = [i for i, j in self.early if j == self.l - 1]
-        self.checked = 0
-        if head_start.masks and self.level.ring_step == 4:
-            self.challenge = vector(RING_SLOTS - 1)
         in_turn = self.late + self.early + self.earlier
         self.passed_on = [] if loaded else in_turn[: head_start.entries]
-        if any(j >= head_start.earlier_masks or j == self.l - 1 for _, j in self.earlier):
-            raise ValueError("a product two blocks ahead lacks its mask, or finishes a row")
+        if head_start.masks and self.level.ring_step == 4:
+            self.challenge = vector(RING_SLOTS - 1)  # slot 7 is the next attempt's
 
     def write(self) -> None:
         program = self.program
@@ -162,21 +136,21 @@ class Signing(PrivateKeyOperation):
             self.transform_key(b, keys[start.keys_before_challenge :])
         self.expand_masks(b, next_masks, ahead=1)
 
-        checks, ahead = self.respond(b), self.start_ahead(b, ahead=1)
+        checks, ahead = self.checks(b), self.start_ahead(b, ahead=1)
         b.products_in_order = bool(start.turns)
         for products, polynomials in start.turns:
             run(islice(ahead, products))
-            self.check(b, islice(checks, polynomials))
-        self.check(b, checks)
+            run(islice(checks, polynomials))
+        run(checks)
         run(ahead)
 
-    def check(self, b: Block, polynomials: Iterator[None]) -> None:
-        with b.only_if(Condition.NOT_REJECTED):
-            b.odds = 1 if self.checked < self.head_start.likely_checks else self.head_start.odds
-            for _ in polynomials:
-                self.checked += 1
-                b.odds = 1 if self.checked < self.head_start.likely_checks else self.head_start.odds
-        b.odds = 1
+    def checks(self, b: Block) -> Iterator[None]:
+        """`respond`, skipped from the first failure on. Other steps may come between its yields."""
+        response = self.respond(b)
+        for done in range(2 * self.k + self.l):
+            with b.only_if(Condition.NOT_REJECTED, self.head_start.odds_of_check(done)):
+                next(response)
+            yield
 
     def start_ahead(self, b: Block, ahead: int) -> Iterator[int | None]:
         """The head start, yielding after each product."""
@@ -222,5 +196,6 @@ class Signing(PrivateKeyOperation):
             if self.level.ct0_can_be_too_large:
                 ct0 = b.finish(accumulator(i), self.t0_slot(i), self.challenge, add=False)
                 b.store(Encode.CHECK_CT0, ct0)
-            b.store(Encode.MAKE_HINT, b.finish(accumulator(i), self.t0_slot(i), self.challenge), row=i)
+            moved = b.finish(accumulator(i), self.t0_slot(i), self.challenge)
+            b.store(Encode.MAKE_HINT, moved, row=i)
             yield

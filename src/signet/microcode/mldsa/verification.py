@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from signet.microcode.block import Block, Slot, accumulator, key, vector
-from signet.microcode.isa import Condition, Decode, Encode, Flow, Op
+from signet.microcode.isa import Condition, Decode, Encode, Flow
 from signet.microcode.levels import T1_BITS
 from signet.microcode.mldsa.common import Operation, joined
 from signet.microcode.program import Program
+from signet.ports import Op
 
 
 class Verification(Operation):
@@ -22,16 +23,19 @@ class Verification(Operation):
             self.program.barrier(Flow.FINISH)
 
         with self.program.block(Op.VERIFY_LOADED if self.loaded else Op.VERIFY) as b:
-            if not self.loaded:
-                b.receive(self.rho)
-                b.seed_matrix(self.rho)
-            b.receive(self.commitment)
-            rows = self.commitment_rows(b)
-            next(rows)  # By the first row, all the input is in and mu is known.
-            self.hash_rows(b, self.mu, self.w1, rows)
-            b.store(Encode.CHECK_PADDING)
-            b.expect_hash(self.commitment)
+            self.verify(b)
         self.program.barrier(Flow.FINISH)
+
+    def verify(self, b: Block) -> None:
+        if not self.loaded:
+            b.receive(self.rho)
+            b.seed_matrix(self.rho)
+        b.receive(self.commitment)
+        rows = self.commitment_rows(b)
+        next(rows)  # By the first row, all the input is in and mu is known.
+        self.hash_rows(b, self.mu, self.w1, rows)
+        b.store(Encode.CHECK_PADDING)
+        b.expect_hash(self.commitment)
 
     def load_key(self, b: Block) -> None:
         b.receive(self.rho)

@@ -1,0 +1,103 @@
+"""The assembler: its output is fresh, and its waits hold whatever time the units take."""
+
+import random
+from collections import defaultdict
+
+import pytest
+
+from signet import ports, sources
+from signet.microcode import isa
+from signet.microcode.assemble import assemble
+from signet.microcode.block import Block, Span
+from signet.microcode.levels import LEVELS
+from signet.microcode.listing import listing
+from signet.microcode.machine import MACHINES, VERIFIERS
+from signet.microcode.mldsa.head_start import HEAD_STARTS
+from signet.microcode.mldsa.signing import Signing
+from signet.microcode.mldsa.verification import Verification
+from signet.microcode.program import Program, Segment
+from signet.microcode.schedule import schedule
+from signet.microcode.verilog import generated_files
+
+
+def test_generated_rtl_is_fresh():
+    for name, text in generated_files().items():
+        fresh = (sources.RTL / name).read_text() == text
+        assert fresh, f"{name} is stale: run python -m signet.microcode"
+
+
+def test_file_list_names_every_file():
+    present = {path.relative_to(sources.RTL).as_posix() for path in sources.RTL.glob("*/*.sv")}
+    assert present == set(sources.read())
+
+
+def blocks(overlap, level):
+    signing = Signing(
+        Program(Segment(), MACHINES[overlap], level), HEAD_STARTS[overlap][level.code]
+    )
+    verifying = Verification(Program(Segment(), VERIFIERS[overlap], level))
+    for operation, write in ((signing, signing.attempt), (verifying, verifying.verify)):
+        block = Block(operation.machine)
+        write(block)
+        yield block
+
+
+def shared_places(earlier, later):
+    places = earlier.writes & (later.reads | later.writes) | earlier.reads & later.writes
+    # The hash unit itself waits until the load unit has let go of a sponge.
+    return places - {"sponge", "mask sponge"} if earlier.payload.unit is isa.Unit.LOAD else places
+
+
+def run_with_random_times(lines, draw):
+    """The start and end of each payload, on queues that know nothing but the waits."""
+    ends, released, times = defaultdict(list), defaultdict(int), {}
+    for line in lines:
+        instruction, unit = line.instruction, line.instruction.unit
+        awaited = ends[instruction.after_unit][: instruction.after_count]
+        assert len(awaited) == instruction.after_count, "it waits for a later instruction"
+        start = released[unit] = max([released[unit], *awaited]) + 1
+        ends[unit].append(max([start + int(1000 ** draw.random()), *ends[unit][-1:]]))
+        times[id(line.payload)] = start, ends[unit][-1]
+    return times
+
+
+@pytest.mark.parametrize("level", LEVELS, ids=lambda level: level.name)
+@pytest.mark.parametrize("overlap", range(len(MACHINES)))
+def test_steps_that_share_a_place_keep_their_order(overlap, level, seed):
+    draw = random.Random(seed)
+    for block in blocks(overlap, level):
+        lines = schedule(block.steps, block.machine, level)
+        conflicts = [
+            (earlier, later)
+            for n, later in enumerate(block.steps)
+            for earlier in block.steps[:n]
+            if shared_places(earlier, later)
+        ]
+        assert len(conflicts) > len(block.steps)
+        for _ in range(20):
+            times = run_with_random_times(lines, draw)
+            for earlier, later in conflicts:
+                start, end = times[id(earlier.payload)]
+                same_unit = earlier.payload.unit is later.payload.unit
+                assert (start if same_unit else end) < times[id(later.payload)][0], (earlier, later)
+
+
+def test_a_field_that_does_not_fit_is_refused():
+    with pytest.raises(ValueError, match="addr does not fit 10 bits"):
+        isa.Move(addr=1024).encode()
+
+
+def test_the_matrix_cannot_take_a_shared_sponge_in_mid_hash():
+    block = Block(MACHINES[0])
+    block.absorb(Span(0, 4))
+    with pytest.raises(ValueError, match="middle of a hash"):
+        block.matrix(0, 0)
+
+
+def test_listing_names_each_program_and_instruction():
+    segment = assemble(1, "verify")
+    lines = list(listing(segment))
+    assert lines[0] == "ML-DSA-44 verify:"
+    assert lines[-1].endswith("barrier finish")
+    assert len(lines) == len(segment.lines) + len(LEVELS)
+    assert {op for op, _ in segment.entries} == {ports.Op.VERIFY}
