@@ -103,7 +103,7 @@ module signet_matrix
 
     assign seed_valid_o = start_q;
     assign {word_valid, word[0]} = {squeeze_valid_i && !seeding_q, squeeze_i};
-    assign squeeze_ready_o = word_ready;
+    assign squeeze_ready_o = word_ready && !seeding_q;
     assign unused_rho = ^{rho_valid_i, rho_i};
   end else begin : g_own
     word_t [3:0] rho_q;
