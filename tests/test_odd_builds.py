@@ -39,6 +39,15 @@ def test_changed_signature_is_invalid(device, alg):
         assert not device.verify(alg, pk, b"", flip(sig, offset))
 
 
+@pytest.mark.needs(Op.VERIFY)
+def test_verification_with_external_mu(build, device, alg):
+    pk, sig = reference.keys(alg)[0], reference.sign(alg, b"")
+    mu = reference.scheme(alg).prehash_external_mu(pk, b"")
+    assert device.verify_mu(alg, pk, mu, sig)
+    if build.loads_keys:
+        assert device.load_public_key(alg, pk).verify_mu(mu, sig)
+
+
 def test_edge_cases(build, device, vectors):
     path = vectors / "mldsa-edge.jsonl.gz"
     known = [case for case in vector_files.read(path) if cases.plan(case, build).checks]
