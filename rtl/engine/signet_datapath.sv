@@ -228,7 +228,7 @@ module signet_datapath
     case (bank)
       Plain, Result: return OneBlock;
       Sum: return Needs.sum > 1 ? OneBlock : NoBlock;
-      default: return Slots[bank] > 1 ? -1 : NoBlock;
+      default: return Slots[bank] > 1 ? -1 : Signs ? OneBlock : NoBlock;
     endcase
   endfunction
 
