@@ -8,7 +8,7 @@ import reference
 from reference import DETERMINISTIC, ML_DSA_44, SEED, flip
 
 from signet import BadKeyError, Device, EngineError, InputError, NoKeyError, presets
-from signet.algorithms import ALGORITHMS
+from signet.algorithms import ML_DSA_FAMILY
 from signet.ports import Op, Status
 from signet.sim.binding import Signal
 from signet.sim.simulator import Simulator
@@ -20,7 +20,7 @@ PK, SK = reference.keys(ML_DSA_44)
 SIG = reference.sign(ML_DSA_44, b"")
 
 
-@pytest.mark.parametrize("alg", ALGORITHMS, ids=str)
+@pytest.mark.parametrize("alg", ML_DSA_FAMILY, ids=str)
 def test_signatures_and_verdicts_match(device, alg):
     pk, sk = reference.keys(alg)
     signed = {msg: reference.sign(alg, msg) for msg in (b"", b"one", bytes(500))}

@@ -10,7 +10,7 @@ from reference import DETERMINISTIC, LOADED_BY, ML_DSA_44, ML_DSA_65, ML_DSA_87,
 from whole_state import REFUSED, assert_forgets, differences, state, transparent
 
 from signet import protocol
-from signet.algorithms import ALGORITHMS
+from signet.algorithms import ML_DSA_FAMILY
 from signet.ports import Command, Mode, Op, Status
 from signet.sim.binding import Signal
 from signet.sim.simulator import Interrupt
@@ -34,7 +34,7 @@ def status_of(engine, command, data):
 
 
 @USES
-@pytest.mark.parametrize("alg", ALGORITHMS, ids=str)
+@pytest.mark.parametrize("alg", ML_DSA_FAMILY, ids=str)
 def test_one_load_serves_many_messages(engine, alg, op):
     reference.exchange(alg, op).prepare(engine)
     for attempts in (1, 4, 2, 1):

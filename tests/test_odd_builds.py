@@ -6,7 +6,7 @@ from reference import DETERMINISTIC, ML_DSA_44, SEED, flip
 
 from signet import BadKeyError, Device, EngineError, cases, keys, protocol
 from signet import vectors as vector_files
-from signet.algorithms import ALGORITHMS
+from signet.algorithms import ML_DSA_FAMILY
 from signet.ports import Op, Status
 
 pytestmark = pytest.mark.odd_builds
@@ -18,7 +18,7 @@ def device(build, engine):
     return Device(engine, build)
 
 
-@pytest.mark.parametrize("alg", ALGORITHMS, ids=str)
+@pytest.mark.parametrize("alg", ML_DSA_FAMILY, ids=str)
 def test_every_operation_with_and_without_stalls(build, engine, seed, alg):
     for attempts, stalls in ((1, 0), (4, 0), (3, 0.4)):
         engine.set_noise(seed, input_stalls=stalls, output_stalls=stalls, garbage=True)

@@ -5,7 +5,7 @@ import pytest
 from command_line import refuse, succeed
 
 from signet import Device, InputError, elaboration, presets
-from signet.algorithms import ALGORITHMS, ML_DSA
+from signet.algorithms import ML_DSA, ML_DSA_FAMILY
 
 EVERY_OPERATION = ("keygen", "sign", "verify")
 
@@ -13,8 +13,8 @@ EVERY_OPERATION = ("keygen", "sign", "verify")
 @pytest.mark.parametrize(
     ("name", "cores", "multipliers", "operations", "algorithms"),
     [
-        ("compact", 2, 6, EVERY_OPERATION, ALGORITHMS),
-        ("FAST", 6, 40, EVERY_OPERATION, ALGORITHMS),
+        ("compact", 2, 6, EVERY_OPERATION, ML_DSA_FAMILY),
+        ("FAST", 6, 40, EVERY_OPERATION, ML_DSA_FAMILY),
         ("tiny", 1, 4, EVERY_OPERATION, ML_DSA),
         ("Verify-Fast", 5, 40, ("verify",), ML_DSA),
         ("verify-tiny", 1, 3, ("verify",), ML_DSA),

@@ -9,7 +9,7 @@ import reference
 from reference import DETERMINISTIC, ML_DSA_44, PLAIN_OPS, SEED, flatten, with_secret_coefficient
 
 from signet import BadKeyError, EngineError, capabilities, protocol
-from signet.algorithms import ALGORITHMS, DILITHIUM, ML_DSA, T0_ROW_BYTES
+from signet.algorithms import DILITHIUM, ML_DSA, ML_DSA_FAMILY, T0_ROW_BYTES
 from signet.ports import Command, Mode, Op, Status
 from signet.sim.simulator import Burst
 from signet.transport import Packet
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.every_preset
 
 # Dilithium runs ML-DSA's programs, so one of its levels is enough among the pairs.
 KINDS = list(itertools.product([*ML_DSA, DILITHIUM[1]], PLAIN_OPS))
-EVERY_ALG = pytest.mark.parametrize("alg", ALGORITHMS, ids=str)
+EVERY_ALG = pytest.mark.parametrize("alg", ML_DSA_FAMILY, ids=str)
 EVERY_OP = pytest.mark.parametrize("op", PLAIN_OPS, ids=reference.name)
 MESSAGE_OPS = pytest.mark.parametrize(
     "op", [Op.SIGN, Op.SIGN_FROM_SEED, Op.VERIFY], ids=reference.name

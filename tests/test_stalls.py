@@ -3,7 +3,7 @@
 import pytest
 import reference
 
-from signet.algorithms import ALGORITHMS
+from signet.algorithms import ML_DSA_FAMILY
 from signet.ports import Op
 
 pytestmark = pytest.mark.every_preset(sample=True)
@@ -18,7 +18,7 @@ PATTERNS = {
 
 @pytest.mark.parametrize("pattern", PATTERNS)
 @pytest.mark.parametrize("op", reference.PLAIN_OPS, ids=reference.name)
-@pytest.mark.parametrize("alg", ALGORITHMS, ids=str)
+@pytest.mark.parametrize("alg", ML_DSA_FAMILY, ids=str)
 def test_stalls(engine, seed, alg, op, pattern):
     engine.set_noise(seed, garbage=True, **PATTERNS[pattern])
     reply = reference.exchange(alg, op).run(engine)

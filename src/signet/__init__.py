@@ -1,7 +1,14 @@
 """Open post-quantum signature hardware, driven from Python."""
 
 from signet.device import Device
-from signet.errors import BadKeyError, EngineError, InputError, NoKeyError, SignetError
+from signet.errors import (
+    BadKeyError,
+    EngineError,
+    InputError,
+    NoKeyError,
+    SignetError,
+    UnsupportedAlgorithmError,
+)
 from signet.loaded import Signer, Verifier
 
 __all__ = [
@@ -12,5 +19,6 @@ __all__ = [
     "NoKeyError",
     "Signer",
     "SignetError",
+    "UnsupportedAlgorithmError",
     "Verifier",
 ]

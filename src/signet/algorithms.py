@@ -1,5 +1,6 @@
 """The signature algorithms: their names, identifiers and the sizes of their encodings."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from signet.errors import InputError
@@ -10,6 +11,7 @@ RHO_BYTES = 32
 K_BYTES = 32
 MU_BYTES = 64
 MAX_CONTEXT_BYTES = 255
+NONCE_BYTES = 40  # Falcon's
 
 COEFFICIENTS = 256
 T1_ROW_BYTES = COEFFICIENTS * 10 // 8
@@ -17,12 +19,32 @@ T0_ROW_BYTES = COEFFICIENTS * 13 // 8
 
 
 @dataclass(frozen=True)
-class Algorithm:
-    """A parameter set of ML-DSA (FIPS 204, tables 1 and 2) or of round-3.1 Dilithium."""
-
+class Algorithm(ABC):
     name: str
     code: int  # on cmd_alg_i
     oid: str | None  # RFC 9881 has none for Dilithium
+
+    @property
+    @abstractmethod
+    def public_key_bytes(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def longest_signature_bytes(self) -> int:
+        """No longer signature is valid."""
+
+    @property
+    def with_article(self) -> str:
+        return f"{'an' if self.name.startswith('ML') else 'a'} {self.name}"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class MlDsa(Algorithm):
+    """A parameter set of ML-DSA (FIPS 204, tables 1 and 2) or of round-3.1 Dilithium."""
+
     k: int
     l: int
     eta: int
@@ -49,24 +71,43 @@ class Algorithm:
         return RHO_BYTES + K_BYTES + self.tr_bytes + secrets + self.k * T0_ROW_BYTES
 
     @property
-    def with_article(self) -> str:
-        return f"{'a' if self.round3 else 'an'} {self.name}"
+    def longest_signature_bytes(self) -> int:
+        return self.signature_bytes
 
-    def __str__(self) -> str:
-        return self.name
+
+@dataclass(frozen=True)
+class Falcon(Algorithm):
+    """A degree of round-3 Falcon (specification 1.2), of which only verification is built."""
+
+    degree: int
+    padded_signature_bytes: int
+
+    @property
+    def public_key_bytes(self) -> int:
+        return 1 + self.degree * 14 // 8
+
+    @property
+    def longest_signature_bytes(self) -> int:
+        # A compressed coefficient takes up to 24 bits.
+        return 1 + NONCE_BYTES + self.degree * 3
 
 
 ML_DSA = (
-    Algorithm("ML-DSA-44", 0, "2.16.840.1.101.3.4.3.17", k=4, l=4, eta=2, signature_bytes=2420),
-    Algorithm("ML-DSA-65", 1, "2.16.840.1.101.3.4.3.18", k=6, l=5, eta=4, signature_bytes=3309),
-    Algorithm("ML-DSA-87", 2, "2.16.840.1.101.3.4.3.19", k=8, l=7, eta=2, signature_bytes=4627),
+    MlDsa("ML-DSA-44", 0, "2.16.840.1.101.3.4.3.17", k=4, l=4, eta=2, signature_bytes=2420),
+    MlDsa("ML-DSA-65", 1, "2.16.840.1.101.3.4.3.18", k=6, l=5, eta=4, signature_bytes=3309),
+    MlDsa("ML-DSA-87", 2, "2.16.840.1.101.3.4.3.19", k=8, l=7, eta=2, signature_bytes=4627),
 )
 DILITHIUM = (
-    Algorithm("Dilithium2", 4, None, k=4, l=4, eta=2, signature_bytes=2420, round3=True),
-    Algorithm("Dilithium3", 5, None, k=6, l=5, eta=4, signature_bytes=3293, round3=True),
-    Algorithm("Dilithium5", 6, None, k=8, l=7, eta=2, signature_bytes=4595, round3=True),
+    MlDsa("Dilithium2", 4, None, k=4, l=4, eta=2, signature_bytes=2420, round3=True),
+    MlDsa("Dilithium3", 5, None, k=6, l=5, eta=4, signature_bytes=3293, round3=True),
+    MlDsa("Dilithium5", 6, None, k=8, l=7, eta=2, signature_bytes=4595, round3=True),
 )
-ALGORITHMS = ML_DSA + DILITHIUM
+FALCON = (
+    Falcon("Falcon-512", 8, "1.3.9999.3.11", degree=512, padded_signature_bytes=666),
+    Falcon("Falcon-1024", 9, "1.3.9999.3.14", degree=1024, padded_signature_bytes=1280),
+)
+ML_DSA_FAMILY = ML_DSA + DILITHIUM
+ALGORITHMS: tuple[Algorithm, ...] = ML_DSA_FAMILY + FALCON
 
 
 def lookup(name: str | Algorithm) -> Algorithm:
@@ -76,3 +117,20 @@ def lookup(name: str | Algorithm) -> Algorithm:
             return algorithm
     known = ", ".join(algorithm.name for algorithm in ALGORITHMS)
     raise InputError(f"unknown algorithm {name!r}: choose from {known}")
+
+
+def with_private_keys(name: str | Algorithm) -> MlDsa:
+    """Look up an algorithm for key generation, signing or any other use of a private key."""
+    algorithm = lookup(name)
+    if not isinstance(algorithm, MlDsa):
+        raise InputError(
+            f"only verification is built for {algorithm}, not key generation or signing"
+        )
+    return algorithm
+
+
+def with_loaded_keys(name: str | Algorithm) -> MlDsa:
+    algorithm = lookup(name)
+    if not isinstance(algorithm, MlDsa):
+        raise InputError(f"{algorithm} has no loaded keys: its key goes with each verification")
+    return algorithm

@@ -1,17 +1,19 @@
 """Says what a build lacks for a command. The engine's own answer, BadCommand, does not."""
 
 from signet import algorithms
-from signet.algorithms import Algorithm
-from signet.ports import Command, Op
+from signet.algorithms import Algorithm, Falcon
+from signet.ports import KERNELS, Command, Op
 from signet.presets import Preset
 
 # Each need: its name, and the parameters of which one must be set.
 _KEYGEN = ("key generation", ("KeyGen",))
 _SIGN = ("signing", ("Sign",))
-_VERIFY = ("verification", ("Verify",))
+_VERIFY = ("ML-DSA verification", ("Verify",))
 _PRIVATE = ("operation on private keys", ("KeyGen", "Sign"))
 _CACHE = ("loaded keys", ("KeyCache",))
 _ROUND3 = ("round-3.1 Dilithium", ("Round3",))
+_FALCON = ("Falcon", ("Falcon",))
+_KERNELS = ("kernels", ("Kernels",))
 
 _NEEDS: dict[int, list[tuple[str, tuple[str, ...]]]] = {
     Op.KEYGEN: [_KEYGEN],
@@ -23,12 +25,20 @@ _NEEDS: dict[int, list[tuple[str, tuple[str, ...]]]] = {
     Op.SIGN_LOADED: [_SIGN, _CACHE],
     Op.LOAD_PUBLIC_KEY: [_VERIFY, _CACHE],
     Op.VERIFY_LOADED: [_VERIFY, _CACHE],
+    **{op: [_KERNELS] for op in KERNELS},
 }
 
 
 def lack(build: Preset, op: int, alg: Algorithm) -> str | None:
     """Return why the build cannot run this operation, or None if it can."""
-    for name, switches in ([_ROUND3] if alg.round3 else []) + _NEEDS[op]:
+    if op in KERNELS and alg not in algorithms.ML_DSA:
+        return f"the kernels are ML-DSA's, not {alg}'s"
+    needs = [_ROUND3, *_NEEDS[op]] if alg in algorithms.DILITHIUM else _NEEDS[op]
+    if isinstance(alg, Falcon):
+        if op != Op.VERIFY:
+            return f"only verification is built for {alg}"
+        needs = [_FALCON]
+    for name, switches in needs:
         if not any(build[switch] for switch in switches):
             values = ", ".join(f"{switch}=0" for switch in switches)
             return f"{build.name} has no {name} ({values})"

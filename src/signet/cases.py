@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from signet import algorithms, capabilities
-from signet.algorithms import RND_BYTES, SEED_BYTES
+from signet.algorithms import NONCE_BYTES, RND_BYTES, SEED_BYTES
 from signet.device import Device
 from signet.errors import BadKeyError, EngineError
 from signet.ports import Op
@@ -13,6 +13,9 @@ from signet.presets import Preset
 from signet.vectors import Case
 
 _DETERMINISTIC = bytes(RND_BYTES)
+
+# The fields that hold a Falcon signature again, with their formats.
+_ENCODINGS = {"sig_padded": "padded", "sig_ct": "ct"}
 
 _Check = Callable[[Case, Device, str], Iterator[str]]
 
@@ -67,6 +70,8 @@ def _claims(case: Case) -> list[tuple[_Check, list[Op]]]:
         (signs, _signing, [Op.SIGN]),
         (signs and "pk" in case, _own_signature, [Op.VERIFY]),
         ("sig" in case and not signs, _verification, [Op.VERIFY]),
+        (any(field in case for field in _ENCODINGS), _other_encodings, [Op.VERIFY]),
+        ("sm" in case, _signed_message, [Op.VERIFY]),
     ]
     made = [(check, operations) for is_made, check, operations in claims if is_made]
     if not made:
@@ -95,10 +100,43 @@ def _own_signature(case: Case, device: Device, alg: str) -> Iterator[str]:
 
 
 def _verification(case: Case, device: Device, alg: str) -> Iterator[str]:
-    valid = case.value("valid", bool)
-    if _verify(case, device, alg) != valid:
-        verdict = "a valid signature was refused" if valid else "an invalid signature was accepted"
-        yield f"{verdict} ({case.value('reason', str, 'no reason given')})"
+    yield from _compare(case, _verify(case, device, alg), "signature")
+
+
+def _other_encodings(case: Case, device: Device, alg: str) -> Iterator[str]:
+    for field, format in _ENCODINGS.items():
+        if field in case:
+            pk, msg, sig = case.data("pk"), case.data("msg"), case.data(field)
+            verdict = device.verify(alg, pk, msg, sig, format=format)
+            yield from _compare(case, verdict, f"{format} signature")
+
+
+def _signed_message(case: Case, device: Device, alg: str) -> Iterator[str]:
+    if algorithms.lookup(alg) not in algorithms.FALCON:
+        raise case.error("only Falcon's 'sm' can be read")
+    verdict = False
+    if parts := _detach(case.data("sm")):
+        msg, sig = parts
+        if msg != case.data("msg", msg) and case.value("valid", bool):
+            yield "the signed message holds another message"
+        verdict = device.verify(alg, case.data("pk"), msg, sig, format="compressed")
+    yield from _compare(case, verdict, "signed message")
+
+
+def _detach(sm: bytes) -> tuple[bytes, bytes] | None:
+    """Sort Falcon's NIST signed message into the message and a compressed signature."""
+    length, nonce, rest = int.from_bytes(sm[:2]), sm[2 : 2 + NONCE_BYTES], sm[2 + NONCE_BYTES :]
+    if not 1 <= length <= len(rest):
+        return None
+    # The header is 0x20 + log n here and 0x30 + log n there. A wrong one stays wrong.
+    header = bytes([rest[-length] ^ 0x10])
+    return rest[:-length], header + nonce + rest[-length:][1:]
+
+
+def _compare(case: Case, verdict: bool, what: str) -> Iterator[str]:
+    if verdict != case.value("valid", bool):
+        fault = f"an invalid {what} was accepted" if verdict else f"a valid {what} was refused"
+        yield f"{fault} ({case.value('reason', str, 'no reason given')})"
 
 
 def _accumulated(case: Case, device: Device, alg: str) -> Iterator[str]:
@@ -131,7 +169,8 @@ def _verify(case: Case, device: Device, alg: str) -> bool:
             return device.verify_mu(alg, pk, case.data("mu"), sig)
         case "internal":
             return device.verify_internal(alg, pk, case.data("msg"), sig)
-    return device.verify(alg, pk, case.data("msg"), sig, case.data("ctx", b""), _prehash(case))
+    msg, context, format = case.data("msg"), case.data("ctx", b""), case.value("format", str, "any")
+    return device.verify(alg, pk, msg, sig, context, _prehash(case), format)
 
 
 def _interface(case: Case) -> str:

@@ -5,6 +5,7 @@ import string
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import islice
 
 from asn1crypto import parser, pem
 
@@ -16,7 +17,7 @@ PUBLIC_KEY = "PUBLIC KEY"
 ENCRYPTED_KEY = "ENCRYPTED PRIVATE KEY"
 CERTIFICATE = "CERTIFICATE"
 
-_INTEGER, _BITS, _OCTETS, _SEQUENCE = 0x02, 0x03, 0x04, 0x30
+_INTEGER, _BITS, _OCTETS, _OID, _SEQUENCE = 0x02, 0x03, 0x04, 0x06, 0x30
 
 # DER has no label, but the types of the first fields tell the usual objects apart.
 _KINDS_BY_FIELDS = {
@@ -28,6 +29,34 @@ _KINDS_BY_FIELDS = {
     (_INTEGER, _INTEGER): "RSA PUBLIC KEY",
     (_INTEGER, _OCTETS): "EC PRIVATE KEY",
     (_INTEGER, _SEQUENCE): "PKCS12",
+    (_OID,): "PKCS7",
+}
+
+# Signed objects differ in the fourth field of what is signed.
+_KINDS_BY_FOURTH_FIELD = {0xA0: "CERTIFICATE REQUEST", 0x17: "X509 CRL", 0x18: "X509 CRL"}
+
+_DESCRIPTIONS = {
+    PRIVATE_KEY: "a private key",
+    PUBLIC_KEY: "a public key",
+    ENCRYPTED_KEY: "an encrypted private key",
+    CERTIFICATE: "a certificate",
+    "RSA PRIVATE KEY": "an RSA private key",
+    "RSA PUBLIC KEY": "an RSA public key",
+    "EC PRIVATE KEY": "an EC private key",
+    "OPENSSH PRIVATE KEY": "an OpenSSH private key",
+    "CERTIFICATE REQUEST": "a certificate request",
+    "X509 CRL": "a revocation list",
+    "PKCS7": "a PKCS #7 bundle",
+    "PKCS12": "a PKCS #12 bundle",
+}
+
+# (wanted, found): how to get from the one to the other.
+_REMEDIES = {
+    (PRIVATE_KEY, ENCRYPTED_KEY): "'openssl pkey' decrypts it",
+    (PUBLIC_KEY, PRIVATE_KEY): "'signet pubkey' gives its public key",
+    (PUBLIC_KEY, "PKCS7"): "'openssl pkcs7 -print_certs' unpacks it",
+    (CERTIFICATE, "PKCS7"): "'openssl pkcs7 -print_certs' unpacks it",
+    (CERTIFICATE, "PKCS12"): "'openssl pkcs12 -nokeys' unpacks it",
 }
 
 # PEM is ASCII, so dropping all else undoes byte-order marks, UTF-16 and no-break spaces alike.
@@ -35,6 +64,7 @@ _NOT_ASCII_TEXT = bytes(set(range(256)) - set(string.printable.encode()))
 _BOUNDARY = re.compile(rb"-----(?:BEGIN|END) [A-Z0-9 ]+-----")
 # A SEQUENCE with a long length, or one that opens with a version or another SEQUENCE.
 _DER_START = re.compile(rb"\x30(?:[\x81-\x83]|.[\x02\x30])", re.DOTALL)
+_LONG_DER_START = re.compile(rb"\x30[\x81-\x83]")
 
 
 @dataclass(frozen=True)
@@ -44,6 +74,9 @@ class Item:
 
 
 def is_pem(data: bytes) -> bool:
+    # DER may carry PEM in one of its strings, and no text starts as it does.
+    if _LONG_DER_START.match(data):
+        return False
     return bool(pem.detect(data.translate(None, _NOT_ASCII_TEXT)))
 
 
@@ -52,15 +85,35 @@ def is_der(data: bytes) -> bool:
 
 
 def unpack(data: bytes) -> list[Item]:
-    """Return the blocks of a PEM file, whatever text surrounds them, or a DER file's object."""
+    """Return the blocks of a PEM file, whatever text surrounds them, or a DER file's objects."""
     text = data.translate(None, _NOT_ASCII_TEXT)
     if is_pem(data):
         return _pem_items(text)
     if is_der(data):
-        return [Item(_der_kind(data), data)]
+        with parsing():
+            return [Item(_der_kind(der), der) for der in split(data)]
     if not data or text.isspace():
         raise InputError("the file is empty")
     raise InputError("the file is neither PEM (it has no -----BEGIN line) nor DER")
+
+
+def select(items: list[Item], wanted: str) -> list[bytes]:
+    """Return the different objects of one kind, or say what the file holds instead."""
+    if matches := dict.fromkeys(item.der for item in items if item.kind == wanted):
+        return list(matches)
+    kinds = dict.fromkeys(item.kind for item in items)
+    found = " and ".join(_DESCRIPTIONS.get(kind, f"a block labelled {kind}") for kind in kinds)
+    remedies = [_REMEDIES[wanted, kind] for kind in kinds if (wanted, kind) in _REMEDIES]
+    cause = f"the file holds {found}, not {_DESCRIPTIONS[wanted]}"
+    raise InputError(": ".join([cause, *remedies[:1]]))
+
+
+def split(der: bytes) -> Iterator[bytes]:
+    """Yield the objects that follow each other, each with its header."""
+    while der:
+        length = parser.peek(der)
+        yield der[:length]
+        der = der[length:]
 
 
 def pack(item: Item, *, as_pem: bool) -> bytes:
@@ -90,13 +143,18 @@ def _pem_items(text: bytes) -> list[Item]:
 
 
 def _der_kind(der: bytes) -> str:
-    tags: tuple[int, ...] = ()
-    with parsing():
-        *_, fields, _ = parser.parse(der)
-        while fields and len(tags) < 3:
-            tags += (fields[0],)
-            fields = fields[parser.peek(fields) :]
-    for start, kind in _KINDS_BY_FIELDS.items():
-        if tags[: len(start)] == start:
-            return kind
-    raise InputError("the file is DER, but holds no key")
+    fields = _first_fields(der, 3)
+    tags = tuple(each[0] for each in fields)
+    kind = next(
+        (kind for start, kind in _KINDS_BY_FIELDS.items() if tags[: len(start)] == start), None
+    )
+    if kind is None:
+        raise InputError("the file is DER, but holds no key or certificate")
+    if kind == CERTIFICATE:
+        return _KINDS_BY_FOURTH_FIELD.get(_first_fields(fields[0], 4)[-1][0], kind)
+    return kind
+
+
+def _first_fields(der: bytes, count: int) -> list[bytes]:
+    *_, contents, _ = parser.parse(der)
+    return list(islice(split(contents), count))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from signet import algorithms, capabilities, presets, protocol
-from signet.algorithms import SEED_BYTES, Algorithm
+from signet.algorithms import SEED_BYTES, Algorithm, MlDsa
 from signet.errors import BadKeyError, EngineError, InputError, NoKeyError, SignetError
 from signet.loaded import LoadedKey, Signer, Verifier
 from signet.ports import Command, Op, Status
@@ -87,7 +87,7 @@ class Device:
 
     def keygen(self, alg: str | Algorithm, seed: bytes | None = None) -> tuple[bytes, bytes]:
         """Return the public key and the expanded private key of a 32-byte seed, or a fresh one."""
-        alg = algorithms.lookup(alg)
+        alg = algorithms.with_private_keys(alg)
         if seed is None:
             seed = secrets.token_bytes(SEED_BYTES)
         return protocol.key_pair(alg, self._output(protocol.keygen(alg, seed)))
@@ -96,7 +96,7 @@ class Device:
         """Return the public key of a private key or seed; BadKeyError if it is inconsistent."""
         if len(sk) == SEED_BYTES:
             return self.keygen(alg, sk)[0]
-        return self._output(protocol.check_key(algorithms.lookup(alg), sk))
+        return self._output(protocol.check_key(algorithms.with_private_keys(alg), sk))
 
     def sign(
         self,
@@ -135,9 +135,14 @@ class Device:
         sig: bytes,
         context: bytes = b"",
         prehash: str | None = None,
+        format: str | None = None,
     ) -> bool:
-        """Return whether the signature is valid; False for any malformed signature or key."""
-        return self._verify(alg, pk, sig, protocol.external_message(msg, context, prehash))
+        """Return whether the signature is valid; False for any malformed signature or key.
+
+        Falcon takes no context or pre-hash. Its signature may have any of its three formats,
+        unless `format` names one: `compressed`, `padded` or `ct`.
+        """
+        return self._verify(alg, pk, sig, protocol.external_message(msg, context, prehash), format)
 
     def verify_mu(self, alg: str | Algorithm, pk: bytes, mu: bytes, sig: bytes) -> bool:
         """Verify a signature on a 64-byte message representative."""
@@ -152,7 +157,7 @@ class Device:
 
         It stays until the device does anything else.
         """
-        alg = algorithms.lookup(alg)
+        alg = algorithms.with_private_keys(alg)
         with self._lock:
             expansion = 0
             if len(sk) == SEED_BYTES:
@@ -163,7 +168,7 @@ class Device:
 
     def load_public_key(self, alg: str | Algorithm, pk: bytes) -> Verifier:
         """Keep a public key in an engine that has KeyCache, until the device does anything else."""
-        alg = algorithms.lookup(alg)
+        alg = algorithms.with_loaded_keys(alg)
         with self._lock:
             self._output(protocol.load_public_key(alg, pk))
             self._loaded_key = verifier = Verifier(self, alg, self.cycles)
@@ -176,7 +181,7 @@ class Device:
             self._transport.zeroize()
             self._transport.wait_ready()
 
-    def _expand_for_loading(self, alg: Algorithm, seed: bytes) -> bytes:
+    def _expand_for_loading(self, alg: MlDsa, seed: bytes) -> bytes:
         try:
             return self.keygen(alg, seed)[1]
         except EngineError as error:
@@ -194,10 +199,17 @@ class Device:
     def _sign(
         self, alg: str | Algorithm, sk: bytes, rnd: bytes | None, message: MessageSegment
     ) -> bytes:
-        return self._output(protocol.sign(algorithms.lookup(alg), sk, rnd, message))
+        return self._output(protocol.sign(algorithms.with_private_keys(alg), sk, rnd, message))
 
-    def _verify(self, alg: str | Algorithm, pk: bytes, sig: bytes, message: MessageSegment) -> bool:
-        return self._verdict(protocol.verify(algorithms.lookup(alg), pk, sig, message))
+    def _verify(
+        self,
+        alg: str | Algorithm,
+        pk: bytes,
+        sig: bytes,
+        message: MessageSegment,
+        format: str | None = None,
+    ) -> bool:
+        return self._verdict(protocol.verify(algorithms.lookup(alg), pk, sig, message, format))
 
     def _verdict(self, request: Request | None, key: LoadedKey | None = None) -> bool:
         if request is None:

@@ -15,6 +15,10 @@ class BadKeyError(InputError):
     """A key is malformed, or its parts do not belong together."""
 
 
+class UnsupportedAlgorithmError(InputError):
+    """A key or a certificate is for an algorithm that no build has."""
+
+
 class NoKeyError(SignetError):
     """A loaded key was used after it had left the engine."""
 
@@ -50,4 +54,5 @@ _CAUSES = {
     Status.ABORTED: "the command was aborted",
     Status.ZEROIZED: "it was zeroized",
     Status.NO_KEY: "no such key is loaded",
+    Status.BAD_OPERAND: "an operand is out of range",
 }

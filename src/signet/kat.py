@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from tabulate import tabulate
 from tqdm import tqdm
 
 from signet import cases, vectors
+from signet.algorithms import Algorithm, lookup
 from signet.device import Device
 from signet.errors import InputError
 from signet.presets import Preset
@@ -71,27 +73,43 @@ class Report:
         return "\n".join(lines)
 
 
+class Suite:
+    """Files of known answers. All are read first, so a bad one is refused before a long run."""
+
+    def __init__(
+        self, paths: Iterable[str | os.PathLike[str]], max_iterations: int = DEFAULT_MAX_ITERATIONS
+    ) -> None:
+        self._files = [_read(Path(path), max_iterations) for path in paths]
+        if not self._files:
+            raise InputError("no known-answer file was given")
+
+    @property
+    def algorithms(self) -> set[Algorithm]:
+        return {lookup(case.value("params", str)) for _, known in self._files for case in known}
+
+    def run(self, device: Device) -> Report:
+        files = [(deepcopy(result), known) for result, known in self._files]
+        plan = [(result, _fit(known, device.preset, result)) for result, known in files]
+        if not any(selected for _, selected in plan):
+            first = files[0][1][0]
+            raise InputError(f"no case can be run: {cases.plan(first, device.preset).lack}")
+        for result, selected in plan:
+            name = result.path.name
+            for case in tqdm(selected, desc=name, unit="case", leave=False, disable=None):
+                if cause := cases.failure(case, device):
+                    result.failures.append((case.name, cause))
+                else:
+                    result.passed += 1
+        return Report([result for result, _ in plan])
+
+
 def run(
     paths: Iterable[str | os.PathLike[str]],
     device: Device,
     max_iterations: int = DEFAULT_MAX_ITERATIONS,
 ) -> Report:
     """Run every case that the device can; skip digests over more than `max_iterations`."""
-    # Read every file first, so that a bad one is refused before any long run.
-    files = [_read(Path(path), max_iterations) for path in paths]
-    if not files:
-        raise InputError("no known-answer file was given")
-    plan = [(result, _fit(known, device.preset, result)) for result, known in files]
-    if not any(selected for _, selected in plan):
-        first = files[0][1][0]
-        raise InputError(f"no case can be run: {cases.plan(first, device.preset).lack}")
-    for result, selected in plan:
-        for case in tqdm(selected, desc=result.path.name, unit="case", leave=False, disable=None):
-            if cause := cases.failure(case, device):
-                result.failures.append((case.name, cause))
-            else:
-                result.passed += 1
-    return Report([result for result, _ in plan])
+    return Suite(paths, max_iterations).run(device)
 
 
 def _read(path: Path, max_iterations: int) -> tuple[FileResult, list[Case]]:

@@ -7,64 +7,25 @@ from typing import Literal, Self
 
 from asn1crypto import core
 
-from signet import containers
-from signet.algorithms import ALGORITHMS, RND_BYTES, SEED_BYTES, Algorithm, lookup
+from signet import certificates, containers, identifiers
+from signet.algorithms import ALGORITHMS, RND_BYTES, SEED_BYTES, Algorithm, MlDsa, with_private_keys
+from signet.certificates import Certificate
 from signet.containers import Item
 from signet.device import Device
 from signet.errors import BadKeyError, InputError
+from signet.identifiers import AlgorithmIdentifier, Fields, Scheme
 
 Form = Literal["seed", "expanded", "both"]
 Format = Literal["pem", "der", "raw"]
-_Fields = tuple[tuple[str, type, dict[str, int]], ...]
 
 # Room for a key and a chain of certificates, each with its text dump.
 MAX_FILE_BYTES = 256 * 1024
 
-_OTHER_ALGORITHMS = {
-    "1.2.840.113549.1.1.1": "RSA",
-    "1.2.840.113549.1.1.10": "RSA-PSS",
-    "1.2.840.10040.4.1": "DSA",
-    "1.2.840.10045.2.1": "EC",
-    "1.3.101.110": "X25519",
-    "1.3.101.111": "X448",
-    "1.3.101.112": "Ed25519",
-    "1.3.101.113": "Ed448",
-    **{f"2.16.840.1.101.3.4.3.{arc}": "SLH-DSA" for arc in range(20, 32)},
-    **{f"2.16.840.1.101.3.4.3.{arc}": "HashML-DSA" for arc in range(32, 35)},
-    **{f"2.16.840.1.101.3.4.4.{arc}": "ML-KEM" for arc in range(1, 4)},
-}
 
-_DESCRIPTIONS = {
-    containers.PRIVATE_KEY: "a private key",
-    containers.PUBLIC_KEY: "a public key",
-    containers.ENCRYPTED_KEY: "an encrypted private key",
-    containers.CERTIFICATE: "a certificate",
-    "RSA PRIVATE KEY": "an RSA private key",
-    "RSA PUBLIC KEY": "an RSA public key",
-    "EC PRIVATE KEY": "an EC private key",
-    "OPENSSH PRIVATE KEY": "an OpenSSH private key",
-    "PKCS12": "a PKCS #12 bundle",
-}
-
-# (wanted, found): how to get from the one to the other.
-_REMEDIES = {
-    (containers.PRIVATE_KEY, containers.ENCRYPTED_KEY): "'openssl pkey' decrypts it",
-    (containers.PUBLIC_KEY, containers.PRIVATE_KEY): "'signet pubkey' gives its public key",
-    (containers.PUBLIC_KEY, containers.CERTIFICATE): "'openssl x509 -pubkey' gives its key",
-}
-
-
-# The library's own key classes reject algorithms that they do not know. It has no type hints.
-class _AlgorithmIdentifier(core.Sequence):  # type: ignore[misc]
-    _fields: _Fields = (
-        ("algorithm", core.ObjectIdentifier, {}),
-        ("parameters", core.Any, {"optional": True}),
-    )
-
-
+# The library has no type hints.
 class _SubjectPublicKeyInfo(core.Sequence):  # type: ignore[misc]
-    _fields: _Fields = (
-        ("algorithm", _AlgorithmIdentifier, {}),
+    _fields: Fields = (
+        ("algorithm", AlgorithmIdentifier, {}),
         ("public_key", core.OctetBitString, {}),
     )
 
@@ -74,9 +35,9 @@ class _Attributes(core.SetOf):  # type: ignore[misc]
 
 
 class _OneAsymmetricKey(core.Sequence):  # type: ignore[misc]
-    _fields: _Fields = (
+    _fields: Fields = (
         ("version", core.Integer, {}),
-        ("algorithm", _AlgorithmIdentifier, {}),
+        ("algorithm", AlgorithmIdentifier, {}),
         ("private_key", core.OctetString, {}),
         ("attributes", _Attributes, {"implicit": 0, "optional": True}),
         ("public_key", core.OctetBitString, {"implicit": 1, "optional": True}),
@@ -84,11 +45,11 @@ class _OneAsymmetricKey(core.Sequence):  # type: ignore[misc]
 
 
 class _Both(core.Sequence):  # type: ignore[misc]
-    _fields: _Fields = (("seed", core.OctetString, {}), ("expanded", core.OctetString, {}))
+    _fields: Fields = (("seed", core.OctetString, {}), ("expanded", core.OctetString, {}))
 
 
 class _PrivateKeyChoice(core.Choice):  # type: ignore[misc]
-    _alternatives: _Fields = (
+    _alternatives: Fields = (
         ("seed", core.OctetString, {"implicit": 0}),
         ("expanded", core.OctetString, {}),
         ("both", _Both, {}),
@@ -99,25 +60,45 @@ class _PrivateKeyChoice(core.Choice):  # type: ignore[misc]
 class PublicKey:
     algorithm: Algorithm
     raw: bytes = field(repr=False)
+    prehash: str | None = None  # the only one that a HashML-DSA key is for
 
     def __post_init__(self) -> None:
         _require_length(self.algorithm, "public key", self.raw, self.algorithm.public_key_bytes)
 
     @classmethod
     def decode(cls, data: bytes, algorithm: Algorithm | None = None) -> Self:
-        """Read the one public key in a file's contents. Only a raw one needs its `algorithm`."""
+        """Read the one public key in a file's contents. Only a raw one needs its `algorithm`.
+
+        A certificate gives its key, and a chain the key at its end. Neither is checked.
+        """
         if _is_raw(data, algorithm, "public", lambda each: [each.public_key_bytes]):
             assert algorithm is not None
             return cls(algorithm, data)
+        return cls.from_info(_key_info(_unpack(data)), algorithm)
+
+    @classmethod
+    def from_info(cls, der: bytes, algorithm: Algorithm | None = None) -> Self:
+        """Read a SubjectPublicKeyInfo."""
         with containers.parsing():
-            info = _load(_SubjectPublicKeyInfo, _select(data, containers.PUBLIC_KEY))
-            return cls(_algorithm(info["algorithm"], algorithm), info["public_key"].native)
+            info = _load(_SubjectPublicKeyInfo, der)
+            scheme = _scheme(info["algorithm"], algorithm)
+            return cls(scheme.algorithm, info["public_key"].native, scheme.prehash)
+
+    @property
+    def scheme(self) -> Scheme:
+        return Scheme(self.algorithm, self.prehash)
+
+    def choose_prehash(self, wanted: str | None) -> str | None:
+        """Return the pre-hash to verify with: a HashML-DSA key names its own."""
+        if self.prehash and wanted and wanted.casefold() != self.prehash.casefold():
+            raise InputError(f"the key is for {self.scheme}, not with {wanted}")
+        return self.prehash or wanted
 
     def encode(self, format: Format | None = None) -> bytes:
         format = choose_format(self.algorithm, format)
         if format == "raw":
             return self.raw
-        info = {"algorithm": {"algorithm": self.algorithm.oid}, "public_key": self.raw}
+        info = {"algorithm": {"algorithm": identifiers.oid(self.scheme)}, "public_key": self.raw}
         item = Item(containers.PUBLIC_KEY, _SubjectPublicKeyInfo(info).dump())
         return containers.pack(item, as_pem=format == "pem")
 
@@ -126,7 +107,7 @@ class PublicKey:
 class PrivateKey:
     """A seed, an expanded key or both, and the public key if it came with them."""
 
-    algorithm: Algorithm
+    algorithm: MlDsa
     seed: bytes | None = field(default=None, repr=False)
     expanded: bytes | None = field(default=None, repr=False)
     public: PublicKey | None = None
@@ -145,13 +126,17 @@ class PrivateKey:
 
         Only a raw key, which is a seed or an expanded key, needs its `algorithm`.
         """
-        if _is_raw(data, algorithm, "private", lambda each: [each.private_key_bytes, SEED_BYTES]):
+        algorithm = None if algorithm is None else with_private_keys(algorithm)
+        if _is_raw(data, algorithm, "private", _private_sizes):
             assert algorithm is not None
             is_seed = len(data) == SEED_BYTES
             return cls(algorithm, seed=data) if is_seed else cls(algorithm, expanded=data)
         with containers.parsing():
-            info = _load(_OneAsymmetricKey, _select(data, containers.PRIVATE_KEY))
-            algorithm = _algorithm(info["algorithm"], algorithm)
+            info = _load(_OneAsymmetricKey, _only(_unpack(data), containers.PRIVATE_KEY))
+            scheme = _scheme(info["algorithm"], algorithm)
+            algorithm = with_private_keys(scheme.algorithm)
+            if scheme.prehash is not None:
+                raise BadKeyError("the key's algorithm is HashML-DSA, not ML-DSA")
             if info["version"].native not in (0, 1):
                 raise BadKeyError("the key's PKCS #8 version is unknown")
             seed, expanded = _private_parts(algorithm, info["private_key"].native)
@@ -208,7 +193,7 @@ def generate(
     device: Device, algorithm: str | Algorithm, seed: bytes | None = None
 ) -> tuple[PublicKey, PrivateKey]:
     """Generate a key pair on the engine, and keep its seed, which `Device.keygen` does not."""
-    algorithm = lookup(algorithm)
+    algorithm = with_private_keys(algorithm)
     if seed is None:
         seed = secrets.token_bytes(SEED_BYTES)
     public, expanded = device.keygen(algorithm, seed)
@@ -247,6 +232,10 @@ def _check_both(device: Device, algorithm: Algorithm, seed: bytes, expanded: byt
     return public
 
 
+def _private_sizes(algorithm: Algorithm) -> list[int]:
+    return [algorithm.private_key_bytes, SEED_BYTES] if isinstance(algorithm, MlDsa) else []
+
+
 def _is_raw(
     data: bytes, algorithm: Algorithm | None, kind: str, sizes: Callable[[Algorithm], list[int]]
 ) -> bool:
@@ -267,20 +256,29 @@ def _is_raw(
     )
 
 
-def _select(data: bytes, wanted: str) -> bytes:
+def _unpack(data: bytes) -> list[Item]:
     if len(data) > MAX_FILE_BYTES:
         raise BadKeyError(f"the file is over {MAX_FILE_BYTES // 1024} KiB, the limit for a key")
-    items = containers.unpack(data)
-    matches = {item.der for item in items if item.kind == wanted}
-    if len(matches) == 1:
-        return matches.pop()
-    if matches:
-        raise BadKeyError(f"the file holds {len(matches)} different {wanted.lower()}s: keep one")
-    kinds = dict.fromkeys(item.kind for item in items)
-    found = " and ".join(_DESCRIPTIONS.get(kind, f"a block labelled {kind}") for kind in kinds)
-    remedies = [_REMEDIES[wanted, kind] for kind in kinds if (wanted, kind) in _REMEDIES]
-    cause = f"the file holds {found}, not an ML-DSA {wanted.lower()}"
-    raise BadKeyError(": ".join([cause, *remedies[:1]]))
+    return containers.unpack(data)
+
+
+def _only(items: list[Item], kind: str) -> bytes:
+    first, *others = containers.select(items, kind)
+    if others:
+        raise BadKeyError(f"the file holds {1 + len(others)} different {kind.lower()}s: keep one")
+    return first
+
+
+def _key_info(items: list[Item]) -> bytes:
+    """Return a file's public key, or without one, the key at the end of its certificates."""
+    kinds = {item.kind for item in items}
+    if containers.PUBLIC_KEY in kinds or containers.CERTIFICATE not in kinds:
+        return _only(items, containers.PUBLIC_KEY)
+    found = [*map(Certificate.from_der, containers.select(items, containers.CERTIFICATE))]
+    infos = {each.key_info for each in certificates.ends(found) or found}
+    if len(infos) > 1:
+        raise BadKeyError("the file's certificates are not one chain: keep the signer's")
+    return infos.pop()
 
 
 def _load(schema: type[core.Sequence], der: bytes) -> core.Sequence:
@@ -290,16 +288,11 @@ def _load(schema: type[core.Sequence], der: bytes) -> core.Sequence:
     return value
 
 
-def _algorithm(identifier: _AlgorithmIdentifier, expected: Algorithm | None) -> Algorithm:
-    oid = identifier["algorithm"].dotted
-    for algorithm in ALGORITHMS:
-        if algorithm.oid == oid:
-            if not isinstance(identifier["parameters"], core.Void):
-                raise BadKeyError(f"the {algorithm} key has parameters, which RFC 9881 forbids")
-            if expected not in (None, algorithm):
-                raise BadKeyError(f"the key's algorithm is {algorithm}, not {expected}")
-            return algorithm
-    raise BadKeyError(f"the key's algorithm is {_OTHER_ALGORITHMS.get(oid, oid)}, not ML-DSA")
+def _scheme(identifier: AlgorithmIdentifier, expected: Algorithm | None) -> Scheme:
+    scheme = identifiers.scheme(identifier, "key")
+    if expected not in (None, scheme.algorithm):
+        raise BadKeyError(f"the key's algorithm is {scheme}, not {expected}")
+    return scheme
 
 
 def _private_parts(algorithm: Algorithm, der: bytes) -> tuple[bytes | None, bytes | None]:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Self
 
 from signet import protocol
-from signet.algorithms import Algorithm
+from signet.algorithms import MlDsa
 from signet.protocol import Message, MessageSegment
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ class LoadedKey:
     It holds no copy of the key.
     """
 
-    def __init__(self, device: "Device", algorithm: Algorithm, load_cycles: int) -> None:
+    def __init__(self, device: "Device", algorithm: MlDsa, load_cycles: int) -> None:
         self.algorithm = algorithm
         self.load_cycles = load_cycles
         self._device = device

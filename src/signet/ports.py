@@ -19,6 +19,16 @@ class Op(IntEnum):
     SIGN_LOADED = 6
     LOAD_PUBLIC_KEY = 7
     VERIFY_LOADED = 8
+    SHAKE128 = 9
+    SHAKE256 = 10
+    EXPAND_A = 11
+    ADD = 12
+    NTT = 13
+    INVERSE_NTT = 14
+    POINTWISE = 15
+
+
+KERNELS = tuple(op for op in Op if op >= Op.SHAKE128)
 
 
 class Mode(IntEnum):
@@ -26,6 +36,15 @@ class Mode(IntEnum):
     PREHASH = 1
     INTERNAL = 2
     MU = 3
+
+
+class SignatureFormat(IntEnum):
+    """What cmd_mode_i means to Falcon."""
+
+    ANY = 0
+    COMPRESSED = 1
+    PADDED = 2
+    CT = 3
 
 
 class Status(IntEnum):
@@ -40,6 +59,7 @@ class Status(IntEnum):
     ABORTED = 8
     ZEROIZED = 9
     NO_KEY = 10
+    BAD_OPERAND = 11
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """Builds of the engine: the named ones with their limits, and any other set of parameters."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from signet.algorithms import DILITHIUM, ML_DSA, Algorithm
+from signet.algorithms import DILITHIUM, FALCON, ML_DSA, Algorithm
 from signet.errors import InputError
 
 Operation = Literal["keygen", "sign", "verify"]
@@ -21,11 +21,13 @@ DEFAULT_PARAMETERS: Mapping[str, int] = {
     "Sign": 1,
     "Verify": 1,
     "Round3": 1,
+    "Falcon": 0,
+    "Kernels": 0,
     "KeyCache": 0,
     "MaxAttempts": 821,
 }
 
-#: The parameter that builds each operation.
+#: The parameter that builds each operation of ML-DSA.
 SWITCHES: Mapping[Operation, str] = {"keygen": "KeyGen", "sign": "Sign", "verify": "Verify"}
 
 #: The limit on every preset's longest path through cells.
@@ -71,11 +73,21 @@ class Preset:
 
     @property
     def operations(self) -> tuple[Operation, ...]:
+        """Those of ML-DSA."""
         return tuple(operation for operation, switch in SWITCHES.items() if self[switch])
 
     @property
     def algorithms(self) -> tuple[Algorithm, ...]:
-        return ML_DSA + DILITHIUM if self["Round3"] else ML_DSA
+        family = ML_DSA + DILITHIUM if self["Round3"] else ML_DSA
+        return (family if self.operations else ()) + (FALCON if self["Falcon"] else ())
+
+    def operations_of(self, alg: Algorithm) -> tuple[Operation, ...]:
+        if alg not in self.algorithms:
+            return ()
+        return ("verify",) if alg in FALCON else self.operations
+
+    def has(self, algorithms: Collection[Algorithm]) -> bool:
+        return all(alg in self.algorithms for alg in algorithms)
 
     @property
     def loads_keys(self) -> bool:
@@ -122,7 +134,13 @@ def _limits(
     return Limits(lut, dsp, bram, DELAY_NS, {alg.name: row for alg, row in rows})
 
 
+def _falcon_limits(lut: int, dsp: int, bram: int, *, verify: tuple[int, int]) -> Limits:
+    rows = zip(FALCON, verify, strict=True)
+    return Limits(lut, dsp, bram, DELAY_NS, {alg.name: Cycles(None, None, n) for alg, n in rows})
+
+
 _VERIFY_ONLY = {"KeyGen": 0, "Sign": 0, "Round3": 0}
+_FALCON_ONLY = {**_VERIFY_ONLY, "Verify": 0, "MatrixCores": 0, "Falcon": 1}
 
 COMPACT = Preset(
     "compact",
@@ -177,9 +195,30 @@ VERIFY_TINY = Preset(
     {**TINY.parameters, **_VERIFY_ONLY, "MacMultipliers": 1},
     _limits(lut=9_500, dsp=4, bram=6, verify=(11_300, 16_800, 24_000)),
 )
+FALCON_FAST = Preset(
+    "falcon-fast",
+    {**_FALCON_ONLY, "Lanes": 8, "NttStages": 2, "MacMultipliers": 8, "MaxDsps": 16},
+    _falcon_limits(lut=13_500, dsp=16, bram=12, verify=(1_220, 2_360)),
+)
+FALCON_TINY = Preset(
+    "falcon-tiny",
+    {**_FALCON_ONLY, "NttStages": 2, "MacMultipliers": 1, "MaxDsps": 2, "Overlap": 0},
+    _falcon_limits(lut=8_200, dsp=2, bram=3, verify=(5_400, 11_500)),
+)
 
-PRESETS = (COMPACT, FAST, TINY, VERIFY_FAST, VERIFY_TINY)
+ML_DSA_PRESETS = (COMPACT, FAST, TINY, VERIFY_FAST, VERIFY_TINY)
+FALCON_PRESETS = (FALCON_FAST, FALCON_TINY)
+PRESETS = ML_DSA_PRESETS + FALCON_PRESETS
 DEFAULT = COMPACT
+
+
+def default_for(algorithms: Collection[Algorithm]) -> Preset:
+    """Return the default preset, or else the smallest that has all of these algorithms.
+
+    If none has, it is the default with Falcon switched on.
+    """
+    candidates = (DEFAULT, FALCON_TINY, DEFAULT.with_parameters({"Falcon": 1}))
+    return next(build for build in candidates if build.has(algorithms))
 
 
 def lookup(name: str | Preset | None) -> Preset:

@@ -12,6 +12,7 @@ from signet import prehash as prehashes
 from signet.algorithms import (
     K_BYTES,
     MAX_CONTEXT_BYTES,
+    ML_DSA,
     MU_BYTES,
     RHO_BYTES,
     RND_BYTES,
@@ -19,9 +20,11 @@ from signet.algorithms import (
     T0_ROW_BYTES,
     T1_ROW_BYTES,
     Algorithm,
+    Falcon,
+    MlDsa,
 )
 from signet.errors import BadKeyError, InputError
-from signet.ports import BEAT_BYTES, Command, Mode, Op
+from signet.ports import BEAT_BYTES, Command, Mode, Op, SignatureFormat
 from signet.transport import Packet
 
 _READ_BYTES = 1 << 16
@@ -66,12 +69,12 @@ def external_mu(mu: bytes) -> MessageSegment:
     return MessageSegment(Mode.MU, [mu])
 
 
-def keygen(alg: Algorithm, seed: bytes) -> Request:
+def keygen(alg: MlDsa, seed: bytes) -> Request:
     _require_length("the seed", seed, SEED_BYTES)
     return Request(Command(Op.KEYGEN, alg.code), Packet(b"", [seed]))
 
 
-def sign(alg: Algorithm, sk: bytes, rnd: bytes | None, message: MessageSegment) -> Request:
+def sign(alg: MlDsa, sk: bytes, rnd: bytes | None, message: MessageSegment) -> Request:
     if len(sk) == SEED_BYTES:
         op = Op.SIGN_FROM_SEED
     else:
@@ -80,28 +83,40 @@ def sign(alg: Algorithm, sk: bytes, rnd: bytes | None, message: MessageSegment) 
     return _with_message(op, alg, [sk, _rnd(alg, rnd)], message)
 
 
-def verify(alg: Algorithm, pk: bytes, sig: bytes, message: MessageSegment) -> Request | None:
-    """Return None for a key or signature of the wrong length, which the stream cannot delimit."""
+def verify(
+    alg: Algorithm, pk: bytes, sig: bytes, message: MessageSegment, format: str | None = None
+) -> Request | None:
+    """Return None for a key or signature of the wrong length, which the stream cannot delimit.
+
+    A Falcon signature goes with its length, so the engine judges that too.
+    """
+    check_options(alg, message.mode, message.context_len, format)
+    if isinstance(alg, Falcon):
+        segments = (len(sig).to_bytes(BEAT_BYTES, "little"), pk, _filler(pk), sig, _filler(sig))
+        command = Command(Op.VERIFY, alg.code, signature_format(format))
+        packet = Packet(b"".join(segments), message.pieces)
+        return Request(command, packet) if len(pk) == alg.public_key_bytes else None
+    assert isinstance(alg, MlDsa)
     rho, t1 = pk[:RHO_BYTES], pk[RHO_BYTES:]
     request = _with_message(Op.VERIFY, alg, [rho, sig, _filler(sig), t1], message)
     return request if (len(pk), len(sig)) == (alg.public_key_bytes, alg.signature_bytes) else None
 
 
-def check_key(alg: Algorithm, sk: bytes) -> Request:
+def check_key(alg: MlDsa, sk: bytes) -> Request:
     _require_expanded_key(alg, sk)
     return Request(Command(Op.CHECK_KEY, alg.code), Packet(b"", [sk]))
 
 
-def load_private_key(alg: Algorithm, sk: bytes) -> Request:
+def load_private_key(alg: MlDsa, sk: bytes) -> Request:
     _require_expanded_key(alg, sk)
     return Request(Command(Op.LOAD_PRIVATE_KEY, alg.code), Packet(b"", [sk]))
 
 
-def sign_loaded(alg: Algorithm, rnd: bytes | None, message: MessageSegment) -> Request:
+def sign_loaded(alg: MlDsa, rnd: bytes | None, message: MessageSegment) -> Request:
     return _with_message(Op.SIGN_LOADED, alg, [_rnd(alg, rnd)], message)
 
 
-def load_public_key(alg: Algorithm, pk: bytes) -> Request:
+def load_public_key(alg: MlDsa, pk: bytes) -> Request:
     if len(pk) != alg.public_key_bytes:
         raise BadKeyError(
             f"{alg.with_article} public key is {alg.public_key_bytes} bytes, not {len(pk)}"
@@ -109,13 +124,13 @@ def load_public_key(alg: Algorithm, pk: bytes) -> Request:
     return Request(Command(Op.LOAD_PUBLIC_KEY, alg.code), Packet(b"", [pk]))
 
 
-def verify_loaded(alg: Algorithm, sig: bytes, message: MessageSegment) -> Request | None:
+def verify_loaded(alg: MlDsa, sig: bytes, message: MessageSegment) -> Request | None:
     """Return None for a signature of the wrong length."""
     request = _with_message(Op.VERIFY_LOADED, alg, [sig, _filler(sig)], message)
     return request if len(sig) == alg.signature_bytes else None
 
 
-def key_pair(alg: Algorithm, output: bytes) -> tuple[bytes, bytes]:
+def key_pair(alg: MlDsa, output: bytes) -> tuple[bytes, bytes]:
     """Sort key generation's output into the standard public and private keys."""
     take = io.BytesIO(output).read
     rho, key, s1 = take(RHO_BYTES), take(K_BYTES), take(alg.l * alg.secret_row_bytes)
@@ -128,20 +143,42 @@ def key_pair(alg: Algorithm, output: bytes) -> tuple[bytes, bytes]:
     return rho + t1, rho + key + tr + s1 + s2 + t0
 
 
-def _with_message(op: Op, alg: Algorithm, head: list[bytes], message: MessageSegment) -> Request:
-    mode = message.mode
-    if alg.round3:
+def signature_format(name: str | None) -> SignatureFormat:
+    """Return the format of a Falcon signature with this name, in any letter case."""
+    if name is None:
+        return SignatureFormat.ANY
+    if str(name).upper() not in SignatureFormat.__members__:
+        known = ", ".join(each.name.lower() for each in SignatureFormat)
+        raise InputError(f"unknown signature format {name!r}: choose from {known}")
+    return SignatureFormat[name.upper()]
+
+
+def check_options(alg: Algorithm, mode: Mode, context_len: int, format: str | None = None) -> None:
+    """Refuse a way of signing or verifying that the algorithm does not have."""
+    if alg not in ML_DSA:
         if mode == Mode.PREHASH:
             raise InputError(f"{alg} has no pre-hash variant: only ML-DSA does")
-        if message.context_len:
+        if context_len:
             raise InputError(f"{alg} takes no context: only ML-DSA does")
+    if not isinstance(alg, Falcon):
+        if signature_format(format) != SignatureFormat.ANY:
+            raise InputError(f"{alg} has one signature format: only Falcon has several")
+    elif mode != Mode.PURE:
+        missing = "external mu" if mode == Mode.MU else "internal interface"
+        raise InputError(f"{alg} has no {missing}: it hashes the message itself")
+
+
+def _with_message(op: Op, alg: MlDsa, head: list[bytes], message: MessageSegment) -> Request:
+    mode = message.mode
+    check_options(alg, mode, message.context_len)
+    if alg.round3:
         # It puts nothing before the message, and neither does the internal mode.
         mode = Mode.INTERNAL if mode == Mode.PURE else mode
     command = Command(op, alg.code, mode, message.context_len)
     return Request(command, Packet(b"".join(head), message.pieces))
 
 
-def _rnd(alg: Algorithm, rnd: bytes | None) -> bytes:
+def _rnd(alg: MlDsa, rnd: bytes | None) -> bytes:
     """None stands for the scheme's default: fresh bytes for ML-DSA, and none for Dilithium."""
     if rnd is None:
         return bytes(RND_BYTES) if alg.round3 else secrets.token_bytes(RND_BYTES)
@@ -151,8 +188,8 @@ def _rnd(alg: Algorithm, rnd: bytes | None) -> bytes:
     return rnd
 
 
-def _filler(sig: bytes) -> bytes:
-    return bytes(-len(sig) % BEAT_BYTES)
+def _filler(segment: bytes) -> bytes:
+    return bytes(-len(segment) % BEAT_BYTES)
 
 
 def _pieces(message: Message) -> Iterator[bytes]:
@@ -167,7 +204,7 @@ def _require_length(name: str, value: bytes, length: int) -> None:
         raise InputError(f"{name} must be {length} bytes, not {len(value)}")
 
 
-def _require_expanded_key(alg: Algorithm, sk: bytes) -> None:
+def _require_expanded_key(alg: MlDsa, sk: bytes) -> None:
     if len(sk) != alg.private_key_bytes:
         raise BadKeyError(
             f"{alg.with_article} private key is {alg.private_key_bytes} bytes, "

@@ -21,5 +21,6 @@ def run(args: Namespace) -> bool:
     from signet import kat  # Slow to import.
 
     limit = kat.DEFAULT_MAX_ITERATIONS if args.max_iterations is None else args.max_iterations
-    with operation.open_device(args) as device:
-        return report.show(kat.run(args.files, device, limit), as_json=args.json)
+    suite = kat.Suite(args.files, limit)
+    with operation.open_device(args, algorithms=suite.algorithms) as device:
+        return report.show(suite.run(device), as_json=args.json)

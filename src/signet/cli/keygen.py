@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import get_args
 
-from signet import files, keys
+from signet import algorithms, files, keys
 from signet.algorithms import SEED_BYTES
 from signet.cli import operation, options
 
@@ -29,6 +29,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> bool:
+    algorithms.with_private_keys(args.alg)
     encoding = keys.choose_format(args.alg, args.format)
     form, binary = args.key_form or keys.usual_form(encoding), encoding != "pem"
     with files.Outputs({}, force=args.force) as outputs:

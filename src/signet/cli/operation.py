@@ -1,19 +1,21 @@
 """Steps that the commands with keys and messages share."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeVar, cast
 
 from tqdm import tqdm
 
-from signet import files, keys
-from signet.algorithms import Algorithm
+from signet import files, keys, protocol
+from signet.algorithms import Algorithm, Falcon
 from signet.cli import options
 from signet.device import Device
 from signet.errors import InputError
+from signet.identifiers import Scheme
 from signet.loaded import LoadedKey
+from signet.ports import Mode
 from signet.presets import Preset
 from signet.protocol import Readable
 
@@ -42,13 +44,32 @@ def add_trace(args: Namespace, outputs: files.Outputs) -> Path | None:
     return outputs.add_file("--trace", args.trace, secret=True).path
 
 
-def open_device(args: Namespace, trace: Path | None = None) -> Device:
-    return Device.open(args.device, preset=options.build(args), trace=trace)
+def open_device(
+    args: Namespace, trace: Path | None = None, algorithms: Collection[Algorithm] = ()
+) -> Device:
+    return Device.open(args.device, preset=options.build(args, algorithms=algorithms), trace=trace)
 
 
-def build_for(args: Namespace, messages: int) -> Preset:
-    """Several messages share one loaded key, unless --param says otherwise."""
-    return options.build(args, {"KeyCache": 1} if messages > 1 else {})
+def build_for(args: Namespace, messages: int, algorithm: Algorithm | None = None) -> Preset:
+    """Several messages share one loaded key, unless --param says otherwise. Falcon loads none."""
+    build = options.build(args, algorithms=[algorithm] if algorithm else [])
+    if messages > 1 and build.operations and not isinstance(algorithm, Falcon):
+        return options.build(args, {"KeyCache": 1})
+    return build
+
+
+def check_options(
+    key: keys.PublicKey,
+    context: bytes | None,
+    prehash: str | None,
+    mu: bytes | None = None,
+    format: str | None = None,
+) -> str | None:
+    """Refuse what the key's algorithm lacks before a device is opened, and return the pre-hash."""
+    prehash = key.choose_prehash(prehash)
+    mode = Mode.MU if mu is not None else Mode.PURE if prehash is None else Mode.PREHASH
+    protocol.check_options(key.algorithm, mode, len(context or b""), format)
+    return prehash
 
 
 def describe_load(key: LoadedKey, build: Preset, *notes: str) -> str:
@@ -66,9 +87,9 @@ def with_progress(stream: BinaryIO, verb: str) -> Iterator[Readable]:
 
 
 def scheme(args: Namespace, key: keys.PrivateKey | keys.PublicKey) -> str:
-    if args.prehash is not None:
-        return f"Hash{key.algorithm} with {args.prehash}"
-    return f"{key.algorithm}" if args.mu is None else f"{key.algorithm} with external mu"
+    if args.mu is not None:
+        return f"{key.algorithm} with external mu"
+    return str(Scheme(key.algorithm, args.prehash))
 
 
 def attempts(device: Device) -> str:

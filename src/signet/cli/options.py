@@ -3,7 +3,7 @@
 import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import TypeVar, get_args
 
 from signet import algorithms, keys, prehash, presets
@@ -21,7 +21,8 @@ def add_preset(parser: ArgumentParser) -> None:
         "--preset",
         type=_looked_up(presets.lookup),
         metavar="NAME",
-        help=f"the engine's build: {names} (default: {presets.DEFAULT.name})",
+        help=f"the engine's build: {names} "
+        f"(default: {presets.DEFAULT.name}, or the smallest that has the algorithm)",
     )
     parser.add_argument(
         "--param",
@@ -35,13 +36,24 @@ def add_preset(parser: ArgumentParser) -> None:
     )
 
 
-def build(args: Namespace, defaults: Mapping[str, int] | None = None) -> presets.Preset:
-    """Return the build that --preset and --param describe. `defaults` come between the two."""
+def build(
+    args: Namespace,
+    defaults: Mapping[str, int] | None = None,
+    algorithms: Collection[algorithms.Algorithm] = (),
+) -> presets.Preset:
+    """Return the build that --preset and --param describe. `defaults` come between the two.
+
+    Without --preset, it has the `algorithms` that the command needs.
+    """
     values: dict[str, int] = {}
     for name, value in args.params:
         if values.setdefault(name, value) != value:
             raise InputError(f"--param gives {name} two values, {values[name]} and {value}")
-    return presets.lookup(args.preset).with_parameters({**(defaults or {}), **values})
+    values = {**(defaults or {}), **values}
+    chosen = presets.lookup(args.preset).with_parameters(values)
+    if args.preset is None and not chosen.has(algorithms):
+        return presets.default_for(algorithms).with_parameters(values)
+    return chosen
 
 
 def add_device(parser: ArgumentParser) -> None:
@@ -72,14 +84,19 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
 
-def add_algorithm(parser: ArgumentParser) -> None:
-    names = ", ".join(algorithm.name for algorithm in algorithms.ALGORITHMS)
+def add_algorithm(
+    parser: ArgumentParser,
+    offered: Collection[algorithms.Algorithm] = algorithms.ML_DSA_FAMILY,
+    default: str | None = DEFAULT_ALGORITHM,
+) -> None:
+    """Without a `default`, the command picks one that its build has."""
+    names = ", ".join(algorithm.name for algorithm in offered)
     parser.add_argument(
         "--alg",
         type=_looked_up(algorithms.lookup),
-        default=DEFAULT_ALGORITHM,
+        default=default,
         metavar="NAME",
-        help=f"{names} (default: %(default)s)",
+        help=f"{names} (default: {default or DEFAULT_ALGORITHM + ', if the build has it'})",
     )
 
 
@@ -120,6 +137,10 @@ def add_message(parser: ArgumentParser) -> None:
         metavar="HEX",
         help=f"external mu, {MU_BYTES} bytes computed elsewhere from the public key and message",
     )
+    add_context_and_prehash(parser)
+
+
+def add_context_and_prehash(parser: ArgumentParser) -> None:
     context = parser.add_mutually_exclusive_group()
     context.add_argument(
         "--context",

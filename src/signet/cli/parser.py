@@ -3,11 +3,23 @@
 import argparse
 from typing import Any, NoReturn
 
-from signet.cli import bench, demo, export, kat, keygen, pubkey, results, sign, synth, verify
+from signet.cli import (
+    bench,
+    demo,
+    export,
+    kat,
+    keygen,
+    pubkey,
+    results,
+    sign,
+    synth,
+    verify,
+    verify_cert,
+)
 from signet.errors import InputError
 
 # Each has a docstring, `configure(parser)`, and `run(args)`, which says whether all was well.
-_COMMANDS = (demo, keygen, pubkey, sign, verify, kat, bench, synth, results, export)
+_COMMANDS = (demo, keygen, pubkey, sign, verify, verify_cert, kat, bench, synth, results, export)
 
 
 class _StoreOnce(argparse.Action):
@@ -49,7 +61,7 @@ def build() -> argparse.ArgumentParser:
     parser.add_argument("--version", action=_PrintVersion, nargs=0, help="show the version")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in _COMMANDS:
-        name = module.__name__.rpartition(".")[2]
+        name = module.__name__.rpartition(".")[2].replace("_", "-")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         command.set_defaults(run=module.run)
         module.configure(command)

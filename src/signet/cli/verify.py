@@ -4,17 +4,26 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from signet import files, keys
-from signet.algorithms import Algorithm
+from signet.algorithms import Algorithm, MlDsa
 from signet.cli import messages, operation, options
 from signet.device import Device
 from signet.loaded import Verifier
+from signet.ports import SignatureFormat
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--pub", required=True, metavar="FILE", help="the public key")
+    parser.add_argument(
+        "--pub", required=True, metavar="FILE", help="the public key, or a certificate"
+    )
     options.add_key_algorithm(parser)
     parser.add_argument(
         "--sig", metavar="FILE", help="the signature (default: FILE.sig for each FILE)"
+    )
+    parser.add_argument(
+        "--sig-format",
+        type=str.lower,
+        choices=[each.name.lower() for each in SignatureFormat],
+        help="accept a Falcon signature only in this format (default: any)",
     )
     options.add_message(parser)
     options.add_operation(parser)
@@ -22,7 +31,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> bool:
     batch = messages.items(args, "--sig", args.sig)
-    build = operation.build_for(args, len(batch))
     inputs: dict[str, str | None] = {"--pub": args.pub}
     inputs |= {item.signature_role: item.signature for item in batch}
     inputs |= {item.message_role: item.message for item in batch}
@@ -31,11 +39,15 @@ def run(args: Namespace) -> bool:
     with files.Outputs(inputs, force=args.force) as outputs:
         trace = operation.add_trace(args, outputs)
         key = operation.read_key(keys.PublicKey, args.pub, args.alg)
-        size = key.algorithm.signature_bytes
+        args.prehash = operation.check_options(
+            key, args.context, args.prehash, args.mu, args.sig_format
+        )
+        build = operation.build_for(args, len(batch), key.algorithm)
+        size = key.algorithm.longest_signature_bytes
         signatures = [files.read_limited(item.signature, size) for item in batch]
         with Device.open(args.device, build, trace) as device:
             verifier = None
-            if len(batch) > 1 and build.loads_keys:
+            if len(batch) > 1 and build.loads_keys and isinstance(key.algorithm, MlDsa):
                 verifier = device.load_public_key(key.algorithm, key.raw)
                 lines.append(operation.describe_load(verifier, build))
             for item, signature in zip(batch, signatures, strict=True):
@@ -62,14 +74,16 @@ def _verify(
 ) -> bool:
     if item.message is None:
         return device.verify_mu(key.algorithm, key.raw, args.mu, signature)
-    verify = partial(device.verify, key.algorithm, key.raw) if verifier is None else verifier.verify
+    with_key = partial(device.verify, key.algorithm, key.raw, format=args.sig_format)
+    verify = with_key if verifier is None else verifier.verify
     with messages.reading(item.message, "verifying") as message:
         return verify(message, signature, args.context or b"", args.prehash)
 
 
 def _wrong_length(algorithm: Algorithm, signature: bytes) -> str | None:
-    expected = algorithm.signature_bytes
-    if len(signature) == expected:
+    longest, fixed = algorithm.longest_signature_bytes, isinstance(algorithm, MlDsa)
+    if len(signature) == longest or (len(signature) < longest and not fixed):
         return None
-    found = "longer" if len(signature) > expected else f"{len(signature):,}"
-    return f"{algorithm.with_article} signature is {expected:,} bytes, and this one is {found}"
+    expected = f"{longest:,}" if fixed else f"at most {longest:,}"
+    found = "longer" if len(signature) > longest else f"{len(signature):,}"
+    return f"{algorithm.with_article} signature is {expected} bytes, and this one is {found}"

@@ -118,7 +118,7 @@ public:
 
 private:
     enum class Phase { kIdle, kOffered, kBusy };
-    enum Status { kNone, kOk, kInvalid, kBadCommand, kAborted = 8, kZeroized, kNoKey };
+    enum Status { kNone, kOk, kInvalid, kBadCommand, kAborted = 8, kZeroized, kNoKey, kBadOperand };
     static constexpr uint64_t kHalfPeriodNs = 5;
 
     bool accepting() const { return phase_ == Phase::kOffered && engine_.cmd_ready_o; }
@@ -212,7 +212,7 @@ private:
 
     void check_ending() const {
         const unsigned status = engine_.status_o;
-        require(status != kNone && status <= kNoKey, "done_o came with an unknown status");
+        require(status != kNone && status <= kBadOperand, "done_o came with an unknown status");
         if (status == kAborted || status == kZeroized) {
             require(interrupted_, "the status names an abort or zeroize that did not happen");
         } else if (status == kBadCommand || status == kNoKey) {

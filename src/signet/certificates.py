@@ -1,0 +1,148 @@
+"""Reads X.509 certificates. Whether one is valid is for signet.chain to say."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Self
+
+from asn1crypto import core, parser, x509
+
+from signet import containers
+from signet.errors import InputError
+from signet.names import Name
+
+MAX_BYTES = 64 * 1024
+# Room for a system's bundle of roots.
+MAX_FILE_BYTES = 1024 * 1024
+
+_SEQUENCE = (0, 1, 16)  # class, method and tag
+
+
+@dataclass(frozen=True, eq=False)
+class Certificate:
+    der: bytes = field(repr=False)
+    source: str  # where it came from, for messages
+    subject: Name
+    issuer: Name
+    not_before: datetime
+    not_after: datetime
+    version: int
+    key_info: bytes = field(repr=False)  # a SubjectPublicKeyInfo
+    signed_bytes: bytes = field(repr=False)
+    signature: bytes = field(repr=False)
+    # Two AlgorithmIdentifiers, of which the signature covers only the inner one.
+    inner_algorithm: bytes = field(repr=False)
+    outer_algorithm: bytes = field(repr=False)
+    extensions: Mapping[str, bool]  # whether each is critical, by its name or else its OID
+    is_ca: bool
+    path_length: int | None
+    key_usage: frozenset[str] | None
+    key_id: bytes | None = field(repr=False)
+    issuer_key_id: bytes | None = field(repr=False)
+
+    @classmethod
+    def from_der(cls, der: bytes, source: str = "") -> Self:
+        if len(der) > MAX_BYTES:
+            raise InputError(f"a certificate is over {MAX_BYTES // 1024} KiB, the limit for one")
+        with containers.parsing():
+            # The library would encode these parts anew, and a signature is on the very bytes.
+            signed_bytes, outer_algorithm, signature = _fields(der)
+            signed = x509.TbsCertificate.load(signed_bytes, strict=True)
+            version = ("v1", "v2", "v3").index(signed["version"].native) + 1
+            fields = _fields(signed_bytes)
+            _, inner_algorithm, _, _, _, key_info, *_ = fields[fields[0][0] == 0xA0 :]
+            extensions = _extensions(signed, version)
+            constraints = _value(extensions, "basic_constraints") or {}
+            usage = _value(extensions, "key_usage")
+            authority = _value(extensions, "authority_key_identifier") or {}
+            return cls(
+                der,
+                source,
+                subject=Name.of(signed["subject"]),
+                issuer=Name.of(signed["issuer"]),
+                not_before=_time(signed["validity"]["not_before"]),
+                not_after=_time(signed["validity"]["not_after"]),
+                version=version,
+                key_info=key_info,
+                signed_bytes=signed_bytes,
+                signature=_whole_bytes(signature),
+                inner_algorithm=inner_algorithm,
+                outer_algorithm=outer_algorithm,
+                extensions={name: each["critical"].native for name, each in extensions.items()},
+                is_ca=constraints.get("ca", False),
+                path_length=constraints.get("path_len_constraint"),
+                key_usage=None if usage is None else frozenset(usage),
+                key_id=_value(extensions, "key_identifier"),
+                issuer_key_id=authority.get("key_identifier"),
+            )
+
+    @property
+    def self_issued(self) -> bool:
+        return self.subject == self.issuer
+
+    def may_have_issued(self, other: "Certificate") -> bool:
+        """Judge by the names and key identifiers alone."""
+        known = self.key_id is not None and other.issuer_key_id is not None
+        return self.subject == other.issuer and not (known and self.key_id != other.issuer_key_id)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Certificate) and self.der == other.der
+
+    def __hash__(self) -> int:
+        return hash(self.der)
+
+    def __str__(self) -> str:
+        return f"{self.subject} ({self.source})" if self.source else str(self.subject)
+
+
+def decode(data: bytes, source: str = "") -> list[Certificate]:
+    """Read every certificate in a PEM or DER file's contents."""
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"the file is over {MAX_FILE_BYTES >> 20} MiB, the limit for certificates")
+    found = containers.select(containers.unpack(data), containers.CERTIFICATE)
+    return [Certificate.from_der(der, source) for der in found]
+
+
+def ends(certificates: Sequence[Certificate]) -> list[Certificate]:
+    """Return those that issued none of the others. A chain has one, in whatever order it is."""
+
+    def issued_another(issuer: Certificate) -> bool:
+        return any(issuer.subject == each.issuer for each in certificates if each != issuer)
+
+    return [each for each in certificates if not issued_another(each)]
+
+
+def _fields(sequence: bytes) -> list[bytes]:
+    contents = parser.parse(sequence, strict=True)[4]
+    if parser.emit(*_SEQUENCE, contents) != sequence:
+        raise ValueError("not a SEQUENCE in DER")
+    return list(containers.split(contents))
+
+
+def _whole_bytes(bit_string: bytes) -> bytes:
+    value = core.OctetBitString.load(bit_string, strict=True)
+    if value.contents[0] != 0:
+        raise ValueError("unused bits")
+    return bytes(value.native)
+
+
+def _time(time: x509.Time) -> datetime:
+    if not isinstance(time.native, datetime) or time.native.utcoffset() is None:
+        raise InputError("a certificate's validity is not given in UTC, from the year 1 on")
+    return time.native
+
+
+def _extensions(signed: x509.TbsCertificate, version: int) -> dict[str, x509.Extension]:
+    found: dict[str, x509.Extension] = {}
+    for extension in signed["extensions"]:
+        name = extension["extn_id"].native
+        if name in found:
+            raise InputError(f"a certificate has the extension {name} twice")
+        found[name] = extension
+    if found and version != 3:
+        raise InputError(f"a certificate has extensions, but its version is {version}, not 3")
+    return found
+
+
+def _value(extensions: Mapping[str, x509.Extension], name: str) -> Any:
+    return extensions[name]["extn_value"].parsed.native if name in extensions else None

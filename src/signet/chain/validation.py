@@ -1,0 +1,163 @@
+"""Tries each way from a chain's end to a root, until one holds."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import cache, partial
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from signet.algorithms import Algorithm
+from signet.certificates import Certificate
+from signet.chain import paths, rules, signatures
+from signet.chain.report import Link, Report
+from signet.device import Device
+from signet.errors import InputError, UnsupportedAlgorithmError
+from signet.identifiers import Scheme
+from signet.keys import PublicKey
+from signet.protocol import Message
+
+MAX_CERTIFICATES = 16
+MAX_PATHS = 32
+
+_Check = Callable[[Certificate, Certificate], signatures.Outcome]
+
+
+class SignedMessage(NamedTuple):
+    message: Message
+    signature: bytes
+    context: bytes = b""
+    prehash: str | None = None
+
+
+class _Attempt(NamedTuple):
+    links: list[Link]
+    # Whether it reaches no root, its bad signatures, then all its faults: less is nearer to valid.
+    distance: tuple[bool, int, int]
+    unsupported: str | None
+
+
+class Chain:
+    """The certificates of one chain, in any order, and the roots that are trusted."""
+
+    def __init__(self, roots: Iterable[Certificate], certificates: Iterable[Certificate]) -> None:
+        self._roots = list(dict.fromkeys(roots))
+        self._given = list(dict.fromkeys(certificates))
+        if not self._roots or not self._given:
+            raise InputError("a chain needs a trusted root and a certificate")
+        if len(self._given) > MAX_CERTIFICATES:
+            raise InputError(
+                f"the chain has {len(self._given)} certificates; the limit is {MAX_CERTIFICATES}"
+            )
+        #: The certificate that the chain is for.
+        self.end = paths.end_of(self._given, self._roots)
+        found = paths.find((self.end,), self._given, self._roots)
+        self._paths = list(islice(found, MAX_PATHS + 1))
+
+    @property
+    def algorithms(self) -> set[Algorithm]:
+        """What a device needs for the certificates' signatures."""
+        found = set()
+        for path in self._paths:
+            for certificate, _ in self._pairs(path):
+                with suppress(InputError):
+                    found.add(signatures.scheme_of(certificate).algorithm)
+        return found
+
+    def key(self) -> PublicKey:
+        """Return the key at the chain's end, which only `verify` can vouch for."""
+        try:
+            return PublicKey.from_info(self.end.key_info)
+        except InputError as error:
+            raise type(error)(f"{self.end}: {error}") from error
+
+    def verify(
+        self,
+        device: Device,
+        message: SignedMessage | None = None,
+        *,
+        at: datetime | None = None,
+        ignore_dates: bool = False,
+    ) -> Report:
+        """Check the chain as of `at`, or now, and if it holds, a message under its end.
+
+        A signature of another algorithm is neither valid nor invalid: UnsupportedAlgorithmError.
+        """
+        if at is not None and at.utcoffset() is None:
+            raise InputError("the time of a check needs its time zone")
+        links = self._best_links(device, None if ignore_dates else at or datetime.now(UTC))
+        strays = [each for each in paths.strays(self._given, self.end) if each not in self._roots]
+        if not any(link.faults for link in links):
+            fault = f"it is no part of the chain of {self.end.subject}: give one chain at a time"
+            links += [Link(each, faults=[fault]) for each in strays]
+            if message is not None and not strays:
+                links.append(self._message_link(device, message))
+        listed = [link.certificate for link in links]
+        unused = [each for each in self._given if each not in listed]
+        return Report(device.preset.name, links, unused)
+
+    def _best_links(self, device: Device, at: datetime | None) -> list[Link]:
+        check = cache(partial(signatures.check, device))
+        attempts = []
+        for path in self._paths[:MAX_PATHS]:
+            attempts.append(self._attempt(path, check, at))
+            if not any(link.faults for link in attempts[-1].links):
+                return attempts[-1].links
+        if len(self._paths) > MAX_PATHS:
+            raise InputError(
+                f"so many certificates share a name that there are over {MAX_PATHS} ways "
+                "through them, which is the limit"
+            )
+        best = min(attempts, key=lambda attempt: attempt.distance)
+        if best.unsupported is not None:
+            raise UnsupportedAlgorithmError(best.unsupported)
+        return best.links
+
+    def _pairs(self, path: paths.Path) -> list[tuple[Certificate, Certificate]]:
+        """Each certificate whose signature counts, with its issuer, from the end up."""
+        root = path.root
+        if root is None:
+            return list(pairwise(path.certificates))
+        pairs = list(pairwise([*path.certificates, root]))
+        # A root is trusted for its place in the file. Given in the chain too, it is checked too.
+        if root in self._given and root != self.end and root.may_have_issued(root):
+            pairs.append((root, root))
+        return pairs
+
+    def _attempt(self, path: paths.Path, check: _Check, at: datetime | None) -> _Attempt:
+        links, bad_signatures, unsupported = [], 0, None
+        for depth, (certificate, issuer) in enumerate(self._pairs(path), 1):
+            outcome = check(certificate, issuer)
+            faults = [] if outcome.fault is None else [outcome.fault]
+            if outcome.unsupported:
+                unsupported = f"{certificate}: {outcome.fault}"
+            else:
+                bad_signatures += len(faults)
+            faults += rules.of_certificate(certificate, at)
+            if issuer != certificate:
+                below = path.certificates[:depth]
+                faults += rules.of_issuer(issuer, below, trusted=issuer == path.root)
+            links.append(Link(certificate, issuer, faults, outcome.scheme, outcome.cycles))
+
+        if path.root is None:
+            top = path.certificates[-1]
+            links.append(Link(top, faults=[_no_issuer(top), *rules.of_certificate(top, at)]))
+        elif links[-1].certificate != path.root:
+            links.append(Link(path.root, faults=list(rules.of_certificate(path.root, at))))
+        distance = (path.root is None, bad_signatures, sum(len(link.faults) for link in links))
+        return _Attempt(links[::-1], distance, None if bad_signatures else unsupported)
+
+    def _message_link(self, device: Device, signed: SignedMessage) -> Link:
+        key = self.key()
+        prehash = key.choose_prehash(signed.prehash)
+        valid = device.verify(
+            key.algorithm, key.raw, signed.message, signed.signature, signed.context, prehash
+        )
+        faults = [*([] if valid else [signatures.NOT_VALID]), *rules.of_signer(self.end)]
+        return Link(None, self.end, faults, Scheme(key.algorithm, prehash), device.cycles)
+
+
+def _no_issuer(certificate: Certificate) -> str:
+    if certificate.self_issued:
+        return "it is its own issuer, and is not a trusted root"
+    return f"its issuer, {certificate.issuer}, is neither a trusted root nor in the chain"
