@@ -1,22 +1,29 @@
-// addend + product / 256 mod Q, in four cycles, for a product of two coefficients.
+// addend + product / 256 mod Q or FalconQ, in four cycles, for a product of two coefficients.
 //
 // Whatever is transformed back has been through here, so this division is the inverse transform's
 // scaling, and it needs no pass of its own.
 module signet_accumulate
   import signet_pkg::*;
   import signet_arith_pkg::*;
-(
-    input  logic     clk_i,
-    input  product_t product_i,
-    input  coef_t    addend_i,
-    output coef_t    result_o
+#(
+    parameter schemes_t Schemes = MlDsaOnly,
+    localparam int Bits = residue_bits(Schemes)
+) (
+    input  logic                clk_i,
+    input  logic                falcon_i,
+    input  product_t            product_i,
+    input  logic     [Bits-1:0] addend_i,
+    output logic     [Bits-1:0] result_o
 );
 
-  // low / 256 = (256 - low) * (Q - 1) / 256 + 1 mod Q, and as (Q - 1) / 256 is 1023 * 32, the bits
-  // of that are those of low, rearranged.
+  // low / 256 = (256 - low) * (q - 1) / 256 + 1 mod q. (Q - 1) / 256 is 1023 * 32, so the bits of
+  // that are those of low, rearranged. (FalconQ - 1) / 256 is 3 * 16.
   logic [7:0] low;
+  logic [8:0] rest;
   coef_t low_divided;
+
   assign low = product_i[7:0];
+  assign rest = 9'd256 - 9'(low);
   assign low_divided = {~low, 2'b11, low, 5'b00001};
 
   logic [37:0] sum_q;
@@ -28,7 +35,23 @@ module signet_accumulate
     sum_q <= product_i[45:8] + 38'(low_divided) + 38'(addend_i);
     once_q <= 29'(sum_q[22:0]) + 29'({sum_q[37:23], 13'b0}) - 29'(sum_q[37:23]);
     twice_q <= 24'(once_q[22:0]) + 24'({once_q[28:23], 13'b0}) - 24'(once_q[28:23]);
-    result_o <= reduce_once(twice_q);
   end
+
+  logic [9:0] thrice_q;
+  logic [19:0] high_q, whole_q;
+  logic signed [FalconBits:0] folded_q;
+  logic [FalconBits-1:0] falcon_result;
+
+  always_ff @(posedge clk_i) begin
+    thrice_q <= {rest, 1'b0} + 10'(rest);
+    high_q <= product_i[27:8] + 20'(addend_i[FalconBits-1:0]);
+    whole_q <= high_q + 20'({thrice_q, 4'b0001});
+    folded_q <= falcon_fold(whole_q);
+  end
+
+  assign falcon_result = FalconBits'(canonical(signed_coef_t'(folded_q), 1));
+
+  always_ff @(posedge clk_i)
+    result_o <= runs_falcon(Schemes, falcon_i) ? Bits'(falcon_result) : Bits'(reduce_once(twice_q));
 
 endmodule

@@ -8,34 +8,36 @@ module signet_commutator
   import signet_ntt_pkg::*;
 #(
     parameter int Lanes = 2,
-    parameter int Distance = 1
+    parameter int Distance = 1,
+    parameter int Bits = CoefBits,
+    localparam type group_t = logic [Lanes-1:0][Bits-1:0]
 ) (
-    input  logic              clk_i,
-    input  logic              clear_i,
-    input  logic              swap_i,
-    input  logic  [      1:0] paired_before_i,  // goes with data_i
-    input  logic  [      1:0] paired_after_i,  // comes Distance cycles later
-    input  coef_t [Lanes-1:0] data_i,
-    output coef_t [Lanes-1:0] data_o
+    input  logic         clk_i,
+    input  logic         clear_i,
+    input  logic         swap_i,
+    input  logic   [1:0] paired_before_i,  // goes with data_i
+    input  logic   [1:0] paired_after_i,  // comes Distance cycles later
+    input  group_t       data_i,
+    output group_t       data_o
 );
 
-  function automatic coef_t [Lanes-1:0] shuffle(coef_t [Lanes-1:0] group, logic [1:0] paired);
-    coef_t [Lanes-1:0] shuffled = group;
+  function automatic group_t shuffle(group_t group, logic [1:0] paired);
+    group_t shuffled = group;
     for (int b = 1; b < $clog2(Lanes); b++)
       for (int lane = 0; lane < Lanes; lane++)
         if (paired == 2'(b)) shuffled[lane] = group[swap_bits(lane, b)];
     return shuffled;
   endfunction
 
-  coef_t [Lanes-1:0] entering, leaving;
+  group_t entering, leaving;
 
   assign entering = shuffle(data_i, paired_before_i);
 
   for (genvar even = 0; even < Lanes; even += 2) begin : g_pair
-    coef_t waited;
+    logic [Bits-1:0] waited;
 
     signet_delay #(
-        .Width (CoefBits),
+        .Width (Bits),
         .Cycles(Distance)
     ) u_odd (
         .clk_i,
@@ -45,7 +47,7 @@ module signet_commutator
     );
 
     signet_delay #(
-        .Width (CoefBits),
+        .Width (Bits),
         .Cycles(Distance)
     ) u_even (
         .clk_i,

@@ -1,6 +1,7 @@
 // The multiply-accumulate unit: accumulator (or 0) + factor * vector / 256, coefficient by
 // coefficient, where the factor is an entry of the matrix or a polynomial of the key. For a
-// signature's response it is (vector + key * challenge) / 256 instead.
+// signature's response it is (vector + key * challenge) / 256 instead, and for Falcon's rotation
+// it is the accumulator times the polynomial x.
 //
 // An instruction takes 256 / MacLanes cycles and the next may follow without a gap. The
 // accumulators are the unit's own; a finished sum goes to the sum bank.
@@ -8,18 +9,22 @@ module signet_mac
   import signet_pkg::*;
   import signet_isa_pkg::*;
   import signet_arith_pkg::*;
+  import signet_ntt_pkg::*;
 #(
+    parameter schemes_t Schemes = MlDsaOnly,
     parameter int Lanes = 2,
     parameter int MacLanes = Lanes,  // Lanes or 1
     parameter bit Borrows = 0,  // its one multiplier from the transform unit
-    parameter int SpareDsps = 2,  // so many multipliers get a second DSP block
+    parameter int Dsps = 4,  // for all the multipliers
     parameter bit Signs = 1,
     parameter int Accumulators = 16,
     localparam int GroupBits = $clog2(256 / Lanes),
-    localparam int StepBits = $clog2(256 / MacLanes)
+    localparam int StepBits = $clog2(256 / MacLanes),
+    localparam type residue_t = logic [residue_bits(Schemes)-1:0]
 ) (
     input  logic                              clk_i,
     input  wipe_t                             wipe_i,
+    input  logic                              falcon_i,
     input  logic     [                   1:0] turns_i,
     input  logic                              valid_i,
     output logic                              ready_o,
@@ -30,17 +35,17 @@ module signet_mac
     input  product_t                          product_i,
     output logic                              read_matrix_o,
     output logic     [ SlotBits+StepBits-1:0] matrix_addr_o,
-    input  coef_t    [          MacLanes-1:0] matrix_i,
+    input  residue_t [          MacLanes-1:0] matrix_i,
     output logic                              read_key_o,
     output logic     [SlotBits+GroupBits-1:0] key_addr_o,
-    input  coef_t    [             Lanes-1:0] key_i,
+    input  residue_t [             Lanes-1:0] key_i,
     output logic                              read_vector_o,
     output logic     [SlotBits+GroupBits-1:0] vector_addr_o,
-    input  coef_t    [             Lanes-1:0] vector_i,
-    input  coef_t    [             Lanes-1:0] challenge_i,  // read like key_i
+    input  residue_t [             Lanes-1:0] vector_i,
+    input  residue_t [             Lanes-1:0] challenge_i,  // read like key_i
     output logic                              write_sum_o,
     output logic     [SlotBits+GroupBits-1:0] sum_addr_o,
-    output coef_t    [             Lanes-1:0] sum_o
+    output residue_t [             Lanes-1:0] sum_o
 );
 
   localparam int StepsInGroup = Lanes / MacLanes;
@@ -51,7 +56,7 @@ module signet_mac
     logic [StepBits-1:0] index;
   } step_t;
 
-  // One step, as it reads its operands, multiplies them, reads the accumulator, adds, and writes.
+  // One step, as it reads its operands, multiplies them, fetches the addend, adds, and writes.
   step_t reading_q, multiplying, fetching, adding, writing;
 
   assign ready_o = !reading_q.valid || reading_q.index == '1;
@@ -89,28 +94,58 @@ module signet_mac
   assign read_vector_o = reading_q.valid;
   assign vector_addr_o = {SlotBits'(in_ring(reading_q.instr.vector, turns_i)), group};
 
-  coef_t [MacLanes-1:0] accumulator, totals;
-  logic responding;
+  function automatic logic rotates(factor_e factor);
+    return Schemes.falcon && factor == FactorRotation;
+  endfunction
 
+  // A rotation multiplies the accumulator, so a build with Falcon reads that with the operands.
+  step_t recalling;
+  residue_t [MacLanes-1:0] accumulator, addends, totals;
+  logic responding, from_matrix;
+
+  assign recalling = Schemes.falcon ? reading_q : fetching;
   assign responding = Signs && multiplying.instr.factor == FactorResponse;
+  assign from_matrix = Schemes.ml_dsa && multiplying.instr.factor == FactorMatrix;
+
+  if (Schemes.falcon) begin : g_early
+    signet_delay #(
+        .Width ($bits(addends)),
+        .Cycles(MultiplierCycles)
+    ) u_addends (
+        .clk_i,
+        .clear_i(wipe_i.clear),
+        .data_i (accumulator),
+        .data_o (addends)
+    );
+  end else begin : g_late
+    assign addends = accumulator;
+  end
 
   for (genvar lane = 0; lane < MacLanes; lane++) begin : g_lane
     int source;
-    coef_t factor, operand, mask;
+    residue_t [1:0] rotation_q;
+    residue_t factor, operand, mask;
     product_t product;
 
     assign source = lane + int'(multiplying.index) % StepsInGroup;
 
-    assign factor = multiplying.instr.factor == FactorMatrix ? matrix_i[lane] : key_i[source];
-    assign operand = responding ? challenge_i[source] : vector_i[source];
-    assign mask = responding ? vector_i[source] : '0;
+    always_ff @(posedge clk_i)
+      rotation_q <= {rotation_q[0], residue_t'(FalconRotation[MacLanes*reading_q.index+lane])};
+
+    always_comb begin
+      factor = from_matrix ? matrix_i[lane] : key_i[source];
+      operand = responding ? challenge_i[source] : vector_i[source];
+      mask = responding ? vector_i[source] : '0;
+      if (rotates(multiplying.instr.factor)) {factor, operand} = {rotation_q[1], accumulator[lane]};
+    end
 
     if (Borrows) begin : g_borrowed
-      assign loan_o  = '{multiplying.valid, operand, factor, mask};
+      assign loan_o  = '{multiplying.valid, coef_t'(operand), coef_t'(factor), coef_t'(mask)};
       assign product = product_i;
     end else begin : g_own
       signet_multiplier #(
-          .Dsps(lane < SpareDsps ? 2 : 1)
+          .Schemes(Schemes),
+          .Dsps   (dsps_of(lane, MacLanes, Dsps))
       ) u_multiplier (
           .clk_i,
           .clear_i  (wipe_i.clear),
@@ -121,10 +156,13 @@ module signet_mac
       );
     end
 
-    signet_accumulate u_accumulate (
+    signet_accumulate #(
+        .Schemes(Schemes)
+    ) u_accumulate (
         .clk_i,
+        .falcon_i,
         .product_i(product),
-        .addend_i (adding.instr.add ? accumulator[lane] : '0),
+        .addend_i (adding.instr.add ? addends[lane] : '0),
         .result_o (totals[lane])
     );
   end
@@ -134,7 +172,7 @@ module signet_mac
   end
 
   signet_bank #(
-      .Width   (MacLanes * CoefBits),
+      .Width   ($bits(totals)),
       .Depth   (Accumulators * 2 ** StepBits),
       .AddrBits(SlotBits + StepBits)
   ) u_accumulators (
@@ -143,8 +181,8 @@ module signet_mac
       .write_i(writing.valid && writing.instr.keep),
       .waddr_i({SlotBits'(in_ring(writing.instr.accumulator, turns_i)), writing.index}),
       .wdata_i(totals),
-      .read_i (fetching.valid && fetching.instr.add),
-      .raddr_i({SlotBits'(in_ring(fetching.instr.accumulator, turns_i)), fetching.index}),
+      .read_i (recalling.valid && (recalling.instr.add || rotates(recalling.instr.factor))),
+      .raddr_i({SlotBits'(in_ring(recalling.instr.accumulator, turns_i)), recalling.index}),
       .rdata_o(accumulator)
   );
 
@@ -152,7 +190,7 @@ module signet_mac
   if (MacLanes == Lanes) begin : g_whole_group
     assign sum_o = totals;
   end else begin : g_gather
-    coef_t [Lanes-2:0] earlier_q;
+    residue_t [Lanes-2:0] earlier_q;
     always_ff @(posedge clk_i) earlier_q <= sum_o[Lanes-1:1];
     assign sum_o = {totals, earlier_q};
   end
@@ -162,6 +200,6 @@ module signet_mac
   assign done_o = writing.index == '1;
 
   logic unused_fields;
-  assign unused_fields = ^{multiplying, fetching, adding, writing, product_i};
+  assign unused_fields = ^{multiplying, fetching, recalling, adding, writing, product_i};
 
 endmodule

@@ -1,14 +1,19 @@
-// product / 2^26 mod Q, in three cycles, for a product of two coefficients.
+// product / 2^26 mod Q, or product / 2^24 mod FalconQ, in three cycles, for a product of two
+// coefficients.
 //
-// 2^-13 = -1023 mod Q, so a value high * 2^13 + low, divided by 2^13, is high - 1023 * low. Two
-// such steps leave a result in (-Q, 2^20].
+// Each modulus is k * 2^s + 1, so a value high * 2^s + low, divided by 2^s, is high - k * low. Two
+// such steps leave a result that is smaller in size than the modulus.
 module signet_montgomery
   import signet_pkg::*;
   import signet_arith_pkg::*;
-(
-    input  logic     clk_i,
-    input  product_t product_i,
-    output coef_t    result_o
+#(
+    parameter schemes_t Schemes = MlDsaOnly,
+    localparam int Bits = residue_bits(Schemes)
+) (
+    input  logic                clk_i,
+    input  logic                falcon_i,
+    input  product_t            product_i,
+    output logic     [Bits-1:0] result_o
 );
 
   // -1023 * low = low - 1024 * low, whose last ten bits are those of low.
@@ -16,13 +21,27 @@ module signet_montgomery
     return {14'(low[12:10]) - 14'(low), low[9:0]};
   endfunction
 
+  // -3 * low = low - 4 * low, likewise.
+  function automatic logic signed [14:0] times_minus_3(logic [11:0] low);
+    return {13'(low[11:2]) - 13'(low), low[1:0]};
+  endfunction
+
   logic signed [33:0] once_q;
   signed_coef_t twice_q;
+  logic signed [16:0] falcon_once_q;
+  logic signed [14:0] falcon_twice_q;
+  logic falcon;
+
+  assign falcon = runs_falcon(Schemes, falcon_i);
 
   always_ff @(posedge clk_i) begin
-    once_q   <= 34'(product_i[45:13]) + 34'(times_minus_1023(product_i[12:0]));
-    twice_q  <= signed_coef_t'(once_q >>> 13) + times_minus_1023(once_q[12:0]);
-    result_o <= canonical(twice_q);
+    once_q <= 34'(product_i[45:13]) + 34'(times_minus_1023(product_i[12:0]));
+    twice_q <= signed_coef_t'(once_q >>> 13) + times_minus_1023(once_q[12:0]);
+
+    falcon_once_q <= 17'(product_i[27:12]) + 17'(times_minus_3(product_i[11:0]));
+    falcon_twice_q <= 15'(falcon_once_q >>> 12) + times_minus_3(falcon_once_q[11:0]);
+
+    result_o <= Bits'(canonical(falcon ? signed_coef_t'(falcon_twice_q) : twice_q, falcon));
   end
 
 endmodule

@@ -11,15 +11,18 @@ module signet_ntt
   import signet_arith_pkg::*;
   import signet_ntt_pkg::*;
 #(
+    parameter schemes_t Schemes = MlDsaOnly,
     parameter int Lanes = 2,
     parameter int Stages = 4,
-    parameter int SpareDsps = 4,  // see signet_ntt_pipeline
+    parameter int Dsps = 8,  // for all the butterflies
     parameter int BlockBits = -1,  // of the scratch memory: see signet_bank
     localparam int GroupBits = $clog2(256 / Lanes),
-    localparam int AddrBits = SlotBits + GroupBits
+    localparam int AddrBits = SlotBits + GroupBits,
+    localparam type residue_t = logic [residue_bits(Schemes)-1:0]
 ) (
     input  logic                      clk_i,
     input  wipe_t                     wipe_i,
+    input  logic                      falcon_i,
     input  logic                      valid_i,
     output logic                      ready_o,
     input  ntt_t                      instr_i,
@@ -31,12 +34,12 @@ module signet_ntt
     output logic                      read_plain_o,
     output logic                      read_sum_o,
     output logic       [AddrBits-1:0] raddr_o,
-    input  coef_t      [   Lanes-1:0] plain_i,
-    input  coef_t      [   Lanes-1:0] sum_i,
+    input  residue_t   [   Lanes-1:0] plain_i,
+    input  residue_t   [   Lanes-1:0] sum_i,
     output logic                      write_o,
     output transform_e                wkind_o,
     output logic       [AddrBits-1:0] waddr_o,
-    output coef_t      [   Lanes-1:0] wdata_o
+    output residue_t   [   Lanes-1:0] wdata_o
 );
 
   localparam int LaneBits = $clog2(Lanes);
@@ -143,7 +146,7 @@ module signet_ntt
   logic entering;
   route_t entering_route;
   group_t entering_cycle;
-  coef_t [Lanes-1:0] scratch;
+  residue_t [Lanes-1:0] scratch;
   logic unused_room, unused_queued;
 
   signet_delay #(
@@ -157,12 +160,14 @@ module signet_ntt
   );
 
   signet_ntt_pipeline #(
-      .Lanes    (Lanes),
-      .Stages   (Stages),
-      .SpareDsps(SpareDsps)
+      .Schemes(Schemes),
+      .Lanes  (Lanes),
+      .Stages (Stages),
+      .Dsps   (Dsps)
   ) u_pipeline (
       .clk_i,
       .clear_i(wipe_i.clear),
+      .falcon_i,
       .valid_i(entering),
       .route_i(entering_route),
       .cycle_i(entering_cycle),
@@ -217,7 +222,7 @@ module signet_ntt
     );
 
     signet_bank #(
-        .Width    (Lanes * CoefBits),
+        .Width    ($bits(scratch)),
         .Depth    (Halves * Contexts * 2 ** GroupBits),
         .AddrBits (1 + ContextBits + GroupBits),
         .BlockBits(BlockBits)

@@ -8,23 +8,27 @@ module signet_ntt_pipeline
   import signet_arith_pkg::*;
   import signet_ntt_pkg::*;
 #(
+    parameter schemes_t Schemes = MlDsaOnly,
     parameter int Lanes = 2,
     parameter int Stages = 4,
-    parameter int SpareDsps = 4,  // so many butterflies get a second DSP block
+    parameter int Dsps = 8,  // for all the butterflies
     localparam int Routes = 16 / Stages,
     localparam int RouteBits = $clog2(Routes),
-    localparam int GroupBits = $clog2(256 / Lanes)
+    localparam int GroupBits = $clog2(256 / Lanes),
+    localparam int Bits = residue_bits(Schemes),
+    localparam type residue_t = logic [Bits-1:0]
 ) (
     input  logic                     clk_i,
     input  logic                     clear_i,
+    input  logic                     falcon_i,
     input  logic                     valid_i,
     input  logic     [RouteBits-1:0] route_i,
     input  logic     [GroupBits-1:0] cycle_i,
-    input  coef_t    [    Lanes-1:0] data_i,
+    input  residue_t [    Lanes-1:0] data_i,
     output logic                     valid_o,
     output logic     [RouteBits-1:0] route_o,
     output logic     [GroupBits-1:0] cycle_o,
-    output coef_t    [    Lanes-1:0] data_o,
+    output residue_t [    Lanes-1:0] data_o,
     input  loan_t                    loan_i,
     output product_t                 product_o
 );
@@ -39,7 +43,7 @@ module signet_ntt_pipeline
 
   // Before each commutator.
   tag_t tag[Stages+1];
-  coef_t [Lanes-1:0] data[Stages+1];
+  residue_t [Lanes-1:0] data[Stages+1];
 
   assign tag[0]  = '{valid_i, route_i, cycle_i};
   assign data[0] = data_i;
@@ -56,11 +60,12 @@ module signet_ntt_pipeline
     end
 
     tag_t leaving, turned_q;
-    coef_t [Lanes-1:0] turned;
+    residue_t [Lanes-1:0] turned;
 
     signet_commutator #(
         .Lanes   (Lanes),
-        .Distance(2 ** SwappedBit)
+        .Distance(2 ** SwappedBit),
+        .Bits    (Bits)
     ) u_commutator (
         .clk_i,
         .clear_i,
@@ -99,7 +104,7 @@ module signet_ntt_pipeline
 
       for (genvar even = 0; even < Lanes; even += 2) begin : g_butterfly
         localparam int Number = (s * Lanes + even) / 2;
-        coef_t twiddle;
+        residue_t twiddle;
         product_t product;
 
         if (Number == 0) begin : g_lender
@@ -110,22 +115,26 @@ module signet_ntt_pipeline
         end
 
         signet_twiddles #(
-            .Lanes (Lanes),
-            .Stages(Stages),
-            .Stage (s),
-            .Lane  (even)
+            .Schemes(Schemes),
+            .Lanes  (Lanes),
+            .Stages (Stages),
+            .Stage  (s),
+            .Lane   (even)
         ) u_twiddles (
             .clk_i,
+            .falcon_i,
             .route_i  (turned_q.route),
             .cycle_i  (turned_q.cycle),
             .twiddle_o(twiddle)
         );
 
         signet_butterfly #(
-            .Dsps(Number < SpareDsps ? 2 : 1)
+            .Schemes(Schemes),
+            .Dsps   (dsps_of(Number, Stages * Lanes / 2, Dsps))
         ) u_butterfly (
             .clk_i,
             .clear_i,
+            .falcon_i,
             .inverse_i(turned_q.route[0]),
             .a_i      (turned[even]),
             .b_i      (turned[even+1]),

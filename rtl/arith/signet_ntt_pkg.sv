@@ -110,18 +110,33 @@ package signet_ntt_pkg;
 
   typedef coef_t zetas_t[256];
 
-  // factor * zeta^BitRev8(m) (FIPS 204, Appendix B), in Montgomery form.
-  function automatic zetas_t zetas(int factor);
+  // sign * 2^shift * root^BitRev8(m) mod q, for a root of unity of order 512.
+  function automatic zetas_t zetas(int q, int root, int shift, int sign);
     zetas_t by_reversed;
-    longint power = (longint'(factor) << MontgomeryShift) % longint'(Q);
+    longint power = ((longint'(q) + longint'(sign)) << shift) % longint'(q);
     for (int e = 0; e < 256; e++) begin
       by_reversed[{e[0], e[1], e[2], e[3], e[4], e[5], e[6], e[7]}] = coef_t'(power);
-      power = power * 1753 % longint'(Q);
+      power = power * longint'(root) % longint'(q);
     end
     return by_reversed;
   endfunction
 
-  localparam zetas_t Zetas = zetas(1);
-  localparam zetas_t MinusZetas = zetas(Q - 1);
+  localparam int Root = 1753;  // FIPS 204, Appendix B
+  localparam int FalconRoot = 2401;
+
+  localparam zetas_t Zetas = zetas(Q, Root, MontgomeryShift, 1);
+  localparam zetas_t MinusZetas = zetas(Q, Root, MontgomeryShift, -1);
+  localparam zetas_t FalconZetas = zetas(FalconQ, FalconRoot, FalconMontgomeryShift, 1);
+  localparam zetas_t FalconMinusZetas = zetas(FalconQ, FalconRoot, FalconMontgomeryShift, -1);
+
+  // The transform of the polynomial 256 x, modulo FalconQ.
+  function automatic zetas_t falcon_rotation();
+    zetas_t plus = zetas(FalconQ, FalconRoot, 8, 1), minus = zetas(FalconQ, FalconRoot, 8, -1);
+    zetas_t points;
+    for (int m = 0; m < 256; m++) points[m] = m % 2 == 0 ? plus[128+m/2] : minus[128+m/2];
+    return points;
+  endfunction
+
+  localparam zetas_t FalconRotation = falcon_rotation();
 
 endpackage

@@ -17,29 +17,33 @@ module signet_decompose
 
   typedef logic signed [11:0] blocks_t;
 
-  // The high part just below the boundary that is nearest to the middle of a stretch of 2^17.
-  function automatic small_t below_of(int stretch, int half);
-    return small_t'((stretch * 2 ** 17 + 2 ** 16) / (2 * half));
+  typedef small_t belows_t[64];
+  typedef blocks_t boundaries_t[64];
+
+  // The high part just below the boundary that is nearest to the middle of each stretch of 2^17.
+  function automatic belows_t belows(int half);
+    belows_t by_stretch;
+    for (int i = 0; i < 64; i++) by_stretch[i] = small_t'((i * 2 ** 17 + 2 ** 16) / (2 * half));
+    return by_stretch;
   endfunction
+
+  function automatic boundaries_t boundaries(int half);
+    boundaries_t by_below;
+    for (int i = 0; i < 64; i++) by_below[i] = blocks_t'((2 * i + 1) * half / 256);
+    return by_below;
+  endfunction
+
+  localparam belows_t NarrowBelows = belows(Gamma2Narrow), WideBelows = belows(Gamma2Wide);
+  localparam boundaries_t NarrowBoundaries = boundaries(Gamma2Narrow);
+  localparam boundaries_t WideBoundaries = boundaries(Gamma2Wide);
 
   small_t below, below_q, below_late_q, top;
   blocks_t boundary, blocks_q, distance_q, half;
   logic [7:0] byte_q;
   logic whole_q, within_above_q, within_below_q, above, wraps;
 
-  always_comb begin
-    below = '0;
-    boundary = '0;
-    for (int i = 0; i < 64; i++) begin
-      if (r_i[22:17] == 6'(i))
-        below = level_i == Level44 ? below_of(i, Gamma2Narrow) : below_of(i, Gamma2Wide);
-      if (i < 44 && level_i == Level44 && below_q == 6'(i))
-        boundary = blocks_t'((2 * i + 1) * Gamma2Narrow / 256);
-      if (i < 16 && level_i != Level44 && below_q[3:0] == 4'(i))
-        boundary = blocks_t'((2 * i + 1) * Gamma2Wide / 256);
-    end
-  end
-
+  assign below = level_i == Level44 ? NarrowBelows[r_i[22:17]] : WideBelows[r_i[22:17]];
+  assign boundary = level_i == Level44 ? NarrowBoundaries[below_q] : WideBoundaries[below_q%16];
   assign top = small_t'(by_level(level_i, 43, 15, 15));
   assign half = blocks_t'(gamma2(level_i) / 256);
   assign above = distance_q >= 0;

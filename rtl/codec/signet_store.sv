@@ -89,8 +89,7 @@ module signet_store
   always_comb begin
     last_index = 7'(2 ** GroupBits - 1);
     if (instr_q.format == EncodeCheckPadding) last_index = '0;
-    if (instr_q.format == EncodeHints)
-      last_index = 7'(by_level(level_i, 8 * 11 - 1, 8 * 8 - 1, 8 * 11 - 1));  // whole words
+    if (instr_q.format == EncodeHints) last_index = 7'(hint_bytes(level_i)) | 7'd7;  // whole words
   end
 
   assign final_group = index_q == last_index;

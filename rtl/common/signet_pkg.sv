@@ -4,9 +4,52 @@ package signet_pkg;
   localparam int CoefBits = 23;
   localparam int WordBits = 64;
   localparam int Q = 8380417;  // 2^23 - 2^13 + 1
+  localparam int FalconBits = 14;
+  localparam int FalconQ = 12289;  // 3 * 2^12 + 1
 
   typedef logic [CoefBits-1:0] coef_t;  // in [0, Q)
   typedef logic [WordBits-1:0] word_t;  // eight bytes, the first in bits 7:0
+
+  // The schemes of a build. They share the arithmetic, which is as wide as the widest needs.
+  typedef struct packed {
+    bit ml_dsa;
+    bit falcon;
+  } schemes_t;
+
+  localparam schemes_t MlDsaOnly = '{ml_dsa: 1, falcon: 0};
+
+  function automatic int residue_bits(schemes_t schemes);
+    logic unused_falcon = schemes.falcon;
+    return schemes.ml_dsa ? CoefBits : FalconBits;
+  endfunction
+
+  // A constant in a build with one scheme, so that the other's logic falls away.
+  function automatic logic runs_falcon(schemes_t schemes, logic chosen);
+    return schemes.falcon && (chosen || !schemes.ml_dsa);
+  endfunction
+
+  // The engine's parameters, as its datapath needs them.
+  typedef struct packed {
+    schemes_t schemes;
+    bit       kernels;
+    bit       private_keys;     // generates keys or signs
+    bit       signs;
+    bit       verifies;         // ML-DSA
+    bit       mask_core;        // masks have a hash unit of their own
+    bit       saves_block_ram;
+    int       lanes;
+    int       ntt_stages;
+    int       mac_multipliers;
+    int       matrix_cores;
+    int       dsps;
+  } build_t;
+
+  // What a unit tells its queue.
+  typedef struct packed {
+    logic ready;
+    logic done;
+    logic busy;
+  } report_t;
 
   // Q - 1 is ten ones and then thirteen zeros.
   function automatic logic is_below_q(coef_t candidate);
@@ -22,8 +65,19 @@ package signet_pkg;
     OpLoadPrivateKey,
     OpSignLoaded,
     OpLoadPublicKey,
-    OpVerifyLoaded
+    OpVerifyLoaded,
+    OpShake128,
+    OpShake256,
+    OpExpandA,
+    OpAdd,
+    OpNtt,
+    OpInverseNtt,
+    OpPointwise
   } op_e;
+
+  function automatic logic is_kernel(logic [3:0] op);
+    return op >= OpShake128;
+  endfunction
 
   typedef enum logic [1:0] {
     ModePure,
@@ -43,7 +97,8 @@ package signet_pkg;
     StatusAttemptLimit,
     StatusAborted,
     StatusZeroized,
-    StatusNoKey
+    StatusNoKey,
+    StatusBadOperand
   } status_e;
 
   typedef struct packed {
@@ -129,6 +184,10 @@ package signet_pkg;
 
   function automatic int larger(int a, int b);
     return a > b ? a : b;
+  endfunction
+
+  function automatic int smaller(int a, int b);
+    return a < b ? a : b;
   endfunction
 
   // Bits of the field that encodes a coefficient of s1 or s2, of y or z, and of w1.

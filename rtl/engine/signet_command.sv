@@ -51,7 +51,10 @@ module signet_command
   state_e state_q;
   status_e outcome;
   logic idle, accept, harmless, has_key, loaded, evict, receiving_q, short_q, long_q, room;
+  logic verifies, kernel;
 
+  assign verifies = op_o inside {OpVerify, OpVerifyLoaded};
+  assign kernel = is_kernel(op_o);
   assign idle = state_q == Idle && !wipe_o.clear;
   assign cmd_ready_o = idle && !evict;
   assign accept = cmd_valid_i && cmd_ready_o;
@@ -63,8 +66,7 @@ module signet_command
     if (state_q == Starting && !supported_i) outcome = StatusBadCommand;
     if (state_q == Running && !long_q) begin
       if (finished_i) outcome = StatusOk;
-      if (refused_i)
-        outcome = op_o inside {OpVerify, OpVerifyLoaded} ? StatusInvalid : StatusBadKey;
+      if (refused_i) outcome = verifies ? StatusInvalid : kernel ? StatusBadOperand : StatusBadKey;
       if (exhausted_i) outcome = StatusAttemptLimit;
       if (short_q) outcome = StatusInputShort;
     end
@@ -90,8 +92,7 @@ module signet_command
   );
 
   assign harmless = outcome inside {StatusNone, StatusBadCommand, StatusNoKey} ||
-      (outcome inside {StatusOk, StatusInvalid} &&
-       op_o inside {OpVerify, OpLoadPublicKey, OpVerifyLoaded});
+      (outcome inside {StatusOk, StatusInvalid} && (verifies || kernel || op_o == OpLoadPublicKey));
 
   signet_wiper u_wiper (
       .clk_i,

@@ -1,6 +1,7 @@
 // Signet's engine: key generation, signing and verification for ML-DSA (FIPS 204) and Dilithium,
-// with no bus. A command takes one packet of input and gives one packet of output and a status.
-// docs/ports.md is the contract of these ports, and docs/architecture.md explains the inside.
+// and verification for Falcon, with no bus. A command takes one packet of input and gives one
+// packet of output and a status. docs/ports.md is the contract of these ports, and
+// docs/architecture.md explains the inside.
 module signet_engine
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -14,12 +15,14 @@ module signet_engine
     parameter int MatrixCores = 1,  // Keccak cores beside the one for hashing: 0, 1, 2, 4 or 8
     parameter int MaxDsps = 80,  // a multiplier takes two DSP blocks while they last, then one
     parameter int Overlap = 1,  // how far units run ahead of each other, on more memory: 0, 1 or 2
-    parameter int KeyGen = 1,
+    parameter int KeyGen = 1,  // these three are ML-DSA's operations
     parameter int Sign = 1,
     parameter int Verify = 1,
     parameter int Round3 = 1,  // Dilithium 3.1 as well
     parameter int KeyCache = 0,  // keys that stay loaded
-    parameter int MaxAttempts = 821
+    parameter int MaxAttempts = 821,
+    parameter int Falcon = 0,  // its verification
+    parameter int Kernels = 0  // SHAKE and polynomial arithmetic as commands of their own
 ) (
     input  logic clk_i,
     input  logic rst_ni,
@@ -54,6 +57,7 @@ module signet_engine
 
   localparam int Multipliers = NttStages * Lanes / 2 + MacMultipliers;
   localparam bit Private = KeyGen != 0 || Sign != 0;
+  localparam bit MlDsa = Private || Verify != 0;
   localparam bit MaskCore = Overlap == 2 && Sign != 0;
 
   if (!(Lanes inside {2, 4, 8})) begin : g_bad_lanes
@@ -68,24 +72,45 @@ module signet_engine
   if (!(MatrixCores inside {0, 1, 2, 4, 8})) begin : g_bad_cores
     $error("MatrixCores must be 0, 1, 2, 4 or 8");
   end
-  if (MaxDsps < Multipliers) begin : g_bad_dsps
+  if (MlDsa && MaxDsps < Multipliers) begin : g_bad_dsps
     $error("MaxDsps must be at least NttStages * Lanes / 2 + MacMultipliers");
+  end
+  if (MaxDsps < 0) begin : g_negative_dsps
+    $error("MaxDsps must not be negative");
   end
   if (!(Overlap inside {0, 1, 2})) begin : g_bad_overlap
     $error("Overlap must be 0, 1 or 2");
   end
-  if (MatrixCores == 0 && Overlap != 0) begin : g_bad_sharing
+  if (MlDsa && MatrixCores == 0 && Overlap != 0) begin : g_bad_sharing
     $error("Overlap must be 0 when MatrixCores is 0");
   end
-  if (((KeyGen | Sign | Verify | Round3 | KeyCache) & ~1) != 0) begin : g_bad_switch
-    $error("KeyGen, Sign, Verify, Round3 and KeyCache must each be 0 or 1");
+  if (((KeyGen | Sign | Verify | Round3 | KeyCache | Falcon | Kernels) & ~1) != 0) begin : g_bad_switch
+    $error("KeyGen, Sign, Verify, Round3, KeyCache, Falcon and Kernels must each be 0 or 1");
   end
-  if (!Private && Verify == 0) begin : g_no_operation
-    $error("one of KeyGen, Sign and Verify must be 1");
+  if (!MlDsa && Falcon == 0) begin : g_no_operation
+    $error("one of KeyGen, Sign, Verify and Falcon must be 1");
   end
   if (KeyCache != 0 && Sign == 0 && Verify == 0) begin : g_bad_cache
     $error("KeyCache needs Sign or Verify");
   end
+  if (Kernels != 0 && !MlDsa) begin : g_bad_kernels
+    $error("Kernels needs KeyGen, Sign or Verify");
+  end
+
+  localparam build_t Build = '{
+      schemes: '{ml_dsa: MlDsa, falcon: Falcon != 0},
+      kernels: Kernels != 0,
+      private_keys: Private,
+      signs: Sign != 0,
+      verifies: Verify != 0,
+      mask_core: MaskCore,
+      saves_block_ram: Overlap == 0,
+      lanes: Lanes,
+      ntt_stages: NttStages,
+      mac_multipliers: MacMultipliers,
+      matrix_cores: MatrixCores,
+      dsps: MaxDsps
+  };
 
   // The ROM holds only the programs that this build runs, and the memories are as large as they
   // need.
@@ -93,7 +118,9 @@ module signet_engine
       verify: Verify != 0,
       private_key: Private,
       verify_loaded: Verify != 0 && KeyCache != 0,
-      sign_loaded: Sign != 0 && KeyCache != 0
+      sign_loaded: Sign != 0 && KeyCache != 0,
+      falcon: Falcon != 0,
+      kernels: Kernels != 0
   };
 
   wipe_t wipe;
@@ -108,8 +135,9 @@ module signet_engine
   assign level = level_e'(alg[1:0]);
   assign round3 = Round3 != 0 && alg[2];
 
-  // Dilithium has no context and no prefix.
-  assign supported = in_rom && alg[3:2] == {1'b0, round3} &&
+  // Dilithium runs ML-DSA's programs, but has no context, no prefix and no kernels.
+  assign supported = in_rom && alg[2] == round3 && !(round3 && (alg[3] || is_kernel(op))) &&
+      (op != OpExpandA || {context_len[7], context_len[3]} == '0) &&
       (KeyGen != 0 || op != OpKeyGen) &&
       (Sign != 0 || !(op inside {OpSign, OpSignFromSeed})) &&
       !(round3 && mode inside {ModePure, ModePreHash} &&
@@ -166,7 +194,7 @@ module signet_engine
   ) u_program (
       .clk_i,
       .op_i   (op),
-      .level_i(alg[1:0]),
+      .alg_i  (alg & ~4'd4),
       .found_o(in_rom),
       .entry_o(entry),
       .fetch_i(fetch || wipe.clear),
@@ -205,9 +233,14 @@ module signet_engine
       .exhausted_o(exhausted)
   );
 
-  logic [Units-1:0] unit_valid, unit_ready, unit_done, unit_busy;
+  logic [Units-1:0] unit_valid, unit_busy;
+  report_t [Units-1:0] report;
   payload_t [Units-1:0] payload;
   progress_t [Units-1:0] progress;
+
+  function automatic bit is_served(unit_e unit);
+    return unit == UnitMaskHash ? MaskCore : MlDsa || !(unit inside {UnitMove, UnitMatrix});
+  endfunction
 
   function automatic int running_bits(unit_e unit);
     case (unit)
@@ -219,11 +252,13 @@ module signet_engine
   endfunction
 
   for (genvar u = 0; u < Units; u++) begin : g_queue
-    if (u == int'(UnitMaskHash) && !MaskCore) begin : g_absent
+    assign unit_busy[u] = report[u].busy;
+
+    if (!is_served(unit_e'(u))) begin : g_absent
       logic unused_unit;
       assign {progress[u], has_room[u], unit_valid[u], payload[u]} = '0;
       assign empty[u] = 1'b1;
-      assign unused_unit = ^{dealt[u], unit_ready[u], unit_done[u]};
+      assign unused_unit = ^{dealt[u], report[u]};
     end else begin : g_present
       logic [PayloadWidths[u]-1:0] own_payload;
 
@@ -243,9 +278,9 @@ module signet_engine
           .ready_o   (has_room[u]),
           .instr_i   (instr),
           .valid_o   (unit_valid[u]),
-          .ready_i   (unit_ready[u]),
+          .ready_i   (report[u].ready),
           .payload_o (own_payload),
-          .done_i    (unit_done[u])
+          .done_i    (report[u].done)
       );
 
       assign payload[u] = payload_t'(own_payload);
@@ -255,30 +290,21 @@ module signet_engine
   logic out_valid;
 
   signet_datapath #(
-      .Lanes         (Lanes),
-      .NttStages     (NttStages),
-      .MacMultipliers(MacMultipliers),
-      .MatrixCores   (MatrixCores),
-      .SpareDsps     (MaxDsps - Multipliers),
-      .Private       (Private),
-      .Signs         (Sign != 0),
-      .Verifies      (Verify != 0),
-      .MaskCore      (MaskCore),
-      .SavesBlockRam (Overlap == 0),
-      .Needs         (needs_of(Overlap, Programs))
+      .Build(Build),
+      .Needs(needs_of(Overlap, Programs))
   ) u_datapath (
       .clk_i,
       .wipe_i       (wipe),
+      .op_i         (op_e'(op)),
+      .falcon_i     (alg[3]),
       .level_i      (level),
       .mode_i       (mode),
       .context_len_i(context_len),
       .kappa_i      (kappa),
       .turns_i      (turns),
       .valid_i      (unit_valid),
-      .ready_o      (unit_ready),
       .payload_i    (payload),
-      .done_o       (unit_done),
-      .busy_o       (unit_busy),
+      .report_o     (report),
       .ntt_empty_o  (ntt_empty),
       .reject_o     (reject),
       .refuse_o     (refuse),

@@ -1,11 +1,11 @@
 // The move unit: copies or compares words, one a cycle, between the word memory and the input, the
 // output, the hash unit's output or the matrix unit, and takes hints from the input to the store
-// unit. It is the only way out of the engine.
+// unit. Apart from the SHAKE kernels' hash, it is the only way out of the engine.
 module signet_move
   import signet_pkg::*;
   import signet_isa_pkg::*;
 #(
-    parameter bit Private = 1  // has an output
+    parameter bit Sends = 1
 ) (
     input  logic                      clk_i,
     input  logic                      clear_i,
@@ -58,7 +58,7 @@ module signet_move
   assign from_input = rest_q.kind inside {TransferInput, TransferHints, TransferCompareInput};
   assign from_hash = rest_q.kind inside {TransferHash, TransferCompareHash};
   assign from_memory = reads_memory(rest_q.kind);
-  assign to_output = Private && rest_q.kind inside {TransferOutput, TransferOutputHints};
+  assign to_output = Sends && rest_q.kind inside {TransferOutput, TransferOutputHints};
   assign final_word = rest_q.words == 1;
   assign ends_packet = rest_q.last && final_word;
 

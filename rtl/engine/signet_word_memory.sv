@@ -5,22 +5,17 @@
 module signet_word_memory
   import signet_pkg::*;
   import signet_isa_pkg::*;
+  import signet_crew_pkg::*;
 #(
     parameter int Words = 1024,
     parameter int Readers = 3,
     parameter bit OwnPorts = 0  // a copy of the memory for each reader
 ) (
-    input  logic                     clk_i,
-    input  wipe_t                    wipe_i,
-    input  logic                     write_i,
-    input  logic  [WordAddrBits-1:0] waddr_i,
-    input  word_t                    wdata_i,
-    input  logic  [     Readers-1:0] start_i,
-    input  span_t [     Readers-1:0] span_i,
-    output logic  [     Readers-1:0] valid_o,
-    input  logic  [     Readers-1:0] ready_i,
-    output logic  [     Readers-1:0] last_o,
-    output word_t [     Readers-1:0] word_o
+    input  logic                       clk_i,
+    input  wipe_t                      wipe_i,
+    input  word_write_t                write_i,
+    input  reading_t     [Readers-1:0] reading_i,
+    output word_stream_t [Readers-1:0] words_o
 );
 
   localparam int AheadBits = 3;  // enough words in flight to cover the way from request to stream
@@ -57,9 +52,9 @@ module signet_word_memory
     ) u_words (
         .clk_i,
         .wipe_i (wipe),
-        .write_i,
-        .waddr_i,
-        .wdata_i,
+        .write_i(write_i.valid),
+        .waddr_i(write_i.addr),
+        .wdata_i(write_i.data),
         .read_i (OwnPorts ? asks[c] : |asks),
         .raddr_i(served[c].addr),
         .rdata_o(rdata[c][WordBits-1:0])
@@ -76,12 +71,12 @@ module signet_word_memory
     always_ff @(posedge clk_i) begin
       if (wipe_i.clear) {reading_q, rest_q[r], ahead_q} <= '0;
       else begin
-        if (start_i[r]) {reading_q, rest_q[r]} <= {1'b1, span_i[r]};
+        if (reading_i[r].start) {reading_q, rest_q[r]} <= {1'b1, reading_i[r].span};
         else if (granted[r]) begin
           reading_q <= served[Copy].words != 1;
           rest_q[r] <= '{addr: served[Copy].addr + 1'b1, words: served[Copy].words - 1'b1};
         end
-        if (granted[r] != (valid_o[r] && ready_i[r]))
+        if (granted[r] != (words_o[r].valid && reading_i[r].ready))
           ahead_q <= granted[r] ? ahead_q + 1'b1 : ahead_q - 1'b1;
       end
     end
@@ -96,9 +91,9 @@ module signet_word_memory
         .valid_i(granted_q[1][r]),
         .ready_o(unused_room),
         .data_i (rdata[Copy]),
-        .valid_o(valid_o[r]),
-        .ready_i(ready_i[r]),
-        .data_o ({last_o[r], word_o[r]})
+        .valid_o(words_o[r].valid),
+        .ready_i(reading_i[r].ready),
+        .data_o ({words_o[r].last, words_o[r].data})
     );
   end
 

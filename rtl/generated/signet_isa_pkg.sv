@@ -96,11 +96,12 @@ package signet_isa_pkg;
     TransformToChallenge
   } transform_e;
 
-  // What multiplies a vector slot. Or for the response: vector + key * challenge.
+  // What multiplies a vector slot. Or: vector + key * challenge; or x * accumulator.
   typedef enum logic [1:0] {
     FactorMatrix,
     FactorKey,
-    FactorResponse
+    FactorResponse,
+    FactorRotation
   } factor_e;
 
   // What the store unit packs or checks. Z does both.
@@ -117,6 +118,20 @@ package signet_isa_pkg;
     EncodeMakeHint,
     EncodeHints
   } encode_e;
+
+  // What Falcon's load unit reads from the input, or samples from the hash.
+  typedef enum logic [1:0] {
+    SourceKey,
+    SourceSignature,
+    SourcePoint
+  } source_e;
+
+  // The bank that a kernel's operand goes to.
+  typedef enum logic [1:0] {
+    OperandPlain,
+    OperandKey,
+    OperandVector
+  } operand_e;
 
   // What follows a barrier. A retry jumps only if the attempt was rejected.
   typedef enum logic [1:0] {
@@ -183,6 +198,41 @@ package signet_isa_pkg;
     logic [2:0] row;
     logic [9:0] addr;
   } store_t;
+
+  // Make a polynomial, whose parts go to the plain bank from slot `target` on.
+  typedef struct packed {
+    source_e source;
+    logic [2:0] target;
+  } falcon_load_t;
+
+  // Add the squares of a plain slot, or of that less a result slot, to Falcon's norm.
+  typedef struct packed {
+    logic first;
+    logic less_result;
+    logic [2:0] plain;
+    logic [1:0] result;
+  } norm_t;
+
+  // Load the words at `addr`, or as a `constant` its last bit; if `scaled`, times 256.
+  typedef struct packed {
+    logic constant;
+    logic scaled;
+    operand_e bank;
+    logic target;
+    logic [9:0] addr;
+  } kernel_load_t;
+
+  // Write a slot of the sum or result bank to a `page` of 128 words.
+  typedef struct packed {
+    logic from_sum;
+    logic source;
+    logic [2:0] page;
+  } kernel_store_t;
+
+  // Take a length from the input, or `send` so many bytes of the hash.
+  typedef struct packed {
+    logic send;
+  } squeeze_t;
 
   // Wait until every unit is idle. End the command if a key or signature was refused.
   typedef struct packed {

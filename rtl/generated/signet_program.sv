@@ -11,7 +11,7 @@ module signet_program
 ) (
     input  logic               clk_i,
     input  logic         [3:0] op_i,
-    input  logic         [1:0] level_i,
+    input  logic         [3:0] alg_i,
     output logic               found_o,
     output pc_t                entry_o,
     input  logic               fetch_i,
@@ -25,10 +25,12 @@ module signet_program
     return needs.instructions;
   endfunction
 
-  localparam int VerifyBase = instructions_of(4'b0000);
-  localparam int PrivateKeyBase = instructions_of(4'b1000);
-  localparam int VerifyLoadedBase = instructions_of(4'b1100);
-  localparam int SignLoadedBase = instructions_of(4'b1110);
+  localparam int VerifyBase = instructions_of(6'b000000);
+  localparam int PrivateKeyBase = instructions_of(6'b100000);
+  localparam int VerifyLoadedBase = instructions_of(6'b110000);
+  localparam int SignLoadedBase = instructions_of(6'b111000);
+  localparam int FalconBase = instructions_of(6'b111100);
+  localparam int KernelsBase = instructions_of(6'b111110);
   localparam int Length = instructions_of('1) + 2;  // the sequencer fetches ahead
 
   typedef logic [$bits(instruction_t)-1:0] bits_t;
@@ -42,109 +44,190 @@ module signet_program
   always_comb begin
     {found_o, entry_o} = '0;
     if (Overlap == 0 && Programs.verify) begin
-      if ({op_i, level_i} == {4'd3, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 0)};
-      if ({op_i, level_i} == {4'd3, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 103)};
-      if ({op_i, level_i} == {4'd3, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 254)};
+      if ({op_i, alg_i} == {4'd3, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 0)};
+      if ({op_i, alg_i} == {4'd3, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 103)};
+      if ({op_i, alg_i} == {4'd3, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 254)};
     end
     if (Overlap == 0 && Programs.private_key) begin
-      if ({op_i, level_i} == {4'd0, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 19)};
-      if ({op_i, level_i} == {4'd0, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 381)};
-      if ({op_i, level_i} == {4'd0, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 870)};
-      if ({op_i, level_i} == {4'd1, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 155)};
-      if ({op_i, level_i} == {4'd1, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 577)};
-      if ({op_i, level_i} == {4'd1, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 1158)};
-      if ({op_i, level_i} == {4'd2, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 19)};
-      if ({op_i, level_i} == {4'd2, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 381)};
-      if ({op_i, level_i} == {4'd2, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 870)};
-      if ({op_i, level_i} == {4'd4, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 0)};
-      if ({op_i, level_i} == {4'd4, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 358)};
-      if ({op_i, level_i} == {4'd4, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 841)};
+      if ({op_i, alg_i} == {4'd0, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 19)};
+      if ({op_i, alg_i} == {4'd0, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 381)};
+      if ({op_i, alg_i} == {4'd0, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 870)};
+      if ({op_i, alg_i} == {4'd1, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 155)};
+      if ({op_i, alg_i} == {4'd1, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 577)};
+      if ({op_i, alg_i} == {4'd1, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 1158)};
+      if ({op_i, alg_i} == {4'd2, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 19)};
+      if ({op_i, alg_i} == {4'd2, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 381)};
+      if ({op_i, alg_i} == {4'd2, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 870)};
+      if ({op_i, alg_i} == {4'd4, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 0)};
+      if ({op_i, alg_i} == {4'd4, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 358)};
+      if ({op_i, alg_i} == {4'd4, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 841)};
     end
     if (Overlap == 0 && Programs.verify_loaded) begin
-      if ({op_i, level_i} == {4'd7, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 0)};
-      if ({op_i, level_i} == {4'd7, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 101)};
-      if ({op_i, level_i} == {4'd7, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 253)};
-      if ({op_i, level_i} == {4'd8, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 40)};
-      if ({op_i, level_i} == {4'd8, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 163)};
-      if ({op_i, level_i} == {4'd8, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 349)};
+      if ({op_i, alg_i} == {4'd7, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 0)};
+      if ({op_i, alg_i} == {4'd7, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 101)};
+      if ({op_i, alg_i} == {4'd7, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 253)};
+      if ({op_i, alg_i} == {4'd8, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 40)};
+      if ({op_i, alg_i} == {4'd8, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 163)};
+      if ({op_i, alg_i} == {4'd8, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 349)};
     end
     if (Overlap == 0 && Programs.sign_loaded) begin
-      if ({op_i, level_i} == {4'd5, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 0)};
-      if ({op_i, level_i} == {4'd5, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 190)};
-      if ({op_i, level_i} == {4'd5, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 442)};
-      if ({op_i, level_i} == {4'd6, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 55)};
-      if ({op_i, level_i} == {4'd6, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 273)};
-      if ({op_i, level_i} == {4'd6, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 567)};
+      if ({op_i, alg_i} == {4'd5, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 0)};
+      if ({op_i, alg_i} == {4'd5, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 190)};
+      if ({op_i, alg_i} == {4'd5, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 442)};
+      if ({op_i, alg_i} == {4'd6, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 55)};
+      if ({op_i, alg_i} == {4'd6, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 273)};
+      if ({op_i, alg_i} == {4'd6, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 567)};
+    end
+    if (Overlap == 0 && Programs.falcon) begin
+      if ({op_i, alg_i} == {4'd3, 4'd8}) {found_o, entry_o} = {1'b1, pc_t'(FalconBase + 0)};
+      if ({op_i, alg_i} == {4'd3, 4'd9}) {found_o, entry_o} = {1'b1, pc_t'(FalconBase + 23)};
+    end
+    if (Overlap == 0 && Programs.kernels) begin
+      if ({op_i, alg_i} == {4'd9, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd9, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd9, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd10, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd10, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd10, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd11, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 5)};
+      if ({op_i, alg_i} == {4'd11, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 5)};
+      if ({op_i, alg_i} == {4'd11, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 5)};
+      if ({op_i, alg_i} == {4'd12, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 42)};
+      if ({op_i, alg_i} == {4'd12, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 90)};
+      if ({op_i, alg_i} == {4'd12, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 162)};
+      if ({op_i, alg_i} == {4'd13, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 15)};
+      if ({op_i, alg_i} == {4'd13, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 15)};
+      if ({op_i, alg_i} == {4'd13, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 15)};
+      if ({op_i, alg_i} == {4'd14, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 24)};
+      if ({op_i, alg_i} == {4'd14, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 24)};
+      if ({op_i, alg_i} == {4'd14, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 24)};
+      if ({op_i, alg_i} == {4'd15, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 33)};
+      if ({op_i, alg_i} == {4'd15, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 33)};
+      if ({op_i, alg_i} == {4'd15, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 33)};
     end
     if (Overlap == 1 && Programs.verify) begin
-      if ({op_i, level_i} == {4'd3, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 0)};
-      if ({op_i, level_i} == {4'd3, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 100)};
-      if ({op_i, level_i} == {4'd3, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 252)};
+      if ({op_i, alg_i} == {4'd3, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 0)};
+      if ({op_i, alg_i} == {4'd3, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 100)};
+      if ({op_i, alg_i} == {4'd3, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 252)};
     end
     if (Overlap == 1 && Programs.private_key) begin
-      if ({op_i, level_i} == {4'd0, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 19)};
-      if ({op_i, level_i} == {4'd0, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 438)};
-      if ({op_i, level_i} == {4'd0, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 993)};
-      if ({op_i, level_i} == {4'd1, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 147)};
-      if ({op_i, level_i} == {4'd1, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 629)};
-      if ({op_i, level_i} == {4'd1, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 1277)};
-      if ({op_i, level_i} == {4'd2, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 19)};
-      if ({op_i, level_i} == {4'd2, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 438)};
-      if ({op_i, level_i} == {4'd2, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 993)};
-      if ({op_i, level_i} == {4'd4, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 0)};
-      if ({op_i, level_i} == {4'd4, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 415)};
-      if ({op_i, level_i} == {4'd4, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 964)};
+      if ({op_i, alg_i} == {4'd0, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 19)};
+      if ({op_i, alg_i} == {4'd0, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 438)};
+      if ({op_i, alg_i} == {4'd0, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 993)};
+      if ({op_i, alg_i} == {4'd1, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 147)};
+      if ({op_i, alg_i} == {4'd1, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 629)};
+      if ({op_i, alg_i} == {4'd1, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 1277)};
+      if ({op_i, alg_i} == {4'd2, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 19)};
+      if ({op_i, alg_i} == {4'd2, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 438)};
+      if ({op_i, alg_i} == {4'd2, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 993)};
+      if ({op_i, alg_i} == {4'd4, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 0)};
+      if ({op_i, alg_i} == {4'd4, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 415)};
+      if ({op_i, alg_i} == {4'd4, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 964)};
     end
     if (Overlap == 1 && Programs.verify_loaded) begin
-      if ({op_i, level_i} == {4'd7, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 0)};
-      if ({op_i, level_i} == {4'd7, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 95)};
-      if ({op_i, level_i} == {4'd7, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 240)};
-      if ({op_i, level_i} == {4'd8, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 37)};
-      if ({op_i, level_i} == {4'd8, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 153)};
-      if ({op_i, level_i} == {4'd8, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 330)};
+      if ({op_i, alg_i} == {4'd7, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 0)};
+      if ({op_i, alg_i} == {4'd7, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 95)};
+      if ({op_i, alg_i} == {4'd7, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 240)};
+      if ({op_i, alg_i} == {4'd8, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 37)};
+      if ({op_i, alg_i} == {4'd8, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 153)};
+      if ({op_i, alg_i} == {4'd8, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 330)};
     end
     if (Overlap == 1 && Programs.sign_loaded) begin
-      if ({op_i, level_i} == {4'd5, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 0)};
-      if ({op_i, level_i} == {4'd5, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 204)};
-      if ({op_i, level_i} == {4'd5, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 475)};
-      if ({op_i, level_i} == {4'd6, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 55)};
-      if ({op_i, level_i} == {4'd6, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 286)};
-      if ({op_i, level_i} == {4'd6, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 597)};
+      if ({op_i, alg_i} == {4'd5, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 0)};
+      if ({op_i, alg_i} == {4'd5, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 204)};
+      if ({op_i, alg_i} == {4'd5, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 475)};
+      if ({op_i, alg_i} == {4'd6, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 55)};
+      if ({op_i, alg_i} == {4'd6, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 286)};
+      if ({op_i, alg_i} == {4'd6, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 597)};
+    end
+    if (Overlap == 1 && Programs.falcon) begin
+      if ({op_i, alg_i} == {4'd3, 4'd8}) {found_o, entry_o} = {1'b1, pc_t'(FalconBase + 0)};
+      if ({op_i, alg_i} == {4'd3, 4'd9}) {found_o, entry_o} = {1'b1, pc_t'(FalconBase + 22)};
+    end
+    if (Overlap == 1 && Programs.kernels) begin
+      if ({op_i, alg_i} == {4'd9, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd9, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd9, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd10, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd10, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd10, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd11, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 5)};
+      if ({op_i, alg_i} == {4'd11, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 5)};
+      if ({op_i, alg_i} == {4'd11, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 5)};
+      if ({op_i, alg_i} == {4'd12, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 42)};
+      if ({op_i, alg_i} == {4'd12, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 90)};
+      if ({op_i, alg_i} == {4'd12, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 162)};
+      if ({op_i, alg_i} == {4'd13, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 15)};
+      if ({op_i, alg_i} == {4'd13, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 15)};
+      if ({op_i, alg_i} == {4'd13, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 15)};
+      if ({op_i, alg_i} == {4'd14, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 24)};
+      if ({op_i, alg_i} == {4'd14, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 24)};
+      if ({op_i, alg_i} == {4'd14, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 24)};
+      if ({op_i, alg_i} == {4'd15, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 33)};
+      if ({op_i, alg_i} == {4'd15, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 33)};
+      if ({op_i, alg_i} == {4'd15, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 33)};
     end
     if (Overlap == 2 && Programs.verify) begin
-      if ({op_i, level_i} == {4'd3, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 0)};
-      if ({op_i, level_i} == {4'd3, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 95)};
-      if ({op_i, level_i} == {4'd3, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 237)};
+      if ({op_i, alg_i} == {4'd3, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 0)};
+      if ({op_i, alg_i} == {4'd3, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 95)};
+      if ({op_i, alg_i} == {4'd3, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyBase + 237)};
     end
     if (Overlap == 2 && Programs.private_key) begin
-      if ({op_i, level_i} == {4'd0, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 19)};
-      if ({op_i, level_i} == {4'd0, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 591)};
-      if ({op_i, level_i} == {4'd0, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 1251)};
-      if ({op_i, level_i} == {4'd1, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 148)};
-      if ({op_i, level_i} == {4'd1, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 775)};
-      if ({op_i, level_i} == {4'd1, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 1525)};
-      if ({op_i, level_i} == {4'd2, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 19)};
-      if ({op_i, level_i} == {4'd2, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 591)};
-      if ({op_i, level_i} == {4'd2, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 1251)};
-      if ({op_i, level_i} == {4'd4, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 0)};
-      if ({op_i, level_i} == {4'd4, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 568)};
-      if ({op_i, level_i} == {4'd4, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 1222)};
+      if ({op_i, alg_i} == {4'd0, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 19)};
+      if ({op_i, alg_i} == {4'd0, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 591)};
+      if ({op_i, alg_i} == {4'd0, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 1251)};
+      if ({op_i, alg_i} == {4'd1, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 148)};
+      if ({op_i, alg_i} == {4'd1, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 775)};
+      if ({op_i, alg_i} == {4'd1, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 1525)};
+      if ({op_i, alg_i} == {4'd2, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 19)};
+      if ({op_i, alg_i} == {4'd2, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 591)};
+      if ({op_i, alg_i} == {4'd2, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 1251)};
+      if ({op_i, alg_i} == {4'd4, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 0)};
+      if ({op_i, alg_i} == {4'd4, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 568)};
+      if ({op_i, alg_i} == {4'd4, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(PrivateKeyBase + 1222)};
     end
     if (Overlap == 2 && Programs.verify_loaded) begin
-      if ({op_i, level_i} == {4'd7, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 0)};
-      if ({op_i, level_i} == {4'd7, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 94)};
-      if ({op_i, level_i} == {4'd7, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 235)};
-      if ({op_i, level_i} == {4'd8, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 37)};
-      if ({op_i, level_i} == {4'd8, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 151)};
-      if ({op_i, level_i} == {4'd8, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 324)};
+      if ({op_i, alg_i} == {4'd7, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 0)};
+      if ({op_i, alg_i} == {4'd7, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 94)};
+      if ({op_i, alg_i} == {4'd7, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 235)};
+      if ({op_i, alg_i} == {4'd8, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 37)};
+      if ({op_i, alg_i} == {4'd8, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 151)};
+      if ({op_i, alg_i} == {4'd8, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(VerifyLoadedBase + 324)};
     end
     if (Overlap == 2 && Programs.sign_loaded) begin
-      if ({op_i, level_i} == {4'd5, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 0)};
-      if ({op_i, level_i} == {4'd5, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 240)};
-      if ({op_i, level_i} == {4'd5, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 514)};
-      if ({op_i, level_i} == {4'd6, 2'd0}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 51)};
-      if ({op_i, level_i} == {4'd6, 2'd1}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 318)};
-      if ({op_i, level_i} == {4'd6, 2'd2}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 633)};
+      if ({op_i, alg_i} == {4'd5, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 0)};
+      if ({op_i, alg_i} == {4'd5, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 240)};
+      if ({op_i, alg_i} == {4'd5, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 514)};
+      if ({op_i, alg_i} == {4'd6, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 51)};
+      if ({op_i, alg_i} == {4'd6, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 318)};
+      if ({op_i, alg_i} == {4'd6, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(SignLoadedBase + 633)};
+    end
+    if (Overlap == 2 && Programs.falcon) begin
+      if ({op_i, alg_i} == {4'd3, 4'd8}) {found_o, entry_o} = {1'b1, pc_t'(FalconBase + 0)};
+      if ({op_i, alg_i} == {4'd3, 4'd9}) {found_o, entry_o} = {1'b1, pc_t'(FalconBase + 22)};
+    end
+    if (Overlap == 2 && Programs.kernels) begin
+      if ({op_i, alg_i} == {4'd9, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd9, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd9, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd10, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd10, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd10, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 0)};
+      if ({op_i, alg_i} == {4'd11, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 5)};
+      if ({op_i, alg_i} == {4'd11, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 5)};
+      if ({op_i, alg_i} == {4'd11, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 5)};
+      if ({op_i, alg_i} == {4'd12, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 42)};
+      if ({op_i, alg_i} == {4'd12, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 90)};
+      if ({op_i, alg_i} == {4'd12, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 162)};
+      if ({op_i, alg_i} == {4'd13, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 15)};
+      if ({op_i, alg_i} == {4'd13, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 15)};
+      if ({op_i, alg_i} == {4'd13, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 15)};
+      if ({op_i, alg_i} == {4'd14, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 24)};
+      if ({op_i, alg_i} == {4'd14, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 24)};
+      if ({op_i, alg_i} == {4'd14, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 24)};
+      if ({op_i, alg_i} == {4'd15, 4'd0}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 33)};
+      if ({op_i, alg_i} == {4'd15, 4'd1}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 33)};
+      if ({op_i, alg_i} == {4'd15, 4'd2}) {found_o, entry_o} = {1'b1, pc_t'(KernelsBase + 33)};
     end
   end
 
@@ -816,6 +899,84 @@ module signet_program
       45'h800c09008, 45'hc73230, 45'h601f0600b, 45'h100000000000
     };
     initial for (int i = 0; i < $size(Words); i++) rom[SignLoadedBase+i] = Words[i];
+  end
+
+  if (Overlap == 0 && Programs.falcon) begin : g_falcon_0
+    localparam bits_t Words[73] = '{
+      45'h40000000000, 45'h4000000000a, 45'h80201000200, 45'h80000000221, 45'h20202000005,
+      45'h20000800000, 45'h40102000014, 45'h80202000061, 45'h80000000040, 45'ha0403200820,
+      45'hc0404000048, 45'ha0404208050, 45'hc000000000c, 45'ha0000208820, 45'h80502000400,
+      45'ha0000600020, 45'hc2203000000, 45'hc0405000034, 45'ha0405200050, 45'h82604000000,
+      45'h80505000400, 45'hc0407000030, 45'h100000000000, 45'h40000000000, 45'h4000000000c,
+      45'h80201000242, 45'h80000000263, 45'h80000000200, 45'h20202000005, 45'h20000800000,
+      45'h80000000221, 45'h802020000e3, 45'h42102000000, 45'h40404000010, 45'h800000000a1,
+      45'ha0405201820, 45'h800000000c2, 45'h80000000080, 45'ha0407209060, 45'ha0000210860,
+      45'hc0408000050, 45'ha0408218050, 45'hc0000000014, 45'ha0000219820, 45'h80504000400,
+      45'hc0000000018, 45'ha0000600020, 45'hc000000001c, 45'ha0000201060, 45'hc2204000000,
+      45'hc040900002c, 45'ha0000208860, 45'ha0409210050, 45'ha0000211820, 45'h82606000000,
+      45'h80509000400, 45'ha0000219060, 45'ha0000600020, 45'hc040b000028, 45'ha0000200860,
+      45'ha040b208050, 45'ha0000209820, 45'h82607000000, 45'h8050e000400, 45'ha0000211060,
+      45'ha0000218860, 45'hc040d000024, 45'ha0000600020, 45'ha040d200050, 45'h82608000000,
+      45'h80513000400, 45'hc040f000020, 45'h100000000000
+    };
+    initial for (int i = 0; i < $size(Words); i++) rom[FalconBase+i] = Words[i];
+  end
+
+  if (Overlap == 0 && Programs.kernels) begin : g_kernels_0
+    localparam bits_t Words[258] = '{
+      45'h0, 45'h20001800000, 45'h102000000000, 45'h1, 45'h100000000000, 45'h100004,
+      45'h40000007001, 45'h800004, 45'h60002000000, 45'ha2201000000, 45'ha0301000010,
+      45'hc0502000011, 45'h102000000000, 45'hd20080, 45'h100000000000, 45'h40000007001, 45'h120080,
+      45'h40001000080, 45'h80202000200, 45'ha0401200010, 45'hc0501000011, 45'h102000000000,
+      45'hd20080, 45'h100000000000, 45'h40000005001, 45'h120080, 45'h40001000880, 45'ha0202200010,
+      45'h80501000400, 45'hc0401000001, 45'h102000000000, 45'hd20080, 45'h100000000000, 45'h20080,
+      45'h140080, 45'h40001000880, 45'h40002003100, 45'ha0202200010, 45'hc0501000011,
+      45'h102000000000, 45'hd20080, 45'h100000000000, 45'h40000007001, 45'h20080, 45'h40080,
+      45'h40000005400, 45'h40001000880, 45'h40002000d00, 45'ha0203200020, 45'h203020080,
+      45'h204040080, 45'ha02042080a0, 45'h42501000000, 45'h40003000880, 45'h206020080,
+      45'ha0206200120, 45'h42004000000, 45'h40502000d00, 45'h208040080, 45'ha02082081a0,
+      45'h42005000000, 45'h40503000880, 45'h20a020080, 45'ha020a200060, 45'h42006000000,
+      45'h40504000d00, 45'h20c140080, 45'ha020c2080e0, 45'h42007000000, 45'h40505000880,
+      45'ha020e200160, 45'h42008000000, 45'h40506000d00, 45'ha02102081e0, 45'h102000000000,
+      45'ha0000200850, 45'hc0501000011, 45'h601c20080, 45'ha06012008d0, 45'hc0502000012,
+      45'h602c40080, 45'ha0602200950, 45'hc2001000000, 45'hc0503000011, 45'h604c20080,
+      45'ha06042009d0, 45'hc2002000000, 45'hc0504000012, 45'h606d40080, 45'h100000000000,
+      45'h40000007001, 45'h20080, 45'h40080, 45'h40000005400, 45'h40001000880, 45'h40002000d00,
+      45'ha0203200020, 45'h203020080, 45'h204040080, 45'ha02042080a0, 45'h42501000000,
+      45'h40003000880, 45'h206020080, 45'ha0206200120, 45'h42004000000, 45'h40502000d00,
+      45'h208040080, 45'ha02082081a0, 45'h42005000000, 45'h40503000880, 45'h20a020080,
+      45'ha020a200220, 45'h42006000000, 45'h40504000d00, 45'h20c040080, 45'ha020c2082a0,
+      45'h42007000000, 45'h40505000880, 45'h20e020080, 45'ha020e200060, 45'h42008000000,
+      45'h40506000d00, 45'h210040080, 45'ha02102080e0, 45'h42009000000, 45'h40507000880,
+      45'h212020080, 45'ha0212200160, 45'h4200a000000, 45'h40508000d00, 45'h214140080,
+      45'ha02142081e0, 45'h4200b000000, 45'h40509000880, 45'ha0216200260, 45'h4200c000000,
+      45'h4050a000d00, 45'ha02182082e0, 45'h102000000000, 45'ha0000200850, 45'hc0501000011,
+      45'h601c20080, 45'ha06012008d0, 45'hc0502000012, 45'h602c40080, 45'ha0602200950,
+      45'hc2001000000, 45'hc0503000011, 45'h604c20080, 45'ha06042009d0, 45'hc2002000000,
+      45'hc0504000012, 45'h606c40080, 45'ha0606200a50, 45'hc2003000000, 45'hc0505000011,
+      45'h608c20080, 45'ha0608200ad0, 45'hc2004000000, 45'hc0506000012, 45'h60ad40080,
+      45'h100000000000, 45'h40000007001, 45'h20080, 45'h40080, 45'h40000005400, 45'h40001000880,
+      45'h40002000d00, 45'ha0203200020, 45'h203020080, 45'h204040080, 45'ha02042080a0,
+      45'h42501000000, 45'h40003000880, 45'h206020080, 45'ha0206200120, 45'h42004000000,
+      45'h40502000d00, 45'h208040080, 45'ha02082081a0, 45'h42005000000, 45'h40503000880,
+      45'h20a020080, 45'ha020a200220, 45'h42006000000, 45'h40504000d00, 45'h20c040080,
+      45'ha020c2082a0, 45'h42007000000, 45'h40505000880, 45'h20e020080, 45'ha020e200320,
+      45'h42008000000, 45'h40506000d00, 45'h210040080, 45'ha02102083a0, 45'h42009000000,
+      45'h40507000880, 45'h212020080, 45'ha0212200060, 45'h4200a000000, 45'h40508000d00,
+      45'h214040080, 45'ha02142080e0, 45'h4200b000000, 45'h40509000880, 45'h216020080,
+      45'ha0216200160, 45'h4200c000000, 45'h4050a000d00, 45'h218040080, 45'ha02182081e0,
+      45'h4200d000000, 45'h4050b000880, 45'h21a020080, 45'ha021a200260, 45'h4200e000000,
+      45'h4050c000d00, 45'h21c140080, 45'ha021c2082e0, 45'h4200f000000, 45'h4050d000880,
+      45'ha021e200360, 45'h42010000000, 45'h4050e000d00, 45'ha02202083e0, 45'h102000000000,
+      45'ha0000200850, 45'hc0501000011, 45'h601c20080, 45'ha06012008d0, 45'hc0502000012,
+      45'h602c40080, 45'ha0602200950, 45'hc2001000000, 45'hc0503000011, 45'h604c20080,
+      45'ha06042009d0, 45'hc2002000000, 45'hc0504000012, 45'h606c40080, 45'ha0606200a50,
+      45'hc2003000000, 45'hc0505000011, 45'h608c20080, 45'ha0608200ad0, 45'hc2004000000,
+      45'hc0506000012, 45'h60ac40080, 45'ha060a200b50, 45'hc2005000000, 45'hc0507000011,
+      45'h60cc20080, 45'ha060c200bd0, 45'hc2006000000, 45'hc0508000012, 45'h60ed40080,
+      45'h100000000000
+    };
+    initial for (int i = 0; i < $size(Words); i++) rom[KernelsBase+i] = Words[i];
   end
 
   if (Overlap == 1 && Programs.verify) begin : g_verify_1
@@ -1543,6 +1704,84 @@ module signet_program
       45'hc0000140018, 45'h1000c09004, 45'h800c09008, 45'hc73230, 45'h601f0600b, 45'h100000000000
     };
     initial for (int i = 0; i < $size(Words); i++) rom[SignLoadedBase+i] = Words[i];
+  end
+
+  if (Overlap == 1 && Programs.falcon) begin : g_falcon_1
+    localparam bits_t Words[71] = '{
+      45'h40000000000, 45'h4000000000a, 45'h80201000200, 45'h80000000221, 45'h20202000005,
+      45'h20000800000, 45'h40102000014, 45'h80202000061, 45'h80000000040, 45'ha04032008a0,
+      45'ha0000208820, 45'ha0000600020, 45'hc0404000048, 45'ha04042080d0, 45'ha0000200051,
+      45'h80504000400, 45'hc000000000c, 45'h80505000421, 45'hc2203000000, 45'hc0405000034,
+      45'hc0406000031, 45'h100000000000, 45'h40000000000, 45'h4000000000c, 45'h80201000242,
+      45'h80000000221, 45'h80000000200, 45'h20202000005, 45'h20000800000, 45'h802020000e3,
+      45'h800000000c2, 45'ha04042118a0, 45'h800000000a1, 45'ha00002019a0, 45'ha0000209820,
+      45'ha04052091e0, 45'h80000000263, 45'ha0000211060, 45'ha04062109e0, 45'h80000000080,
+      45'h42102000000, 45'h40407000010, 45'ha0407219920, 45'ha0000600120, 45'ha0000201160,
+      45'ha0000208960, 45'hc0408000050, 45'ha04082181d0, 45'ha0000210151, 45'h8050b000400,
+      45'hc0000000014, 45'ha00002190e0, 45'ha00006000a0, 45'hc0000000018, 45'ha00002008e0,
+      45'ha0000218860, 45'h8050c000421, 45'hc000000001c, 45'ha0000600020, 45'hc2204000000,
+      45'hc040900002c, 45'ha04092080d0, 45'h82606000000, 45'h80512000400, 45'hc040a000029,
+      45'ha040a200051, 45'h82607000000, 45'h80513000421, 45'hc040c000024, 45'hc040e000021,
+      45'h100000000000
+    };
+    initial for (int i = 0; i < $size(Words); i++) rom[FalconBase+i] = Words[i];
+  end
+
+  if (Overlap == 1 && Programs.kernels) begin : g_kernels_1
+    localparam bits_t Words[258] = '{
+      45'h0, 45'h20001800000, 45'h102000000000, 45'h1, 45'h100000000000, 45'h100004,
+      45'h40000007001, 45'h800004, 45'h60002000000, 45'ha2201000000, 45'ha0301000010,
+      45'hc0502000011, 45'h102000000000, 45'hd20080, 45'h100000000000, 45'h40000007001, 45'h120080,
+      45'h40001000080, 45'h80202000200, 45'ha0401200010, 45'hc0501000011, 45'h102000000000,
+      45'hd20080, 45'h100000000000, 45'h40000005001, 45'h120080, 45'h40001000880, 45'ha0202200010,
+      45'h80501000400, 45'hc0401000001, 45'h102000000000, 45'hd20080, 45'h100000000000, 45'h20080,
+      45'h140080, 45'h40001000880, 45'h40002003100, 45'ha0202200010, 45'hc0501000011,
+      45'h102000000000, 45'hd20080, 45'h100000000000, 45'h40000007001, 45'h20080, 45'h40080,
+      45'h40000005400, 45'h40001000880, 45'h40002000d00, 45'ha0203200020, 45'h203020080,
+      45'ha02042080a0, 45'h204040080, 45'h42501000000, 45'h40003000880, 45'h42502000000,
+      45'h40004000d00, 45'ha0206200120, 45'h206020080, 45'ha02082081a0, 45'h208040080,
+      45'h42503000000, 45'h40005000880, 45'h42504000000, 45'h40006000d00, 45'ha020a200060,
+      45'h20a020080, 45'ha020c2080e0, 45'h20c140080, 45'h42505000000, 45'h40007000880,
+      45'h42506000000, 45'h40008000d00, 45'ha020e200160, 45'ha02102081e0, 45'h102000000000,
+      45'ha0000200850, 45'hc0501000011, 45'h601c20080, 45'ha06012008d0, 45'hc0502000012,
+      45'h602c40080, 45'ha0602200950, 45'hc2001000000, 45'hc0503000011, 45'h604c20080,
+      45'ha06042009d0, 45'hc2002000000, 45'hc0504000012, 45'h606d40080, 45'h100000000000,
+      45'h40000007001, 45'h20080, 45'h40080, 45'h40000005400, 45'h40001000880, 45'h40002000d00,
+      45'ha0203200020, 45'h203020080, 45'ha02042080a0, 45'h204040080, 45'h42501000000,
+      45'h40003000880, 45'h42502000000, 45'h40004000d00, 45'ha0206200120, 45'h206020080,
+      45'ha02082081a0, 45'h208040080, 45'h42503000000, 45'h40005000880, 45'h42504000000,
+      45'h40006000d00, 45'ha020a200220, 45'h20a020080, 45'ha020c2082a0, 45'h20c040080,
+      45'h42505000000, 45'h40007000880, 45'h42506000000, 45'h40008000d00, 45'ha020e200060,
+      45'h20e020080, 45'ha02102080e0, 45'h210040080, 45'h42507000000, 45'h40009000880,
+      45'h42508000000, 45'h4000a000d00, 45'ha0212200160, 45'h212020080, 45'ha02142081e0,
+      45'h214140080, 45'h42509000000, 45'h4000b000880, 45'h4250a000000, 45'h4000c000d00,
+      45'ha0216200260, 45'ha02182082e0, 45'h102000000000, 45'ha0000200850, 45'hc0501000011,
+      45'h601c20080, 45'ha06012008d0, 45'hc0502000012, 45'h602c40080, 45'ha0602200950,
+      45'hc2001000000, 45'hc0503000011, 45'h604c20080, 45'ha06042009d0, 45'hc2002000000,
+      45'hc0504000012, 45'h606c40080, 45'ha0606200a50, 45'hc2003000000, 45'hc0505000011,
+      45'h608c20080, 45'ha0608200ad0, 45'hc2004000000, 45'hc0506000012, 45'h60ad40080,
+      45'h100000000000, 45'h40000007001, 45'h20080, 45'h40080, 45'h40000005400, 45'h40001000880,
+      45'h40002000d00, 45'ha0203200020, 45'h203020080, 45'ha02042080a0, 45'h204040080,
+      45'h42501000000, 45'h40003000880, 45'h42502000000, 45'h40004000d00, 45'ha0206200120,
+      45'h206020080, 45'ha02082081a0, 45'h208040080, 45'h42503000000, 45'h40005000880,
+      45'h42504000000, 45'h40006000d00, 45'ha020a200220, 45'h20a020080, 45'ha020c2082a0,
+      45'h20c040080, 45'h42505000000, 45'h40007000880, 45'h42506000000, 45'h40008000d00,
+      45'ha020e200320, 45'h20e020080, 45'ha02102083a0, 45'h210040080, 45'h42507000000,
+      45'h40009000880, 45'h42508000000, 45'h4000a000d00, 45'ha0212200060, 45'h212020080,
+      45'ha02142080e0, 45'h214040080, 45'h42509000000, 45'h4000b000880, 45'h4250a000000,
+      45'h4000c000d00, 45'ha0216200160, 45'h216020080, 45'ha02182081e0, 45'h218040080,
+      45'h4250b000000, 45'h4000d000880, 45'h4250c000000, 45'h4000e000d00, 45'ha021a200260,
+      45'h21a020080, 45'ha021c2082e0, 45'h21c140080, 45'h4250d000000, 45'h4000f000880,
+      45'h4250e000000, 45'h40010000d00, 45'ha021e200360, 45'ha02202083e0, 45'h102000000000,
+      45'ha0000200850, 45'hc0501000011, 45'h601c20080, 45'ha06012008d0, 45'hc0502000012,
+      45'h602c40080, 45'ha0602200950, 45'hc2001000000, 45'hc0503000011, 45'h604c20080,
+      45'ha06042009d0, 45'hc2002000000, 45'hc0504000012, 45'h606c40080, 45'ha0606200a50,
+      45'hc2003000000, 45'hc0505000011, 45'h608c20080, 45'ha0608200ad0, 45'hc2004000000,
+      45'hc0506000012, 45'h60ac40080, 45'ha060a200b50, 45'hc2005000000, 45'hc0507000011,
+      45'h60cc20080, 45'ha060c200bd0, 45'hc2006000000, 45'hc0508000012, 45'h60ed40080,
+      45'h100000000000
+    };
+    initial for (int i = 0; i < $size(Words); i++) rom[KernelsBase+i] = Words[i];
   end
 
   if (Overlap == 2 && Programs.verify) begin : g_verify_2
@@ -2345,6 +2584,83 @@ module signet_program
       45'h1000c09004, 45'h800c09008, 45'hc73230, 45'h601f0600b, 45'h100000000000
     };
     initial for (int i = 0; i < $size(Words); i++) rom[SignLoadedBase+i] = Words[i];
+  end
+
+  if (Overlap == 2 && Programs.falcon) begin : g_falcon_2
+    localparam bits_t Words[69] = '{
+      45'h40000000000, 45'h4000000000a, 45'h80201000200, 45'h80000000221, 45'h80202000061,
+      45'h20202000005, 45'h20000800000, 45'h80000000040, 45'h40102000014, 45'ha04032008a0,
+      45'hc0404000048, 45'ha04042080d0, 45'ha0000208820, 45'h80502000400, 45'hc000000000c,
+      45'ha0000600020, 45'ha0000200051, 45'h80505000421, 45'hc2203000000, 45'hc0405000034,
+      45'hc0406000031, 45'h100000000000, 45'h40000000000, 45'h4000000000c, 45'h80201000242,
+      45'h80000000200, 45'h80000000221, 45'h80000000263, 45'h802020000e3, 45'h20202000005,
+      45'h20000800000, 45'h800000000c2, 45'h42404000000, 45'h40102000010, 45'h800000000a1,
+      45'h80000000080, 45'ha04052118a0, 45'ha00002019a0, 45'ha0000209820, 45'hc0408000050,
+      45'ha0406211060, 45'ha0000219920, 45'hc0000000014, 45'ha00002091e0, 45'ha04072109e0,
+      45'hc0000000018, 45'ha00002190e0, 45'ha04082181d0, 45'hc000000001c, 45'ha0000600120,
+      45'h80509000400, 45'ha0000201160, 45'ha0000208960, 45'ha0000210151, 45'ha00006000a0,
+      45'h8050d000421, 45'ha00002008e0, 45'hc2204000000, 45'hc040900002c, 45'ha00002080d2,
+      45'ha0000218860, 45'h80510000442, 45'ha0000600020, 45'ha0000200053, 45'hc040a000029,
+      45'h80513000463, 45'hc040b000026, 45'hc040c000023, 45'h100000000000
+    };
+    initial for (int i = 0; i < $size(Words); i++) rom[FalconBase+i] = Words[i];
+  end
+
+  if (Overlap == 2 && Programs.kernels) begin : g_kernels_2
+    localparam bits_t Words[258] = '{
+      45'h0, 45'h20001800000, 45'h102000000000, 45'h1, 45'h100000000000, 45'h100004,
+      45'h40000007001, 45'h800004, 45'h60002000000, 45'ha2201000000, 45'ha0301000010,
+      45'hc0502000011, 45'h102000000000, 45'hd20080, 45'h100000000000, 45'h40000007001, 45'h120080,
+      45'h40001000080, 45'h80202000200, 45'ha0401200010, 45'hc0501000011, 45'h102000000000,
+      45'hd20080, 45'h100000000000, 45'h40000005001, 45'h120080, 45'h40001000880, 45'ha0202200010,
+      45'h80501000400, 45'hc0401000001, 45'h102000000000, 45'hd20080, 45'h100000000000, 45'h20080,
+      45'h140080, 45'h40001000880, 45'h40002003100, 45'ha0202200010, 45'hc0501000011,
+      45'h102000000000, 45'hd20080, 45'h100000000000, 45'h40000007001, 45'h20080, 45'h40080,
+      45'h40000005400, 45'h40001000880, 45'h40002000d00, 45'ha0203200020, 45'h203020080,
+      45'h42501000000, 45'h40003000880, 45'ha02042080a0, 45'h204040080, 45'h42502000000,
+      45'h40004000d00, 45'ha0206200120, 45'h206020080, 45'h42503000000, 45'h40005000880,
+      45'ha02082081a0, 45'h208040080, 45'h42504000000, 45'h40006000d00, 45'ha020a200060,
+      45'h20a020080, 45'h42505000000, 45'h40007000880, 45'ha020c2080e0, 45'h20c140080,
+      45'h42506000000, 45'h40008000d00, 45'ha020e200160, 45'ha02102081e0, 45'h102000000000,
+      45'ha0000200850, 45'hc0501000011, 45'h601c20080, 45'ha06012008d0, 45'hc0502000012,
+      45'h602c40080, 45'ha0602200950, 45'hc2001000000, 45'hc0503000011, 45'h604c20080,
+      45'ha06042009d0, 45'hc2002000000, 45'hc0504000012, 45'h606d40080, 45'h100000000000,
+      45'h40000007001, 45'h20080, 45'h40080, 45'h40000005400, 45'h40001000880, 45'h40002000d00,
+      45'ha0203200020, 45'h203020080, 45'h42501000000, 45'h40003000880, 45'ha02042080a0,
+      45'h204040080, 45'h42502000000, 45'h40004000d00, 45'ha0206200120, 45'h206020080,
+      45'h42503000000, 45'h40005000880, 45'ha02082081a0, 45'h208040080, 45'h42504000000,
+      45'h40006000d00, 45'ha020a200220, 45'h20a020080, 45'h42505000000, 45'h40007000880,
+      45'ha020c2082a0, 45'h20c040080, 45'h42506000000, 45'h40008000d00, 45'ha020e200060,
+      45'h20e020080, 45'h42507000000, 45'h40009000880, 45'ha02102080e0, 45'h210040080,
+      45'h42508000000, 45'h4000a000d00, 45'ha0212200160, 45'h212020080, 45'h42509000000,
+      45'h4000b000880, 45'ha02142081e0, 45'h214140080, 45'h4250a000000, 45'h4000c000d00,
+      45'ha0216200260, 45'ha02182082e0, 45'h102000000000, 45'ha0000200850, 45'hc0501000011,
+      45'h601c20080, 45'ha06012008d0, 45'hc0502000012, 45'h602c40080, 45'ha0602200950,
+      45'hc2001000000, 45'hc0503000011, 45'h604c20080, 45'ha06042009d0, 45'hc2002000000,
+      45'hc0504000012, 45'h606c40080, 45'ha0606200a50, 45'hc2003000000, 45'hc0505000011,
+      45'h608c20080, 45'ha0608200ad0, 45'hc2004000000, 45'hc0506000012, 45'h60ad40080,
+      45'h100000000000, 45'h40000007001, 45'h20080, 45'h40080, 45'h40000005400, 45'h40001000880,
+      45'h40002000d00, 45'ha0203200020, 45'h203020080, 45'h42501000000, 45'h40003000880,
+      45'ha02042080a0, 45'h204040080, 45'h42502000000, 45'h40004000d00, 45'ha0206200120,
+      45'h206020080, 45'h42503000000, 45'h40005000880, 45'ha02082081a0, 45'h208040080,
+      45'h42504000000, 45'h40006000d00, 45'ha020a200220, 45'h20a020080, 45'h42505000000,
+      45'h40007000880, 45'ha020c2082a0, 45'h20c040080, 45'h42506000000, 45'h40008000d00,
+      45'ha020e200320, 45'h20e020080, 45'h42507000000, 45'h40009000880, 45'ha02102083a0,
+      45'h210040080, 45'h42508000000, 45'h4000a000d00, 45'ha0212200060, 45'h212020080,
+      45'h42509000000, 45'h4000b000880, 45'ha02142080e0, 45'h214040080, 45'h4250a000000,
+      45'h4000c000d00, 45'ha0216200160, 45'h216020080, 45'h4250b000000, 45'h4000d000880,
+      45'ha02182081e0, 45'h218040080, 45'h4250c000000, 45'h4000e000d00, 45'ha021a200260,
+      45'h21a020080, 45'h4250d000000, 45'h4000f000880, 45'ha021c2082e0, 45'h21c140080,
+      45'h4250e000000, 45'h40010000d00, 45'ha021e200360, 45'ha02202083e0, 45'h102000000000,
+      45'ha0000200850, 45'hc0501000011, 45'h601c20080, 45'ha06012008d0, 45'hc0502000012,
+      45'h602c40080, 45'ha0602200950, 45'hc2001000000, 45'hc0503000011, 45'h604c20080,
+      45'ha06042009d0, 45'hc2002000000, 45'hc0504000012, 45'h606c40080, 45'ha0606200a50,
+      45'hc2003000000, 45'hc0505000011, 45'h608c20080, 45'ha0608200ad0, 45'hc2004000000,
+      45'hc0506000012, 45'h60ac40080, 45'ha060a200b50, 45'hc2005000000, 45'hc0507000011,
+      45'h60cc20080, 45'ha060c200bd0, 45'hc2006000000, 45'hc0508000012, 45'h60ed40080,
+      45'h100000000000
+    };
+    initial for (int i = 0; i < $size(Words); i++) rom[KernelsBase+i] = Words[i];
   end
 
   initial for (int i = Length - 2; i < Length; i++) rom[i] = '0;

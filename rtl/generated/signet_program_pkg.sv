@@ -9,6 +9,8 @@ package signet_program_pkg;
     bit private_key;
     bit verify_loaded;
     bit sign_loaded;
+    bit falcon;
+    bit kernels;
   } programs_t;
 
   // Instructions of the ROM, words of the word memory, and polynomials of each bank.
@@ -44,14 +46,20 @@ package signet_program_pkg;
     if (overlap == 0 && programs.private_key) needs = both(needs, '{1532, 1020, 2, 8, 23, 2, 8, 2, 2});
     if (overlap == 0 && programs.verify_loaded) needs = both(needs, '{479, 492, 1, 8, 8, 63, 2, 1, 1});
     if (overlap == 0 && programs.sign_loaded) needs = both(needs, '{804, 1020, 2, 8, 23, 63, 8, 2, 2});
+    if (overlap == 0 && programs.falcon) needs = both(needs, '{73, 5, 8, 4, 4, 0, 1, 1, 1});
+    if (overlap == 0 && programs.kernels) needs = both(needs, '{258, 384, 1, 2, 2, 1, 8, 1, 1});
     if (overlap == 1 && programs.verify) needs = both(needs, '{480, 492, 4, 8, 8, 8, 8, 4, 4});
     if (overlap == 1 && programs.private_key) needs = both(needs, '{1770, 1020, 4, 16, 23, 8, 16, 4, 4});
     if (overlap == 1 && programs.verify_loaded) needs = both(needs, '{455, 492, 4, 8, 8, 63, 8, 4, 4});
     if (overlap == 1 && programs.sign_loaded) needs = both(needs, '{871, 1020, 4, 16, 23, 63, 16, 4, 4});
+    if (overlap == 1 && programs.falcon) needs = both(needs, '{71, 5, 8, 4, 4, 0, 4, 2, 2});
+    if (overlap == 1 && programs.kernels) needs = both(needs, '{258, 384, 1, 2, 2, 1, 8, 1, 1});
     if (overlap == 2 && programs.verify) needs = both(needs, '{452, 492, 16, 8, 8, 8, 8, 8, 8});
     if (overlap == 2 && programs.private_key) needs = both(needs, '{2139, 1020, 16, 16, 23, 32, 16, 16, 16});
     if (overlap == 2 && programs.verify_loaded) needs = both(needs, '{446, 492, 8, 8, 8, 63, 8, 8, 8});
     if (overlap == 2 && programs.sign_loaded) needs = both(needs, '{904, 1020, 16, 16, 23, 63, 16, 16, 16});
+    if (overlap == 2 && programs.falcon) needs = both(needs, '{69, 5, 8, 4, 4, 0, 4, 4, 4});
+    if (overlap == 2 && programs.kernels) needs = both(needs, '{258, 384, 1, 2, 2, 1, 8, 1, 1});
     return needs;
   endfunction
 

@@ -3,14 +3,17 @@
 // next instruction begins a new one, whose first block waits until the output is no longer needed.
 //
 // With ServesMatrix it also starts SHAKE128 on rho and a nonce, for a matrix unit without a sponge.
+// With Shake128, any hash is SHAKE128 while shake128_i is high.
 module signet_hash
   import signet_pkg::*;
   import signet_isa_pkg::*;
 #(
-    parameter bit ServesMatrix = 0
+    parameter bit ServesMatrix = 0,
+    parameter bit Shake128 = 0
 ) (
     input  logic         clk_i,
     input  logic         clear_i,
+    input  logic         shake128_i,
     input  mode_e        mode_i,
     input  logic  [ 7:0] context_len_i,
     input  logic  [15:0] kappa_i,
@@ -39,8 +42,9 @@ module signet_hash
     input  logic         squeezed_i
 );
 
-  localparam int RateWords = 17;
-  localparam int SpongeWords = ServesMatrix ? 21 : RateWords;
+  localparam int NarrowWords = 17, WideWords = 21;  // the rates of SHAKE256 and SHAKE128
+  localparam int BlockWords = Shake128 ? WideWords : NarrowWords;
+  localparam int SpongeWords = ServesMatrix ? WideWords : BlockWords;
 
   typedef enum logic [2:0] {
     Idle,
@@ -140,10 +144,12 @@ module signet_hash
   word_t waiting_q, padded;
   logic waiting_valid_q;
   logic [3:0] waiting_bytes_q;
-  word_t [RateWords-1:0] block_q;
+  word_t [BlockWords-1:0] block_q;
   word_t [SpongeWords-1:0] block;
-  logic [RateWords-1:0] place_q;  // one-hot
-  logic full_q, first_q, last_q, in_use_q, block_ready, handed, place;
+  logic [BlockWords-1:0] place_q;  // one-hot
+  logic full_q, first_q, last_q, in_use_q, block_ready, handed, place, wide;
+
+  assign wide = seeding_q || (Shake128 && shake128_i);
 
   always_comb begin
     for (int b = 0; b < 8; b++) begin
@@ -151,8 +157,8 @@ module signet_hash
           4'(b) == waiting_bytes_q ? 8'h1F : 8'h00;
     end
     block = $bits(block)'(block_q);
-    block[RateWords-1][63] |= last_q && !seeding_q;
-    block[SpongeWords-1][63] |= seeding_q;
+    block[NarrowWords-1][63] |= last_q && !wide;
+    block[SpongeWords-1][63] |= seeding_q || (last_q && wide);
   end
 
   assign room = !waiting_valid_q || !full_q;
@@ -164,7 +170,7 @@ module signet_hash
     if (clear_i) {waiting_valid_q, waiting_bytes_q, waiting_q} <= '0;
     else if (room) {waiting_valid_q, waiting_bytes_q, waiting_q} <= {offer, bytes, data};
 
-    for (int i = 0; i < RateWords; i++) begin
+    for (int i = 0; i < BlockWords; i++) begin
       if (clear_i || handed) block_q[i] <= '0;
       else if (place && place_q[i]) block_q[i] <= padded;
     end
@@ -175,10 +181,10 @@ module signet_hash
     if (clear_i || handed) begin
       first_q <= clear_i || last_q;
       {full_q, last_q} <= '0;
-      place_q <= RateWords'(1);
+      place_q <= BlockWords'(1);
     end else if (place) begin
       last_q  <= !waiting_bytes_q[3];
-      full_q  <= !waiting_bytes_q[3] || place_q[RateWords-1];
+      full_q  <= !waiting_bytes_q[3] || (wide ? place_q[BlockWords-1] : place_q[NarrowWords-1]);
       place_q <= place_q << 1;
     end
   end
@@ -188,7 +194,7 @@ module signet_hash
   ) u_sponge (
       .clk_i,
       .clear_i,
-      .last_word_i  (5'(seeding_q ? SpongeWords - 1 : RateWords - 1)),
+      .last_word_i  (5'(wide ? WideWords - 1 : NarrowWords - 1)),
       .block_valid_i(full_q && !in_use_q),
       .block_ready_o(block_ready),
       .block_first_i(first_q),

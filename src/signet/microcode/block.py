@@ -65,6 +65,10 @@ def vector(index: int) -> Slot:
     return Slot("vector", index)
 
 
+def plain(index: int) -> Slot:
+    return Slot("plain", index)
+
+
 def key(index: int) -> Slot:
     return Slot("key", index)
 
@@ -152,15 +156,13 @@ class Block:
         """Absorb the spans and then `end`, and have the output ready."""
         self.absorb(*spans)
         taken = ["hash", "sponge", *(["input"] if end is Absorb.MESSAGE else [])]
-        self._add(isa.Hash(end, value=nonce), writes=taken)
+        self.add(isa.Hash(end, value=nonce), writes=taken)
         self._absorbed = 0
 
     def shake_for_mask(self, seed: Span, nonce: int) -> None:
         if self.machine.mask_core:
-            self._add(
-                isa.MaskHash(Absorb.WORDS, seed.addr, seed.words), seed.cells(), ["mask hash"]
-            )
-            self._add(isa.MaskHash(Absorb.KAPPA, value=nonce), writes=["mask hash", "mask sponge"])
+            self.add(isa.MaskHash(Absorb.WORDS, seed.addr, seed.words), seed.cells(), ["mask hash"])
+            self.add(isa.MaskHash(Absorb.KAPPA, value=nonce), writes=["mask hash", "mask sponge"])
         else:
             self.shake(seed, end=Absorb.KAPPA, nonce=nonce)
 
@@ -171,7 +173,7 @@ class Block:
             taken = ["hash", *(["sponge"] if self._absorbed >= SHAKE256_WORDS else [])]
             for edition, part in span.by_edition():
                 with self.only_in(edition):
-                    self._add(isa.Hash(Absorb.WORDS, part.addr, part.words), part.cells(), taken)
+                    self.add(isa.Hash(Absorb.WORDS, part.addr, part.words), part.cells(), taken)
 
     def squeeze(self, *spans: Span) -> None:
         for span in spans:
@@ -192,12 +194,12 @@ class Block:
         copy: Slot | None = None,
     ) -> None:
         """Decode `source`, or else a stream. Transform to `ntt`; keep the fields in `copy`."""
-        plain = self._next("plain", self.machine.passing_slots) if ntt else None
+        slot = self.next_slot("plain", self.machine.passing_slots) if ntt else None
         payload = isa.Load(
             decode,
-            to_plain=bool(plain),
+            to_plain=bool(slot),
             to_small=bool(copy),
-            target=plain.index if plain else 0,
+            target=slot.index if slot else 0,
             row=copy.index if copy else 0,
             addr=source.addr if source else 0,
         )
@@ -205,24 +207,24 @@ class Block:
         if decode is Decode.SAMPLE_MASK and self.machine.mask_core:
             stream = "mask sponge"
         reads = source.cells() if source else []
-        self._add(payload, reads, [plain, copy, stream])
-        if plain and ntt:
+        self.add(payload, reads, [slot, copy, stream])
+        if slot and ntt:
             kind = Transform.TO_KEY if ntt.bank == "key" else Transform.TO_VECTOR
             written = [ntt]
             if decode is Decode.SAMPLE_CHALLENGE:
                 kind, written = Transform.TO_CHALLENGE, [ntt, CHALLENGE_COPY]
-            self._add(isa.Ntt(kind, plain.index, ntt.index), [plain], written)
+            self.add(isa.Ntt(kind, slot.index, ntt.index), [slot], written)
 
     def matrix(self, row: int, column: int, entry: Slot | None = None) -> Slot:
         """An entry of ExpandA."""
-        entry = entry or self._next("matrix", self.machine.matrix_slots)
+        entry = entry or self.next_slot("matrix", self.machine.matrix_slots)
         if self._at_hand:
             self._at_hand -= 1
             return entry
         sponge = ["matrix sponges"] if self.machine.matrix_cores else ["hash", "sponge"]
         if self._absorbed and not self.machine.matrix_cores:
             raise ValueError("the matrix needs the sponge in the middle of a hash")
-        self._add(isa.Matrix(entry.index, row, column), ["rho"], [entry, *sponge])
+        self.add(isa.Matrix(entry.index, row, column), ["rho"], [entry, *sponge])
         return entry
 
     def pass_on_matrix(self, entries: list[tuple[int, int]]) -> None:
@@ -243,6 +245,14 @@ class Block:
         """The inverse NTT of such a sum. `total` is changed only with `keep`."""
         return self._finish(*_product(total, factor, operand, add, keep))
 
+    def total(self, total: Slot, factor: Slot, operand: Slot, *, add: bool) -> Slot:
+        """Such a sum as it is, in the sum bank."""
+        return self._total(*_product(total, factor, operand, add, keep=False))
+
+    def rotate(self, total: Slot) -> None:
+        """total *= x, for Falcon."""
+        self._mac(isa.Mac(Factor.ROTATION, accumulator=total.index, keep=1), [total], [total])
+
     def response(self, mask: Slot, secret: Slot) -> Slot:
         """The inverse NTT of mask + challenge * secret."""
         payload = isa.Mac(Factor.RESPONSE, secret.index, mask.index)
@@ -260,17 +270,21 @@ class Block:
             writes.append("hints")
         if encode is Encode.CHECK_LOW:
             writes.append(small(row))
-        self._add(isa.Store(encode, source.index if source else 0, row, target.addr), reads, writes)
+        self.add(isa.Store(encode, source.index if source else 0, row, target.addr), reads, writes)
+
+    def _total(self, payload: isa.Mac, reads: list[Slot], writes: list[Slot]) -> Slot:
+        finished = self.next_slot("sum", self.machine.passing_slots)
+        self._mac(replace(payload, finish=1, sum=finished.index), reads, [*writes, finished])
+        return finished
 
     def _finish(self, payload: isa.Mac, reads: list[Slot], writes: list[Slot]) -> Slot:
-        finished = self._next("sum", self.machine.passing_slots)
-        result = self._next("result", self.machine.passing_slots)
-        self._mac(replace(payload, finish=1, sum=finished.index), reads, [*writes, finished])
-        self._add(isa.Ntt(Transform.INVERSE, finished.index, result.index), [finished], [result])
+        finished = self._total(payload, reads, writes)
+        result = self.next_slot("result", self.machine.passing_slots)
+        self.add(isa.Ntt(Transform.INVERSE, finished.index, result.index), [finished], [result])
         return result
 
     def _mac(self, payload: isa.Mac, reads: list[Slot], writes: list[Slot]) -> None:
-        self._add(payload, reads, [*writes, "products" if self.products_in_order else None])
+        self.add(payload, reads, [*writes, "products" if self.products_in_order else None])
 
     def _move(
         self,
@@ -282,13 +296,13 @@ class Block:
     ) -> None:
         for edition, part in span.by_edition():
             with self.only_in(edition):
-                self._add(isa.Move(kind, last, part.addr, part.words), reads, writes)
+                self.add(isa.Move(kind, last, part.addr, part.words), reads, writes)
 
-    def _next(self, bank: str, slots: int) -> Slot:
+    def next_slot(self, bank: str, slots: int) -> Slot:
         self._turns[bank] += 1
         return Slot(bank, (self._turns[bank] - 1) % slots)
 
-    def _add(
+    def add(
         self, payload: isa.Payload, reads: Iterable[Hashable] = (), writes: Iterable[Hashable] = ()
     ) -> None:
         read, written = frozenset(reads) - {None}, frozenset(writes) - {None}

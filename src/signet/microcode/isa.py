@@ -97,11 +97,12 @@ class Transform(IntEnum):
 
 
 class Factor(IntEnum):
-    """What multiplies a vector slot. Or for the response: vector + key * challenge."""
+    """What multiplies a vector slot. Or: vector + key * challenge; or x * accumulator."""
 
     MATRIX = 0
     KEY = 1
     RESPONSE = 2
+    ROTATION = 3
 
 
 class Encode(IntEnum):
@@ -118,6 +119,22 @@ class Encode(IntEnum):
     CHECK_CT0 = 8
     MAKE_HINT = 9
     HINTS = 10
+
+
+class Source(IntEnum):
+    """What Falcon's load unit reads from the input, or samples from the hash."""
+
+    KEY = 0
+    SIGNATURE = 1
+    POINT = 2
+
+
+class Operand(IntEnum):
+    """The bank that a kernel's operand goes to."""
+
+    PLAIN = 0
+    KEY = 1
+    VECTOR = 2
 
 
 class Flow(IntEnum):
@@ -249,6 +266,56 @@ class Store(Payload):
 
 
 @dataclass(frozen=True)
+class FalconLoad(Payload):
+    """Make a polynomial, whose parts go to the plain bank from slot `target` on."""
+
+    unit = Unit.LOAD
+    source: Source = one_of(Source)
+    target: int = bits(3)
+
+
+@dataclass(frozen=True)
+class Norm(Payload):
+    """Add the squares of a plain slot, or of that less a result slot, to Falcon's norm."""
+
+    unit = Unit.STORE
+    first: int = bits(1)
+    less_result: int = bits(1)
+    plain: int = bits(3)
+    result: int = bits(2)
+
+
+@dataclass(frozen=True)
+class KernelLoad(Payload):
+    """Load the words at `addr`, or as a `constant` its last bit; if `scaled`, times 256."""
+
+    unit = Unit.LOAD
+    constant: int = bits(1)
+    scaled: int = bits(1)
+    bank: Operand = one_of(Operand)
+    target: int = bits(1)
+    addr: int = bits(WORD_ADDR_BITS)
+
+
+@dataclass(frozen=True)
+class KernelStore(Payload):
+    """Write a slot of the sum or result bank to a `page` of 128 words."""
+
+    unit = Unit.STORE
+    from_sum: int = bits(1)
+    source: int = bits(1)
+    page: int = bits(WORD_ADDR_BITS - 7)
+
+
+@dataclass(frozen=True)
+class Squeeze(Payload):
+    """Take a length from the input, or `send` so many bytes of the hash."""
+
+    unit = Unit.MOVE
+    send: int = bits(1)
+
+
+@dataclass(frozen=True)
 class Control(Packed):
     """Wait until every unit is idle. End the command if a key or signature was refused."""
 
@@ -256,8 +323,15 @@ class Control(Packed):
     distance: int = bits(PC_BITS)
 
 
-ENUMS = (Unit, Condition, Edition, Transfer, Absorb, Decode, Transform, Factor, Encode, Flow)
-PAYLOADS = (Move, Hash, Load, Matrix, Ntt, Mac, Store, MaskHash, Control)
+ENUMS = (
+    *(Unit, Condition, Edition, Transfer, Absorb, Decode, Transform, Factor, Encode),
+    *(Source, Operand, Flow),
+)
+QUEUED = (
+    *(Move, Hash, Load, Matrix, Ntt, Mac, Store, MaskHash),
+    *(FalconLoad, Norm, KernelLoad, KernelStore, Squeeze),
+)
+PAYLOADS = (*QUEUED, Control)
 PAYLOAD_BITS = max(payload.width() for payload in PAYLOADS)
 
 

@@ -1,4 +1,4 @@
-"""The parameter sets of FIPS 204, Table 1, as far as the programs need them."""
+"""The parameter sets of FIPS 204, Table 1, and of Falcon, as far as the programs need them."""
 
 from dataclasses import dataclass
 
@@ -52,3 +52,15 @@ LEVELS = (
     Level("ML-DSA-65", 1, 6, 5, 4, 49, 2**19, (Q - 1) // 32, 55, 6),
     Level("ML-DSA-87", 2, 8, 7, 2, 60, 2**19, (Q - 1) // 32, 75, 8),
 )
+
+
+@dataclass(frozen=True)
+class Degree:
+    name: str
+    code: int  # on cmd_alg_i
+    parts: int  # of 256 coefficients each
+
+
+DEGREES = (Degree("Falcon-512", 8, 2), Degree("Falcon-1024", 9, 4))
+
+ParameterSet = Level | Degree

@@ -5,16 +5,17 @@ from dataclasses import fields
 from enum import IntEnum
 
 from signet.microcode.isa import Condition, Edition
-from signet.microcode.levels import LEVELS
+from signet.microcode.levels import DEGREES, LEVELS
 from signet.microcode.program import Segment
 from signet.microcode.schedule import Line
 
 
 def listing(segment: Segment) -> Iterator[str]:
+    names = {each.code: each.name for each in LEVELS + DEGREES}
     for address, line in enumerate(segment.lines):
-        for (op, level), entry in segment.entries.items():
+        for (op, alg), entry in segment.entries.items():
             if entry == address:
-                yield f"{LEVELS[level].name} {op.name.lower()}:"
+                yield f"{names[alg]} {op.name.lower()}:"
         yield f"{address:6}  {in_words(line)}"
 
 

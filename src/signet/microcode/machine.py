@@ -6,22 +6,30 @@ from signet.microcode.isa import (
     Absorb,
     Decode,
     Encode,
+    FalconLoad,
     Hash,
+    KernelLoad,
+    KernelStore,
     Load,
     Mac,
     Matrix,
     Move,
+    Norm,
     Ntt,
     Payload,
+    Source,
+    Squeeze,
     Store,
     Transfer,
 )
-from signet.microcode.levels import T0_BITS, T1_BITS, Level
+from signet.microcode.levels import T0_BITS, T1_BITS, Degree, Level, ParameterSet
 
 SHAKE256_WORDS = 17
 PERMUTATION_CYCLES = 24
 #: From the end of an instruction to the start of one that waits for it in another queue.
 HANDOVER_CYCLES = 4
+#: Falcon's load unit takes fields of the key, bytes of the signature, or samples of the hash.
+_PIECES_A_COEFFICIENT = {Source.KEY: 1, Source.SIGNATURE: 1.22, Source.POINT: 1.07}
 
 
 @dataclass(frozen=True)
@@ -42,7 +50,7 @@ class Machine:
     def groups(self) -> int:
         return 256 // self.lanes
 
-    def timing(self, payload: Payload, level: Level) -> tuple[int, int]:
+    def timing(self, payload: Payload, level: ParameterSet) -> tuple[int, int]:
         """Typical cycles until the unit can take another instruction, and until this one ends."""
         match payload:
             case Matrix():
@@ -54,7 +62,7 @@ class Machine:
                 return passes * self.groups, ends
             case Mac():
                 return 256 // self.mac_lanes, 256 // self.mac_lanes + 10
-            case Store(format=encode):
+            case Store(format=encode) if isinstance(level, Level):
                 cycles = self._store_cycles(encode, level)
                 return cycles, cycles + 9
             case Move(words=words):
@@ -63,8 +71,14 @@ class Machine:
                 cycles = 5 + words + words // SHAKE256_WORDS * (PERMUTATION_CYCLES - SHAKE256_WORDS)
             case Hash():
                 return 4, 6 + PERMUTATION_CYCLES
-            case Load(format=decode):
+            case Load(format=decode) if isinstance(level, Level):
                 cycles = 8 + self._load_cycles(decode, level)
+            case FalconLoad(source=source) if isinstance(level, Degree):
+                cycles = 20 + round(2 * level.parts * self.groups * _PIECES_A_COEFFICIENT[source])
+            case Norm():
+                return 2 * self.groups, 2 * self.groups + 9
+            case KernelLoad() | KernelStore() | Squeeze():
+                cycles = 136
             case _:
                 raise ValueError(f"no timing for {payload}")
         return cycles, cycles
@@ -120,4 +134,11 @@ VERIFIERS = (
     replace(MACHINES[0], mac_lanes=1, passing_slots=1, row_slots=1, memory_words=512),
     MACHINES[1],
     replace(MACHINES[2], matrix_slots=8),
+)
+
+#: Falcon's are tuned for `falcon-tiny`, `falcon-fast` and `fast`.
+FALCON_VERIFIERS = (
+    VERIFIERS[0],
+    replace(MACHINES[1], lanes=8, ntt_stages=2, mac_lanes=8, passing_slots=2, row_slots=4),
+    replace(MACHINES[2], passing_slots=4, row_slots=4),
 )

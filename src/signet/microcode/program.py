@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from signet.microcode.block import Block, Slot
 from signet.microcode.isa import PC_BITS, RING_SLOTS, Condition, Control, Flow, Instruction
-from signet.microcode.levels import Level
+from signet.microcode.levels import ParameterSet
 from signet.microcode.machine import Machine
 from signet.microcode.schedule import Line, schedule
 from signet.ports import Op
@@ -28,7 +28,7 @@ class Segment:
 class Program:
     """The blocks of one parameter set, added to a segment."""
 
-    def __init__(self, segment: Segment, machine: Machine, level: Level) -> None:
+    def __init__(self, segment: Segment, machine: Machine, level: ParameterSet) -> None:
         self.segment, self.machine, self.level = segment, machine, level
         self._labels: dict[str, int] = {}
         self._barriers: list[tuple[int, Flow, str | None, Condition]] = []
@@ -58,6 +58,10 @@ class Program:
         """Ends a block. Unless it finishes or jumps, the next block follows."""
         self._barriers.append((len(self.segment.lines), then, label, only_if))
         self.segment.lines.append(Line(Instruction()))
+
+    def verdict(self) -> None:
+        """Ends a block, and the command if anything was refused."""
+        self.barrier(Flow.FINISH, only_if=Condition.NEVER)
 
     def link(self) -> None:
         for address, flow, label, condition in self._barriers:

@@ -5,8 +5,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from signet.microcode.block import Step
-from signet.microcode.isa import Condition, Edition, Hash, Instruction, Packed, Unit
-from signet.microcode.levels import Level
+from signet.microcode.isa import Condition, Edition, Hash, Instruction, Load, Packed, Unit
+from signet.microcode.levels import ParameterSet
 from signet.microcode.machine import HANDOVER_CYCLES, Machine
 from signet.microcode.order import Task, best_order
 
@@ -39,10 +39,12 @@ def dependencies(steps: list[Step]) -> list[set[int]]:
 
 def is_interlocked(earlier: Step, later: Step) -> bool:
     """The hash unit itself holds a new hash back until the load unit has sampled the last one."""
-    return earlier.payload.unit is Unit.LOAD and isinstance(later.payload, Hash)
+    return isinstance(earlier.payload, Load) and isinstance(later.payload, Hash)
 
 
-def tasks(steps: list[Step], before: list[set[int]], machine: Machine, level: Level) -> list[Task]:
+def tasks(
+    steps: list[Step], before: list[set[int]], machine: Machine, level: ParameterSet
+) -> list[Task]:
     result: list[Task] = []
     for step, earlier in zip(steps, before, strict=True):
         after = {}
@@ -58,7 +60,7 @@ def tasks(steps: list[Step], before: list[set[int]], machine: Machine, level: Le
     return result
 
 
-def schedule(steps: list[Step], machine: Machine, level: Level) -> list[Line]:
+def schedule(steps: list[Step], machine: Machine, level: ParameterSet) -> list[Line]:
     """The block's instructions, each waiting only for what is not already known to have ended.
 
     A step needs no wait for one of its own unit: the MAC unit has written a word long before its

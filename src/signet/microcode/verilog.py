@@ -1,5 +1,6 @@
 """Writes the instruction set and the ROM as SystemVerilog."""
 
+import re
 from dataclasses import fields
 from enum import IntEnum
 from textwrap import fill
@@ -20,6 +21,10 @@ def camel(name: str) -> str:
     return "".join(part.capitalize() for part in name.split("_"))
 
 
+def snake(name: str) -> str:
+    return re.sub(r"\B(?=[A-Z])", "_", name).lower()
+
+
 def enum_type(enum: type[IntEnum]) -> str:
     members = ",\n".join(f"    {enum.__name__}{camel(member.name)}" for member in enum)
     return (
@@ -35,22 +40,21 @@ def struct_type(struct: type[Packed]) -> str:
         width, enum = member.metadata["width"], member.metadata.get("enum")
         vector = f"logic [{width - 1}:0]" if width > 1 else "logic"
         text += f"    {f'{enum.__name__.lower()}_e' if enum else vector} {member.name};\n"
-    return text + f"  }} {struct.__name__.lower()}_t;\n"
+    return text + f"  }} {snake(struct.__name__)}_t;\n"
 
 
 def isa_package() -> str:
-    queued = [payload for payload in isa.PAYLOADS if payload is not isa.Control]
+    widths = [max(p.width() for p in isa.QUEUED if p.unit is unit) for unit in isa.Unit]
     return "\n".join(
         [
             NOTICE,
             "// The instruction set.",
             "package signet_isa_pkg;\n",
-            f"  localparam int Units = {len(queued)};",
+            f"  localparam int Units = {len(isa.Unit)};",
             f"  localparam int SlotBits = {isa.SLOT_BITS};",
             f"  localparam int WordAddrBits = {isa.WORD_ADDR_BITS};",
             f"  localparam int PayloadBits = {isa.PAYLOAD_BITS};",
-            "  localparam int PayloadWidths[Units] = "
-            f"'{{{', '.join(str(payload.width()) for payload in queued)}}};\n",
+            f"  localparam int PayloadWidths[Units] = '{{{', '.join(map(str, widths))}}};\n",
             f"  typedef logic [{isa.PC_BITS - 1}:0] pc_t;",
             f"  typedef logic [{isa.PROGRESS_BITS - 1}:0] progress_t;",
             "  typedef logic [PayloadBits-1:0] payload_t;\n",
@@ -111,9 +115,9 @@ def segment_text(overlap: int, name: str, segment: Segment) -> tuple[str, str]:
     """A segment's entry points, and its words."""
     built, base = f"Overlap == {overlap} && Programs.{name}", f"{camel(name)}Base"
     entries = "".join(
-        f"      if ({{op_i, level_i}} == {{4'd{op}, 2'd{level}}}) "
+        f"      if ({{op_i, alg_i}} == {{4'd{op}, 4'd{alg}}}) "
         f"{{found_o, entry_o}} = {{1'b1, pc_t'({base} + {address})}};\n"
-        for (op, level), address in sorted(segment.entries.items())
+        for (op, alg), address in sorted(segment.entries.items())
     )
     words = ", ".join(
         f"{Instruction.width()}'h{line.instruction.encode():x}" for line in segment.lines
@@ -147,7 +151,7 @@ module signet_program
 ) (
     input  logic               clk_i,
     input  logic         [3:0] op_i,
-    input  logic         [1:0] level_i,
+    input  logic         [3:0] alg_i,
     output logic               found_o,
     output pc_t                entry_o,
     input  logic               fetch_i,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from signet.microcode.block import Block, Slot, Span, vector
 from signet.microcode.isa import Absorb, Condition, Decode
+from signet.microcode.levels import Level
 from signet.microcode.program import Program
 
 Entry = tuple[int, int]  # of the matrix: row and column
@@ -46,6 +47,7 @@ class Operation:
 
     def __init__(self, program: Program, *, loaded: bool = False) -> None:
         self.program, self.loaded = program, loaded
+        assert isinstance(program.level, Level)
         self.machine, self.level = program.machine, program.level
         self.k, self.l = self.level.k, self.level.l
         self.challenge = vector(7)  # no vector is longer than seven

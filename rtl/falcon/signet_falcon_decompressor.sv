@@ -1,0 +1,151 @@
+// Decodes the compressed code of a signature, Bytes bytes a cycle. Bit 0 is the first in time.
+//
+// A coefficient is a head of eight bits (its sign and low bits), a run of zeros, and a stop bit, so
+// at most one stops in each byte. All that a byte must know of those before it is how many of its
+// bits are still head: one more than the place of the stop bit in the byte before, or else none.
+//
+// Zeros must follow the code for three bytes. Any one bit after the last coefficient then either
+// stops another, which the caller counts, or is refused here.
+module signet_falcon_decompressor #(
+    parameter int Bytes = 1  // 1, 2 or 4
+) (
+    input  logic                   clk_i,
+    input  logic                   clear_i,  // also starts a new code
+    input  logic                   valid_i,
+    input  logic [Bytes-1:0][ 7:0] bytes_i,
+    output logic [Bytes-1:0]       valid_o,  // six cycles later
+    output logic [Bytes-1:0][11:0] values_o,  // in two's complement
+    output logic                   refuse_o
+);
+
+  localparam int Stride = Bytes > 1 ? 2 : 1;
+
+  typedef logic [3:0] skip_t;  // 0 to 8
+
+  function automatic skip_t next_skip(logic [7:0] code, skip_t skip);
+    skip_t by_skip[9];
+    by_skip[8] = '0;
+    for (int p = 7; p >= 0; p--) by_skip[p] = code[p] ? skip_t'(p + 1) : by_skip[p+1];
+    return skip[3] ? '0 : by_skip[4'(skip[2:0])];
+  endfunction
+
+  logic [4:1] valid_q;
+  logic [3:1][Bytes-1:0][7:0] bytes_q;
+
+  always_ff @(posedge clk_i) begin
+    valid_q <= clear_i ? '0 : {valid_q[3:1], valid_i};
+    bytes_q <= clear_i ? '0 : {bytes_q[2:1], bytes_i};
+  end
+
+  // ---- The skips. Only a look-up for each stride is in the loop: its table is made a cycle ahead.
+
+  skip_t carried_q;
+  skip_t entering[Bytes/Stride+1];
+  skip_t [Bytes:0] skips_q;  // of each byte, and of the one after the last
+
+  assign entering[0] = carried_q;
+
+  for (genvar s = 0; s < Bytes / Stride; s++) begin : g_stride
+    localparam int First = s * Stride;
+    skip_t [8:0] through_q;
+    skip_t entered_q;
+
+    always_ff @(posedge clk_i) begin
+      for (int skip = 0; skip <= 8; skip++) begin
+        automatic skip_t second = next_skip(bytes_i[First], skip_t'(skip));
+        through_q[skip] <= Stride == 1 ? second : next_skip(bytes_i[First+Stride-1], second);
+      end
+      entered_q <= entering[s];
+      skips_q[First] <= entered_q;
+      if (Stride == 2) skips_q[First+Stride-1] <= next_skip(bytes_q[2][First], entered_q);
+    end
+
+    assign entering[s+1] = entering[s][3] ? through_q[8] : through_q[4'(entering[s][2:0])];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (clear_i) carried_q <= 4'd8;
+    else if (valid_q[1]) carried_q <= entering[Bytes/Stride];
+    skips_q[Bytes] <= carried_q;
+  end
+
+  // ---- The head that ends in each byte, and the run's stop in it.
+
+  typedef struct packed {
+    logic       has_head;
+    logic [7:0] head;
+    logic [2:0] head_end;
+    logic       stops;
+    logic [2:0] stop;
+  } marks_t;
+
+  logic [7:0] byte_before_q;
+  logic [8*Bytes+7:1] code;
+  marks_t [Bytes-1:0] marks_q;
+  marks_t [1:0] marks_before_q;
+  marks_t [Bytes+1:0] marks;
+
+  assign code  = {bytes_q[3], byte_before_q[7:1]};
+  assign marks = {marks_q, marks_before_q};
+
+  always_ff @(posedge clk_i) begin
+    if (clear_i) {byte_before_q, marks_before_q} <= '0;
+    else begin
+      if (valid_q[3]) byte_before_q <= bytes_q[3][Bytes-1];
+      if (valid_q[4]) marks_before_q <= marks[Bytes+1:Bytes];
+    end
+  end
+
+  // ---- Values. A run is at most 15 bits long, so its head ends in its last three bytes.
+
+  logic [Bytes-1:0] malformed_q;
+
+  for (genvar b = 0; b < Bytes; b++) begin : g_byte
+    logic [14:0] window;
+    logic [2:0] head_end;
+    logic [1:0] age;
+    marks_t own, start;
+
+    assign window = code[8*b+1+:15];
+    assign head_end = 3'(skips_q[b] - 1'b1);
+    assign own = marks[b+2];
+    assign age = own.has_head ? 2'd0 : marks[b+1].has_head ? 2'd1 : 2'd2;
+    assign start = own.has_head ? own : marks[b+1].has_head ? marks[b+1] : marks[b];
+
+    logic stops_q, lost_q, negative_q;
+    logic [4:0] run_q;
+    logic [6:0] low_q;
+    logic [11:0] size;
+
+    assign size = {1'b0, run_q[3:0], low_q};
+
+    always_ff @(posedge clk_i) begin
+      marks_q[b] <= '{
+          has_head: skips_q[b] != '0,
+          head: window[4'(head_end)+:8],
+          head_end: head_end,
+          stops: skips_q[b+1] != '0,
+          stop: 3'(skips_q[b+1] - 1'b1)
+      };
+
+      stops_q <= valid_q[4] && own.stops;
+      lost_q <= valid_q[4] &&
+          (own.stops ? !start.has_head : age == 2'd2 && start.has_head && start.head != '0);
+      run_q <= {age, own.stop} - 5'(start.head_end) - 1'b1;
+      {negative_q, low_q} <= {<<{start.head}};
+
+      valid_o[b] <= stops_q && !clear_i;
+      values_o[b] <= negative_q ? -size : size;
+      malformed_q[b] <= lost_q || (stops_q && (run_q[4] || (negative_q && size == '0)));
+    end
+
+    logic unused_marks;
+    assign unused_marks = ^{own, start};
+  end
+
+  assign refuse_o = malformed_q != '0;
+
+  logic unused_bit;
+  assign unused_bit = byte_before_q[0];
+
+endmodule

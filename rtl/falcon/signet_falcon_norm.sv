@@ -1,0 +1,123 @@
+// Falcon's store unit: takes the squares of a polynomial's coefficients from what is left of the
+// bound on the norm, Lanes / 2 in a cycle, and refuses the signature once too little is left. The
+// polynomial is a slot of the plain bank, or that less a slot of the result bank.
+module signet_falcon_norm
+  import signet_pkg::*;
+  import signet_isa_pkg::*;
+  import signet_arith_pkg::*;
+  import signet_falcon_pkg::*;
+#(
+    parameter int Lanes = 2,
+    localparam int GroupBits = $clog2(256 / Lanes),
+    localparam int AddrBits = SlotBits + GroupBits
+) (
+    input  logic                        clk_i,
+    input  logic                        clear_i,
+    input  logic                        large_i,
+    input  logic                        valid_i,
+    output logic                        ready_o,
+    input  norm_t                       instr_i,
+    output logic                        done_o,
+    output logic                        busy_o,
+    output logic                        refuse_o,
+    output logic                        read_result_o,  // the plain bank is read whenever busy
+    output logic         [AddrBits-1:0] plain_addr_o,
+    output logic         [AddrBits-1:0] result_addr_o,
+    input  falcon_coef_t [   Lanes-1:0] plain_i,
+    input  falcon_coef_t [   Lanes-1:0] result_i
+);
+
+  localparam int Width = Lanes / 2;
+  localparam int Half = FalconQ / 2;
+  localparam int SquareBits = $clog2(Half * Half + 1);
+  localparam int SumBits = SquareBits + 2;
+
+  norm_t instr_q;
+  logic [GroupBits:0] step_q;  // a group, and which half of it
+
+  assign ready_o = !busy_o || step_q == '1;
+  assign read_result_o = busy_o && instr_q.less_result;
+  assign plain_addr_o = {SlotBits'(instr_q.plain), step_q[GroupBits:1]};
+  assign result_addr_o = {SlotBits'(instr_q.result), step_q[GroupBits:1]};
+
+  always_ff @(posedge clk_i) begin
+    if (clear_i) {busy_o, instr_q, step_q} <= '0;
+    else if (ready_o) {busy_o, instr_q, step_q} <= {valid_i, instr_i, (GroupBits + 1)'(0)};
+    else step_q <= step_q + 1'b1;
+  end
+
+  // A step is read for two cycles, centred in two, squared, and summed in one.
+  logic upper, less_result, counts, restarts;
+
+  signet_delay #(
+      .Width (2),
+      .Cycles(2)
+  ) u_read_latency (
+      .clk_i,
+      .clear_i,
+      .data_i({step_q[0], instr_q.less_result}),
+      .data_o({upper, less_result})
+  );
+
+  signet_delay #(
+      .Width (3),
+      .Cycles(2 + 2 + MultiplierCycles + 1)
+  ) u_latency (
+      .clk_i,
+      .clear_i,
+      .data_i({busy_o, busy_o && instr_q.first && step_q == '0, step_q == '1}),
+      .data_o({counts, restarts, done_o})
+  );
+
+  logic [Width-1:0][2*FalconBits-1:0] squares;
+
+  for (genvar w = 0; w < Width; w++) begin : g_lane
+    falcon_coef_t minuend, subtrahend;
+    logic signed [FalconBits:0] difference_q;
+    logic signed [FalconBits-1:0] correction, centred_q;
+
+    assign minuend = upper ? plain_i[Width+w] : plain_i[w];
+    assign subtrahend = !less_result ? '0 : upper ? result_i[Width+w] : result_i[w];
+
+    always_comb begin
+      correction = '0;
+      if (int'(difference_q) > Half) correction = FalconBits'(-FalconQ);
+      if (int'(difference_q) < -Half) correction = FalconBits'(FalconQ);
+    end
+
+    always_ff @(posedge clk_i) begin
+      difference_q <= {1'b0, minuend} - {1'b0, subtrahend};
+      centred_q <= difference_q[FalconBits-1:0] + correction;
+    end
+
+    signet_lut_multiplier #(
+        .Bits(FalconBits)
+    ) u_square (
+        .clk_i,
+        .clear_i,
+        .a_i      (centred_q),
+        .b_i      (centred_q),
+        .product_o(squares[w])
+    );
+  end
+
+  logic [SumBits-1:0] sum, sum_q;
+  logic [SumBits:0] left, left_q;  // the top bit is set when it has run out
+  logic counted_q, unused_squares;
+
+  always_comb begin
+    sum = '0;
+    for (int w = 0; w < Width; w++) sum += SumBits'(squares[w][SquareBits-1:0]);
+  end
+
+  assign left = restarts ? $bits(left)'(norm_bound(large_i)) : left_q;
+  assign refuse_o = counted_q && left_q[SumBits];
+  assign unused_squares = ^squares;
+
+  always_ff @(posedge clk_i) begin
+    {sum_q, counted_q} <= {sum, counts};
+    if (clear_i) left_q <= '0;
+    else if (counts) left_q <= left - {1'b0, sum_q};
+  end
+
+endmodule

@@ -1,0 +1,115 @@
+// Deals a polynomial's coefficients out to its two or four parts: coefficient i is coefficient
+// i / parts of part i mod parts. Up to Lanes / 2 come in a cycle; any past the last are dropped.
+//
+// They pass through a window, in rows of Lanes / 2. When it holds a group of every part, those
+// groups leave one after the other, each from its own taps, while the rows keep coming.
+module signet_falcon_splitter
+  import signet_pkg::*;
+  import signet_falcon_pkg::*;
+#(
+    parameter int Lanes = 2,
+    localparam int Width = Lanes / 2,
+    localparam int GroupBits = $clog2(256 / Lanes)
+) (
+    input  logic                         clk_i,
+    input  logic                         clear_i,  // also starts a new polynomial
+    input  logic                         large_i,
+    input  logic         [    Width-1:0] valid_i,
+    input  falcon_coef_t [    Width-1:0] coefs_i,
+    output logic                         write_o,
+    output logic         [          1:0] part_o,
+    output logic         [GroupBits-1:0] group_o,
+    output falcon_coef_t [    Lanes-1:0] coefs_o,
+    output logic                         exact_o,  // as many have come as the degree
+    output logic                         finished_o
+);
+
+  // ---- Rows.
+
+  logic [11:0] count_q;  // enough for the longest code that the framer lets in
+  falcon_coef_t [Width-1:0] row;
+  logic row_valid;
+
+  if (Width == 1) begin : g_single
+    assign {row_valid, row} = {valid_i, coefs_i};
+  end else begin : g_scatter
+    localparam int WayBits = $clog2(Width);
+    falcon_coef_t [Width-1:0] placed, held_q;
+    logic [Width-1:0] writes, is_held;
+    logic [WayBits:0] unused_kept;
+
+    signet_scatter #(
+        .Width (FalconBits),
+        .Inputs(Width),
+        .Ways  (Width)
+    ) u_scatter (
+        .count_i   (count_q[WayBits-1:0]),
+        .keep_i    (valid_i),
+        .data_i    (coefs_i),
+        .kept_o    (unused_kept),
+        .write_o   (writes),
+        .next_row_o(is_held),
+        .data_o    (placed)
+    );
+
+    always_ff @(posedge clk_i) begin
+      row_valid <= writes[Width-1] && !clear_i;
+      for (int w = 0; w < Width; w++) begin
+        if (clear_i) held_q[w] <= '0;
+        else if (writes[w]) held_q[w] <= placed[w];
+        row[w] <= is_held[w] ? held_q[w] : placed[w];
+      end
+    end
+  end
+
+  assign exact_o = count_q == 12'(degree(large_i));
+  always_ff @(posedge clk_i) count_q <= clear_i ? '0 : count_q + 12'($countones(valid_i));
+
+  // ---- The window, with the newest coefficient first. A group of every part is 2 * parts rows.
+
+  localparam int Ages = 4 * Lanes + 3 * (Width - 1);
+
+  function automatic int tap(int parts, int part, int lane);
+    return part * Width + parts * (Lanes - lane) - 1 - part;
+  endfunction
+
+  falcon_coef_t [Ages-1:0] window_q;
+  logic [GroupBits:0] groups_q;  // that are complete
+  logic [2:0] rows_q;  // since then
+  logic shifts, completes, shifted_q, any_group_q;
+
+  assign shifts = !finished_o && (row_valid || groups_q[GroupBits]);
+  assign completes = rows_q == (large_i ? 3'd7 : 3'd3);
+
+  always_ff @(posedge clk_i) begin
+    if (clear_i) {window_q, groups_q, rows_q, group_o, shifted_q, any_group_q, finished_o} <= '0;
+    else begin
+      shifted_q <= shifts;
+      if (shifts) begin
+        window_q[Ages-1:Width] <= window_q[Ages-Width-1:0];
+        for (int w = 0; w < Width; w++) window_q[Width-1-w] <= row[w];
+        rows_q <= completes ? '0 : rows_q + 1'b1;
+        if (completes) begin
+          groups_q <= groups_q + 1'b1;
+          {any_group_q, group_o} <= {1'b1, groups_q[GroupBits-1:0]};
+        end
+        if (groups_q[GroupBits] && rows_q == (large_i ? 3'd2 : 3'd0)) finished_o <= 1'b1;
+      end
+    end
+  end
+
+  assign write_o = shifted_q && any_group_q && rows_q < (large_i ? 3'd4 : 3'd2);
+  assign part_o  = rows_q[1:0];
+
+  for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
+    falcon_coef_t of_four[4], of_two[2];
+    for (genvar part = 0; part < 4; part++) begin : g_part
+      assign of_four[part] = window_q[tap(4, part, lane)];
+      if (part < 2) begin : g_of_two
+        assign of_two[part] = window_q[tap(2, part, lane)];
+      end
+    end
+    assign coefs_o[lane] = large_i ? of_four[part_o] : of_two[part_o[0]];
+  end
+
+endmodule
