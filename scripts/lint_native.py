@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import builds
+import peripheral
 
 from signet import presets, sources
 from signet.errors import SignetError
@@ -34,6 +35,21 @@ def lint_simulator(variant: Variant, work: Path) -> None:
     VERILATOR.run("c++", [*options, build.HARNESS / "harness.cpp"], work)
 
 
+def lint_peripheral(work: Path) -> None:
+    """The wrappers without and with their options, the driver in each form, and its model."""
+    lists = ["-Wall", "-f", sources.FILE_LIST, "-f", sources.BUS_FILE_LIST]
+    for options in (
+        ["--lint-only", "--top-module", "signet_axi"],
+        [*peripheral.verilator_options(), "--Mdir", str(work / "model")],
+    ):
+        VERILATOR.run(build.VERILATOR_PROGRAM, [*options, *lists], sources.RTL)
+    for defines in ([], ["-DSIGNET_CUSTOM_IO", "-DSIGNET_PLAIN_C"]):
+        files = sorted(sources.DRIVER.rglob("*.c"))
+        VERILATOR.run("cc", [*peripheral.C_OPTIONS, *defines, "-O2", "-c", *files], work)
+    options = [*peripheral.compiler_options(), *CPP_WARNINGS, "-fsyntax-only"]
+    VERILATOR.run("c++", [*options, sources.DRIVER / "sim" / "signet_model.cpp"], work)
+
+
 def main() -> None:
     for preset in (*presets.PRESETS, *builds.CACHED_PRESETS, *builds.ODD):
         print(f"Linting {preset.name}", flush=True)
@@ -42,6 +58,9 @@ def main() -> None:
     for variant in VARIANTS:
         with tempfile.TemporaryDirectory() as work:
             lint_simulator(variant, Path(work))
+    print("Linting the bus wrappers and the driver", flush=True)
+    with tempfile.TemporaryDirectory() as work:
+        lint_peripheral(Path(work))
     print("No warnings from Verilator or the C++ compiler")
 
 

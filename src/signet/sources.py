@@ -8,11 +8,22 @@ _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent.parent
 
 RTL = _ROOT / "rtl"
+DRIVER = _ROOT / "driver"
 LICENSE = _ROOT / "LICENSE"
 FILE_LIST = "signet.f"
+BUS_FILE_LIST = "signet_bus.f"
 
 
 def read() -> dict[str, bytes]:
     """Return the engine's files by relative path, in the order in which they compile."""
-    names = (RTL / FILE_LIST).read_text().split()
+    return _listed(FILE_LIST)
+
+
+def read_bus() -> dict[str, bytes]:
+    """Return the wrappers' files, which compile after the engine's."""
+    return _listed(BUS_FILE_LIST)
+
+
+def _listed(file_list: str) -> dict[str, bytes]:
+    names = (RTL / file_list).read_text().split()
     return {name: (RTL / name).read_bytes() for name in names}

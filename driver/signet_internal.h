@@ -1,0 +1,32 @@
+/* What the driver's files share. Programs include signet.h alone. */
+#ifndef SIGNET_INTERNAL_H
+#define SIGNET_INTERNAL_H
+
+#include "signet.h"
+
+#define SIGNET_TRY(call)                     \
+  do {                                       \
+    signet_result_t tried_ = (call);         \
+    if (tried_ != SIGNET_OK) return tried_;  \
+  } while (0)
+
+#define SIGNET_FIELD(value, name) (((value) & name) >> name##_SHIFT)
+
+/* Four bytes to a word, the first in bits 7:0, whatever the CPU's byte order. */
+SIGNET_CHECKED signet_result_t signet_write_words(signet_t *dev, const uint32_t *words, size_t count);
+SIGNET_CHECKED signet_result_t signet_read_words(signet_t *dev, uint32_t *words, size_t count);
+
+/* Ends the running command, and returns why. */
+signet_result_t signet_fail(signet_t *dev, signet_result_t why);
+
+/* Zeroes an output unless the result is SIGNET_OK, and returns the result. */
+signet_result_t signet_clear_unless(signet_result_t result, void *output, size_t len);
+
+/* Starts a Falcon verification, up to and with the public key. */
+SIGNET_CHECKED signet_result_t signet_falcon_begin(signet_t *dev, const signet_key_t *pk,
+                                                   signet_falcon_format_t format, size_t sig_len);
+
+/* A length, as the engine takes it: eight bytes, the least significant first. */
+SIGNET_CHECKED signet_result_t signet_write_length(signet_t *dev, uint64_t len);
+
+#endif

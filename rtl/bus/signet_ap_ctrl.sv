@@ -1,0 +1,261 @@
+// The engine as a block with the ap_ctrl_hs handshake, AXI4-Stream data and an optional key port.
+// A call that ends by itself has taken exactly one input packet, even if the command was refused.
+// docs/integration.md is the contract of these ports.
+module signet_ap_ctrl
+  import signet_pkg::*;
+#(
+    parameter int KeyPort = 0,
+    // The engine's own.
+    parameter int Lanes = 2,
+    parameter int NttStages = 4,
+    parameter int MacMultipliers = 2,
+    parameter int MatrixCores = 1,
+    parameter int MaxDsps = 80,
+    parameter int Overlap = 1,
+    parameter int KeyGen = 1,
+    parameter int Sign = 1,
+    parameter int Verify = 1,
+    parameter int Round3 = 1,
+    parameter int KeyCache = 0,
+    parameter int MaxAttempts = 821
+) (
+    input  logic       ap_clk,
+    input  logic       ap_rst_n,
+    input  logic       ap_start,
+    output logic       ap_ready,
+    output logic       ap_done,
+    output logic       ap_idle,
+    output logic [3:0] ap_return,
+
+    input  logic [3:0] op_i,
+    input  logic [3:0] alg_i,
+    input  logic [1:0] mode_i,
+    input  logic [7:0] context_len_i,
+    input  logic       stored_key_i,
+
+    input  logic        s_axis_tvalid,
+    output logic        s_axis_tready,
+    input  logic [63:0] s_axis_tdata,
+    input  logic [ 7:0] s_axis_tkeep,
+    input  logic        s_axis_tlast,
+
+    output logic        m_axis_tvalid,
+    input  logic        m_axis_tready,
+    output logic [63:0] m_axis_tdata,
+    output logic [ 7:0] m_axis_tkeep,
+    output logic        m_axis_tlast,
+
+    input  logic        key_valid_i,
+    output logic        key_ready_o,
+    input  logic [ 2:0] key_index_i,
+    input  logic [31:0] key_data_i,
+    input  logic [ 3:0] key_alg_i,
+    input  logic        key_lock_i,
+    output logic        key_stored_o,
+    output logic        key_locked_o,
+    output logic [ 3:0] key_alg_o,
+
+    input  logic        abort_i,
+    input  logic        zeroize_i,
+    output logic [47:0] cycles_o,
+    output logic [15:0] attempts_o,
+    output logic [ 6:0] activity_o
+);
+
+  if (!(KeyPort inside {0, 1})) begin : g_bad_key_port
+    $error("KeyPort must be 0 or 1");
+  end
+
+  typedef enum logic [2:0] {
+    Idle,
+    Checking,
+    Offering,
+    Running,
+    Closing,  // reads the input packet to its end, and ends the output packet
+    Done
+  } state_e;
+
+  state_e state_q;
+  logic [3:0] op_q, alg_q, status;
+  logic [1:0] mode_q;
+  logic [7:0] context_len_q;
+  logic stored_key_q, in_open_q, out_open_q, cmd_ready, done, cut, seeded_op;
+
+  assign ap_idle = state_q == Idle && !ap_start;
+  assign ap_ready = state_q == Checking;
+  assign ap_done = state_q == Done;
+  assign cut = (abort_i || zeroize_i) && !(state_q inside {Idle, Done});
+  assign seeded_op = KeyPort != 0 && op_q inside {OpKeyGen, OpSignFromSeed};
+
+  always_ff @(posedge ap_clk) begin
+    if (!ap_rst_n) begin
+      state_q <= Idle;
+      ap_return <= StatusNone;
+      {op_q, alg_q, mode_q, context_len_q, stored_key_q, in_open_q} <= '0;
+    end else begin
+      if (s_axis_tvalid && s_axis_tready && s_axis_tlast) in_open_q <= 1'b0;
+      case (state_q)
+        Idle:
+        if (ap_start) begin
+          state_q <= Checking;
+          ap_return <= StatusNone;
+          // The key port's checks are of this copy, which the caller cannot change.
+          {op_q, alg_q, mode_q, context_len_q} <= {op_i, alg_i, mode_i, context_len_i};
+          stored_key_q <= stored_key_i;
+          in_open_q <= !(stored_key_i && op_i == OpKeyGen);
+        end
+        Checking:
+        if (!stored_key_q || (seeded_op && key_stored_o && alg_q == key_alg_o)) state_q <= Offering;
+        else begin
+          state_q   <= Closing;
+          ap_return <= seeded_op ? StatusNoKey : StatusBadCommand;
+        end
+        Offering: if (cmd_ready) state_q <= Running;
+        Running:
+        if (done) begin
+          state_q   <= Closing;
+          ap_return <= status;
+        end
+        Closing: if (!in_open_q && !out_open_q && !m_axis_tvalid) state_q <= Done;
+        default: state_q <= Idle;
+      endcase
+      if (cut) begin
+        if (state_q != Closing) state_q <= Closing;
+        in_open_q <= 1'b0;
+        ap_return <= zeroize_i || ap_return == StatusZeroized ? StatusZeroized : StatusAborted;
+      end
+    end
+  end
+
+  // The stored seed goes first into the input, and only the public key comes out of its key pair.
+  logic in_ready, out_valid, out_ready, out_last, feeding, seed_last, visible, visible_last;
+  word_t seed;
+
+  if (KeyPort != 0) begin : g_key_port
+    logic [2:0] fed_q;
+    logic filtering, is_public, public_last;
+
+    assign feeding = stored_key_q && state_q == Running && !fed_q[2];
+    assign key_ready_o = !(feeding || (stored_key_q && state_q inside {Checking, Offering}));
+    assign filtering = stored_key_q && op_q == OpKeyGen;
+    assign seed_last = filtering && fed_q == 3'd3;
+    assign visible = !filtering || is_public;
+    assign visible_last = filtering ? public_last : out_last;
+
+    always_ff @(posedge ap_clk) begin
+      if (state_q != Running) fed_q <= '0;
+      else if (feeding && in_ready) fed_q <= fed_q + 1'b1;
+    end
+
+    signet_key_port u_key_port (
+        .clk_i   (ap_clk),
+        .rst_ni  (ap_rst_n),
+        .zeroize_i,
+        .write_i (key_valid_i && key_ready_o),
+        .index_i (key_index_i),
+        .data_i  (key_data_i),
+        .alg_i   (key_alg_i),
+        .lock_i  (key_lock_i),
+        .locked_o(key_locked_o),
+        .stored_o(key_stored_o),
+        .alg_o   (key_alg_o),
+        .beat_i  (fed_q[1:0]),
+        .seed_o  (seed)
+    );
+
+    signet_public_filter u_filter (
+        .clk_i    (ap_clk),
+        .restart_i(state_q != Running),
+        .level_i  (level_e'(alg_q[1:0])),
+        .beat_i   (out_valid && out_ready),
+        .public_o (is_public),
+        .last_o   (public_last)
+    );
+  end else begin : g_no_key_port
+    logic unused_key;
+    assign unused_key = ^{key_valid_i, key_index_i, key_data_i, key_alg_i, key_lock_i};
+    assign {feeding, seed_last, seed, key_stored_o, key_locked_o, key_alg_o} = '0;
+    assign {key_ready_o, visible, visible_last} = {2'b11, out_last};
+  end
+
+  // A packet with a hole in TKEEP ends with a count over 8, which the engine refuses.
+  logic hole_q;
+  logic [3:0] in_bytes;
+
+  assign s_axis_tready = in_open_q && (state_q == Closing || (in_ready && !feeding));
+
+  always_comb begin
+    in_bytes = '1;
+    for (int n = 0; n <= 8; n++) if (!hole_q && s_axis_tkeep == 8'(2 ** n - 1)) in_bytes = 4'(n);
+    if (feeding || !s_axis_tlast) in_bytes = 4'd8;
+  end
+
+  always_ff @(posedge ap_clk) begin
+    if (state_q != Running) hole_q <= 1'b0;
+    else if (s_axis_tvalid && s_axis_tready && s_axis_tkeep != '1) hole_q <= 1'b1;
+  end
+
+  // The output register is zero when it is empty. After an abort it keeps its beat, as AXI4-Stream
+  // demands, and an empty one ends the packet. Zeroize cannot wait for that.
+  word_t out_data;
+  logic [3:0] out_bytes;
+  logic load, close;
+
+  assign out_ready = !m_axis_tvalid || m_axis_tready;
+  assign load = state_q == Running && out_valid && visible;
+  assign close = state_q == Closing && out_open_q;
+
+  always_ff @(posedge ap_clk) begin
+    if (!ap_rst_n || zeroize_i || (out_ready && !load)) {m_axis_tdata, m_axis_tkeep} <= '0;
+    else if (out_ready) {m_axis_tdata, m_axis_tkeep} <= {out_data, ~(8'hff << out_bytes)};
+
+    if (!ap_rst_n || zeroize_i) {m_axis_tvalid, m_axis_tlast, out_open_q} <= '0;
+    else if (out_ready) begin
+      m_axis_tvalid <= load || close;
+      m_axis_tlast  <= (load && visible_last) || close;
+      if (load || close) out_open_q <= load && !visible_last;
+    end
+  end
+
+  signet_engine #(
+      .Lanes         (Lanes),
+      .NttStages     (NttStages),
+      .MacMultipliers(MacMultipliers),
+      .MatrixCores   (MatrixCores),
+      .MaxDsps       (MaxDsps),
+      .Overlap       (Overlap),
+      .KeyGen        (KeyGen),
+      .Sign          (Sign),
+      .Verify        (Verify),
+      .Round3        (Round3),
+      .KeyCache      (KeyCache),
+      .MaxAttempts   (MaxAttempts)
+  ) u_engine (
+      .clk_i            (ap_clk),
+      .rst_ni           (ap_rst_n),
+      .cmd_valid_i      (state_q == Offering && !abort_i),
+      .cmd_ready_o      (cmd_ready),
+      .cmd_op_i         (op_q),
+      .cmd_alg_i        (alg_q),
+      .cmd_mode_i       (mode_q),
+      .cmd_context_len_i(context_len_q),
+      .in_valid_i       (feeding || (s_axis_tvalid && in_open_q)),
+      .in_ready_o       (in_ready),
+      .in_data_i        (feeding ? seed : s_axis_tdata),
+      .in_bytes_i       (in_bytes),
+      .in_last_i        (feeding ? seed_last : s_axis_tlast),
+      .out_valid_o      (out_valid),
+      .out_ready_i      (out_ready),
+      .out_data_o       (out_data),
+      .out_bytes_o      (out_bytes),
+      .out_last_o       (out_last),
+      .abort_i,
+      .zeroize_i,
+      .done_o           (done),
+      .status_o         (status),
+      .cycles_o,
+      .attempts_o,
+      .activity_o
+  );
+
+endmodule

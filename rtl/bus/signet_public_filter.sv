@@ -1,0 +1,49 @@
+// Follows key generation's output (docs/ports.md), and says which beats are the public key: rho,
+// and each row of t1.
+module signet_public_filter
+  import signet_pkg::*;
+(
+    input  logic   clk_i,
+    input  logic   restart_i,
+    input  level_e level_i,
+    input  logic   beat_i,  // one is taken
+    output logic   public_o,
+    output logic   last_o
+);
+
+  localparam int SeedBeats = 4;
+  localparam int BeatsPerBit = 256 / WordBits;  // of a polynomial
+
+  // K, s1 and s2.
+  function automatic int secret_beats(level_e level);
+    return SeedBeats + (rows(level) + columns(level)) * secret_bits(level) * BeatsPerBit;
+  endfunction
+
+  logic [7:0] beats_q, gap_q;  // left in this segment; in the next secret one
+  logic [3:0] rows_q;  // of t1 that have yet to start
+
+  assign last_o = beats_q == 8'd1 && rows_q == '0;
+
+  always_ff @(posedge clk_i) begin
+    if (restart_i) begin
+      public_o <= 1'b1;
+      beats_q <= 8'(SeedBeats);
+      gap_q <= 8'(by_level(
+          level_i, secret_beats(Level44), secret_beats(Level65), secret_beats(Level87)
+      ));
+      rows_q <= 4'(rows(level_i));
+    end else if (beat_i) begin
+      if (beats_q != 8'd1) beats_q <= beats_q - 1'b1;
+      else if (public_o) begin
+        public_o <= 1'b0;
+        beats_q <= gap_q;
+        gap_q <= 8'(T0Bits * BeatsPerBit);
+      end else if (rows_q != '0) begin
+        public_o <= 1'b1;
+        beats_q <= 8'(T1Bits * BeatsPerBit);
+        rows_q <= rows_q - 1'b1;
+      end
+    end
+  end
+
+endmodule
