@@ -14,7 +14,7 @@ from signet.sim import build
 from signet.toolchain import VERILATOR
 
 # One build has everything, so that the tests compile only one.
-BUILD = presets.COMPACT.with_parameters({"KeyCache": 1})
+BUILD = presets.COMPACT.with_parameters({"KeyCache": 1, "Falcon": 1, "Kernels": 1})
 PARAMETERS = {**BUILD.parameters, "Streams": 1, "KeyPort": 1}
 
 C_WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]

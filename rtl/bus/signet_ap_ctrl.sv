@@ -17,6 +17,8 @@ module signet_ap_ctrl
     parameter int Verify = 1,
     parameter int Round3 = 1,
     parameter int KeyCache = 0,
+    parameter int Falcon = 0,
+    parameter int Kernels = 0,
     parameter int MaxAttempts = 821
 ) (
     input  logic       ap_clk,
@@ -229,6 +231,8 @@ module signet_ap_ctrl
       .Verify        (Verify),
       .Round3        (Round3),
       .KeyCache      (KeyCache),
+      .Falcon        (Falcon),
+      .Kernels       (Kernels),
       .MaxAttempts   (MaxAttempts)
   ) u_engine (
       .clk_i            (ap_clk),

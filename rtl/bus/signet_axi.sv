@@ -18,6 +18,8 @@ module signet_axi
     parameter int Verify = 1,
     parameter int Round3 = 1,
     parameter int KeyCache = 0,
+    parameter int Falcon = 0,
+    parameter int Kernels = 0,
     parameter int MaxAttempts = 821
 ) (
     input  logic clk_i,
@@ -253,6 +255,8 @@ module signet_axi
       .Verify        (Verify),
       .Round3        (Round3),
       .KeyCache      (KeyCache),
+      .Falcon        (Falcon),
+      .Kernels       (Kernels),
       .MaxAttempts   (MaxAttempts)
   ) u_block (
       .ap_clk       (clk_i),
@@ -312,8 +316,8 @@ module signet_axi
   assign shown.CAPABILITY.VERIFY.next = Verify != 0;
   assign shown.CAPABILITY.ROUND3.next = Round3 != 0;
   assign shown.CAPABILITY.KEY_CACHE.next = KeyCache != 0;
-  assign shown.CAPABILITY.FALCON.next = 1'b0;
-  assign shown.CAPABILITY.KERNELS.next = 1'b0;
+  assign shown.CAPABILITY.FALCON.next = Falcon != 0;
+  assign shown.CAPABILITY.KERNELS.next = Kernels != 0;
   assign shown.CAPABILITY.STREAMS.next = Streams != 0;
   assign shown.CAPABILITY.KEY_PORT.next = KeyPort != 0;
   assign shown.BUILD.LANES.next = 4'(Lanes);

@@ -70,7 +70,7 @@ def _files(preset: Preset) -> dict[str, bytes]:
     rtl = sources.read()
     top = next(name for name in rtl if Path(name).stem == sources.TOP)
     for parameter, value in preset.parameters.items():
-        rtl[top] = _with_default(rtl[top], parameter, value)
+        rtl[top] = with_default(rtl[top], parameter, value)
     period = presets.DELAY_NS * _PERIOD_PER_DELAY
     return {
         **rtl,
@@ -80,7 +80,7 @@ def _files(preset: Preset) -> dict[str, bytes]:
     }
 
 
-def _with_default(module: bytes, parameter: str, value: int) -> bytes:
+def with_default(module: bytes, parameter: str, value: int) -> bytes:
     """Make a preset's value the parameter's default, so that the other tool needs no option."""
     declaration = rf"(\bparameter\b[^=;]*\b{re.escape(parameter)}\s*=\s*)[\w']+"
     text, found = re.subn(declaration, rf"\g<1>{value}", module.decode(), count=1)
