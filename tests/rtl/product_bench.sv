@@ -1,52 +1,74 @@
-// Both kinds of multiplier and both reductions, on extreme and random coefficients.
+// Every kind of multiplier and reduction, for both moduli, on extreme and random coefficients.
 module product_bench;
   import signet_pkg::*;
   import signet_arith_pkg::*;
 
-  localparam longint Modulus = longint'(Q);
-  localparam int Extremes[12] = '{
-      0, 1, 21, 63, 255, 256, 8191, 8192, 2 ** 22, Q - 21, Q - 2, Q - 1
-  };
+  localparam schemes_t Both = '{ml_dsa: 1, falcon: 1}, FalconOnly = '{ml_dsa: 0, falcon: 1};
 
-  logic clk = 0;
-  coef_t a, b, c, addend, reduced, accumulated;
-  product_t product[1:2];
+  // The last two have Falcon's modulus alone.
+  localparam int Kinds = 4;
+  localparam int Dsps[Kinds] = '{1, 2, 0, 1};
 
-  for (genvar dsps = 1; dsps <= 2; dsps++) begin : g_multiplier
+  // Those below zero count from the modulus.
+  localparam int Extremes[13] = '{0, 1, 21, 63, 255, 256, 4095, 4096, 8191, 8192, -21, -2, -1};
+
+  logic clk = 0, falcon;
+  coef_t a, b, c, addend, reduced[Kinds], accumulated[Kinds];
+  product_t product[Kinds];
+
+  for (genvar kind = 0; kind < Kinds; kind++) begin : g_kind
+    localparam schemes_t Schemes = kind < 2 ? Both : FalconOnly;
+    localparam int Bits = residue_bits(Schemes);
+    logic [Bits-1:0] own_reduced, own_accumulated;
+
+    assign {reduced[kind], accumulated[kind]} = {coef_t'(own_reduced), coef_t'(own_accumulated)};
+
     signet_multiplier #(
-        .Dsps(dsps)
+        .Schemes(Schemes),
+        .Dsps   (Dsps[kind])
     ) u_multiplier (
         .clk_i    (clk),
         .clear_i  (1'b0),
-        .a_i      (a),
-        .b_i      (b),
-        .c_i      (c),
-        .product_o(product[dsps])
+        .a_i      (Bits'(a)),
+        .b_i      (Bits'(b)),
+        .c_i      (Bits'(c)),
+        .product_o(product[kind])
+    );
+
+    signet_montgomery #(
+        .Schemes(Schemes)
+    ) u_montgomery (
+        .clk_i    (clk),
+        .falcon_i (falcon),
+        .product_i(product[kind]),
+        .result_o (own_reduced)
+    );
+
+    signet_accumulate #(
+        .Schemes(Schemes)
+    ) u_accumulate (
+        .clk_i    (clk),
+        .falcon_i (falcon),
+        .product_i(product[kind]),
+        .addend_i (Bits'(addend)),
+        .result_o (own_accumulated)
     );
   end
 
-  signet_montgomery u_montgomery (
-      .clk_i    (clk),
-      .product_i(product[2]),
-      .result_o (reduced)
-  );
-
-  signet_accumulate u_accumulate (
-      .clk_i    (clk),
-      .product_i(product[2]),
-      .addend_i (addend),
-      .result_o (accumulated)
-  );
-
   task automatic check(int x, int y, int z, int w);
-    longint exact = longint'(x) * longint'(y) + longint'(z);
-    {a, b, c, addend} = {coef_t'(x), coef_t'(y), coef_t'(z), coef_t'(w)};
+    longint q = longint'(modulus_of(falcon));
+    int shift = falcon ? FalconMontgomeryShift : MontgomeryShift;
+    longint exact;
+    {a, b} = {coef_t'((longint'(x) + q) % q), coef_t'((longint'(y) + q) % q)};
+    {c, addend} = {falcon ? '0 : coef_t'((longint'(z) + q) % q), coef_t'((longint'(w) + q) % q)};
+    exact = longint'(a) * longint'(b) + longint'(c);
     repeat (2 * (MultiplierCycles + AccumulateCycles)) #1 clk = !clk;
-    if (longint'(product[1]) != exact || longint'(product[2]) != exact ||
-        int'(reduced) >= Q || (longint'(reduced) << MontgomeryShift) % Modulus != exact % Modulus ||
-        int'(accumulated) >= Q ||
-        256 * longint'(accumulated) % Modulus != (exact + 256 * longint'(w)) % Modulus)
-      $fatal(1, "%0d * %0d + %0d, with %0d", x, y, z, w);
+    for (int kind = 0; kind < (falcon ? Kinds : 2); kind++) begin
+      if (longint'(product[kind]) != exact || longint'(reduced[kind]) >= q ||
+          (longint'(reduced[kind]) << shift) % q != exact % q || longint'(accumulated[kind]) >= q ||
+          256 * longint'(accumulated[kind]) % q != (exact + 256 * longint'(addend)) % q)
+        $fatal(1, "kind %0d: %0d * %0d + %0d, with %0d, modulo %0d", kind, a, b, c, addend, q);
+    end
   endtask
 
   function automatic int any();
@@ -54,11 +76,19 @@ module product_bench;
   endfunction
 
   initial begin
-    foreach (Extremes[i])
-      foreach (Extremes[j])
-        foreach (Extremes[k])
-          foreach (Extremes[l]) check(Extremes[i], Extremes[j], Extremes[k], Extremes[l]);
-    repeat (300_000) check(any(), any(), any(), any());
+    for (int scheme = 0; scheme < 2; scheme++) begin
+      falcon = scheme == 1;
+      foreach (Extremes[i])
+        foreach (Extremes[j])
+          foreach (Extremes[k])
+            foreach (Extremes[l]) check(Extremes[i], Extremes[j], Extremes[k], Extremes[l]);
+      repeat (150_000) check(any(), any(), any(), any());
+    end
+    for (int value = 0; value < 2 ** 20; value++) begin
+      automatic int folded = int'(falcon_fold(20'(value)));
+      if (folded <= -FalconQ || folded >= FalconQ || (value - folded) % FalconQ != 0)
+        $fatal(1, "%0d is folded to %0d", value, folded);
+    end
     $display("all right");
     $finish;
   end

@@ -5,6 +5,8 @@ of s2 * h is the sum of h_i * s2_j over i + j = r, plus y times that over i + j 
 matrix times a vector, as in ML-DSA.
 """
 
+from collections.abc import Hashable
+
 from signet.microcode import isa
 from signet.microcode.block import Block, Slot, Span, accumulator, key, plain, vector
 from signet.microcode.isa import Absorb, Flow, Source, Transform
@@ -48,7 +50,7 @@ def verify(b: Block, parts: int) -> None:
 
 def load(b: Block, source: Source, first_slot: int, parts: int) -> list[Slot]:
     slots = [plain(first_slot + i) for i in range(parts)]
-    taken = {
+    taken: dict[Source, list[Hashable]] = {
         Source.KEY: ["input"],
         Source.SIGNATURE: ["input", *NONCE.cells()],
         Source.POINT: ["sponge"],
