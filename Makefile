@@ -1,6 +1,8 @@
 # Needs only Python 3.11 or later. Native tools install themselves on first use: docs/tools.md.
 PYTHON ?= python3
 BIN := .venv/bin
+# A worker to a core. Each keeps to neighbouring tests, which share their builds.
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
 .PHONY: demo test test-all lint format clean
 
@@ -8,10 +10,10 @@ demo: .venv/installed
 	$(BIN)/signet demo
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest $(PYTEST_ARGS)
+	$(PYTEST) $(PYTEST_ARGS)
 
 test-all: .venv/installed-dev
-	$(BIN)/python -m pytest --all-vectors --builds all $(PYTEST_ARGS)
+	$(PYTEST) --all-vectors --builds all $(PYTEST_ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -3,8 +3,10 @@
 The list of builds is the tests', so their folder must be on PYTHONPATH, as `make lint` has it.
 """
 
+import os
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import builds
@@ -21,9 +23,14 @@ VARIANTS = (Variant(), Variant(strict=True, waveform="vcd"), Variant(waveform="f
 
 
 def lint_rtl(preset: presets.Preset) -> None:
+    print(f"Linting {preset.name}\n", end="", flush=True)
     arguments = ["--lint-only", "-Wall", "--top-module", sources.TOP, "-f", sources.FILE_LIST]
     arguments += [f"-G{name}={value}" for name, value in preset.parameters.items()]
-    VERILATOR.run(build.VERILATOR_PROGRAM, arguments, sources.RTL)
+    try:
+        VERILATOR.run(build.VERILATOR_PROGRAM, arguments, sources.RTL)
+    except SignetError as error:
+        error.add_note(f"In {preset.name}:")
+        raise
 
 
 def lint_simulator(variant: Variant, work: Path) -> None:
@@ -51,9 +58,8 @@ def lint_peripheral(work: Path) -> None:
 
 
 def main() -> None:
-    for preset in (*presets.PRESETS, *builds.CACHED_PRESETS, *builds.ODD):
-        print(f"Linting {preset.name}", flush=True)
-        lint_rtl(preset)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(lint_rtl, (*presets.PRESETS, *builds.CACHED_PRESETS, *builds.ODD)))
     print("Linting the simulator", flush=True)
     for variant in VARIANTS:
         with tempfile.TemporaryDirectory() as work:

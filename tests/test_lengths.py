@@ -4,9 +4,10 @@ import random
 
 import pytest
 import reference
+from cryptography.hazmat.primitives.asymmetric import mldsa
 from reference import DETERMINISTIC, ML_DSA_44
 
-from signet import protocol
+from signet import Device, protocol
 from signet.ports import Op, Status
 from signet.sim.simulator import Burst
 from signet.transport import Packet
@@ -16,14 +17,18 @@ pytestmark = pytest.mark.every_preset
 
 @pytest.mark.parametrize("first", range(0, 301, 43))
 def test_every_message_length_to_300(build, engine, seed, first):
-    draw = random.Random(seed)
+    draw, device = random.Random(seed), Device(engine, build)
+    # `cryptography` is far quicker than dilithium-py, though it does not sign deterministically.
+    theirs = mldsa.MLDSA44PrivateKey.from_seed_bytes(reference.SEED)
+    pk, sk = reference.keys(ML_DSA_44)
     for length in range(first, first + 43):
         # Half have no context, so that a short segment is met at every alignment too.
         context = draw.randbytes(draw.choice([0, draw.randrange(256)]))
         msg = draw.randbytes(length)
-        reference.exchange(ML_DSA_44, Op.VERIFY, msg, context).run(engine)
+        assert device.verify(ML_DSA_44, pk, msg, theirs.sign(msg, context), context), length
         if "sign" in build.operations:
-            reference.exchange(ML_DSA_44, Op.SIGN, msg, context).run(engine)
+            sig = device.sign(ML_DSA_44, sk, msg, context, DETERMINISTIC)
+            theirs.public_key().verify(sig, msg, context)
 
 
 def test_every_length_of_the_internal_message_across_two_blocks(engine, seed):

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from signet import cache, elaboration, sources
 from signet.presets import Preset
@@ -31,6 +31,12 @@ class Variant:
     waveform: Literal["vcd", "fst"] | None = None
     memories: bool = False  # waveforms hold the contents of every RAM
     strict: bool = False  # assertions are on, and a RAM gives garbage on a collision
+
+
+class _Unit(NamedTuple):
+    optimisation: str
+    files: list[str]
+    shared: bool = False  # the same for every RTL, so it is compiled once
 
 
 def library(preset: Preset, variant: Variant) -> Path:
@@ -99,39 +105,46 @@ def _build(
         VERILATOR.run("c++", ["-o", folder / _LIBRARY, *objects, *_link_options(variant)], work)
 
 
-def _units(work: Path, variant: Variant) -> dict[str, tuple[str, list[str]]]:
+def _units(work: Path, variant: Variant) -> dict[str, _Unit]:
     """Group the C++ by how much optimisation it repays, slowest to compile first."""
     model = sorted(path.name for path in (work / "model").glob("*.cpp"))
     cold = [name for name in model if name.endswith("__Slow.cpp")]
     tracing = [name for name in model if "__Trace" in name and name not in cold]
     hot = [name for name in model if name not in cold + tracing]
-    runtime = ["verilated.cpp", "verilated_threads.cpp"]
     units = {
-        "hot": ("-O3", [*hot, "harness.cpp"]),
-        "runtime": ("-O1", runtime),
-        "cold": ("-O0", cold),
+        # The other variants run too few cycles to win back the time that -O3 takes.
+        "hot": _Unit("-O3" if variant == Variant() else "-O1", [*hot, "harness.cpp"]),
+        "runtime": _Unit("-O1", ["verilated.cpp", "verilated_threads.cpp"], shared=True),
+        "cold": _Unit("-O0", cold),
     }
     if variant.waveform:
-        units["tracing"] = ("-O0", tracing)
+        units["tracing"] = _Unit("-O0", tracing)
         writer = "fst_writer.cpp" if variant.waveform == "fst" else "verilated_vcd_c.cpp"
-        units["writer"] = ("-O1", [writer])
+        units["writer"] = _Unit("-O1", [writer], shared=True)
     return units
 
 
-def _compile(
-    units: Mapping[str, tuple[str, list[str]]], options: list[str], work: Path
-) -> list[str]:
+def _compile(units: Mapping[str, _Unit], options: list[str], work: Path) -> list[Path]:
     """Call the compiler directly: Verilator's makefiles refuse a path with a space in it."""
     from concurrent.futures import ThreadPoolExecutor  # Slow to import, and needed once.
 
-    def compile_unit(name: str) -> str:
-        level, files = units[name]
+    def compile_into(name: str, folder: Path) -> None:
+        level, files, _ = units[name]
         (work / f"{name}.cc").write_text("".join(f'#include "{file}"\n' for file in files))
-        VERILATOR.run("c++", [*options, level, "-w", "-c", f"{name}.cc"], work)
-        return f"{name}.o"
+        arguments = [*options, level, "-w", "-c", f"{name}.cc", "-o", str(folder / f"{name}.o")]
+        VERILATOR.run("c++", arguments, work)
+
+    def object_of(name: str) -> Path:
+        if not units[name].shared:
+            compile_into(name, work)
+            return work / f"{name}.o"
+        versions = [VERILATOR.run(tool, ["--version"]) for tool in (VERILATOR_PROGRAM, "c++")]
+        ours = [(work / file).read_bytes() for file in units[name].files if (work / file).exists()]
+        key = cache.fingerprint(units[name], ours, options, versions, platform.machine())
+        return cache.entry(f"simulators/{name}-{key}", partial(compile_into, name)) / f"{name}.o"
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(compile_unit, units))
+        return list(pool.map(object_of, units))
 
 
 def _link_options(variant: Variant) -> list[str]:
