@@ -14,6 +14,7 @@ import peripheral
 
 from signet import presets, sources
 from signet.errors import SignetError
+from signet.results.measurements import WITH_FALCON
 from signet.sim import build
 from signet.sim.build import Variant
 from signet.toolchain import VERILATOR
@@ -59,7 +60,18 @@ def lint_peripheral(work: Path) -> None:
 
 def main() -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(lint_rtl, (*presets.PRESETS, *builds.CACHED_PRESETS, *builds.ODD)))
+        list(
+            pool.map(
+                lint_rtl,
+                (
+                    *presets.PRESETS,
+                    *builds.CACHED_PRESETS,
+                    *WITH_FALCON,
+                    builds.EVERYTHING,
+                    *builds.ODD,
+                ),
+            )
+        )
     print("Linting the simulator", flush=True)
     for variant in VARIANTS:
         with tempfile.TemporaryDirectory() as work:

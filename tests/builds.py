@@ -5,7 +5,11 @@ from signet import presets
 CACHED = presets.COMPACT.with_parameters({"KeyCache": 1})
 
 #: What `signet sign` and `signet verify` build for several files.
-CACHED_PRESETS = [preset.with_parameters({"KeyCache": 1}) for preset in presets.PRESETS]
+CACHED_PRESETS = [preset.with_parameters({"KeyCache": 1}) for preset in presets.ML_DSA_PRESETS]
+
+#: What a chain with both ML-DSA and Falcon runs on.
+MIXED = presets.COMPACT.with_parameters({"Falcon": 1})
+EVERYTHING = presets.COMPACT.with_parameters({"Falcon": 1, "Kernels": 1})
 
 # Between them, every legal value of every parameter that has a list of values.
 _ODD = {
@@ -19,10 +23,19 @@ _ODD = {
     "verify-only-cached": "MatrixCores=0 Overlap=0 KeyGen=0 Sign=0 KeyCache=1",
     "one-attempt": "Verify=0 MaxAttempts=1",
 }
+_ALSO = {
+    "one-multiplier": "Falcon=1 Kernels=1",
+    "4-lanes": "Falcon=1 Kernels=1",
+    "8-lanes-1-stage": "Falcon=1",
+    "8-lanes-2-stages": "Falcon=1 Kernels=1",
+    "2-lanes-8-stages": "Falcon=1",
+    "keygen-only": "Falcon=1",
+    "verify-only-cached": "Kernels=1",
+}
 
 
 def parse(settings):
     return {name: int(value) for name, value in (each.split("=") for each in settings.split())}
 
 
-ODD = [presets.Preset(name, parse(settings)) for name, settings in _ODD.items()]
+ODD = [presets.Preset(name, parse(f"{own} {_ALSO.get(name, '')}")) for name, own in _ODD.items()]

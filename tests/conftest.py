@@ -7,7 +7,7 @@ import builds
 import pytest
 
 from signet import Device, capabilities, presets, sources, toolchain
-from signet.algorithms import ML_DSA
+from signet.algorithms import FALCON, ML_DSA
 from signet.sim.build import Variant
 from signet.sim.simulator import Simulator
 
@@ -38,7 +38,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     for marker in (
-        "every_preset(sample=False): runs on every preset with --builds all, or also with sample",
+        "every_preset(sample=False): runs on ML-DSA's presets with --builds all, or also sample",
+        "falcon(odd=False): runs on both Falcon presets, or also as odd_builds does",
         "key_cache: runs on compact with KeyCache, and with --builds all on every preset with it",
         "odd_builds: runs on builds.ODD, unless --builds is compact",
         "needs(*ops): is left out on a build that lacks one of these operations",
@@ -56,11 +57,14 @@ def builds_for(metafunc):
     marker = metafunc.definition.get_closest_marker
     if marker("odd_builds"):
         return builds.ODD
+    if falcon := marker("falcon"):
+        odd = extent != "compact" and falcon.kwargs.get("odd")
+        return [*presets.FALCON_PRESETS, *(builds.ODD if odd else ())]
     if marker("key_cache"):
         return builds.CACHED_PRESETS if extent == "all" else [builds.CACHED]
     if every := marker("every_preset"):
         wide = extent == "all" or (extent == "sample" and every.kwargs.get("sample"))
-        return presets.PRESETS if wide else None
+        return presets.ML_DSA_PRESETS if wide else None
     return None
 
 
@@ -77,7 +81,8 @@ def applies(config, item):
     given = item.callspec.params if hasattr(item, "callspec") else {}
     if "build" not in given:
         return True
-    build, alg = given["build"], given.get("alg", ML_DSA[0])
+    usual = FALCON[0] if item.get_closest_marker("falcon") else ML_DSA[0]
+    build, alg = given["build"], given.get("alg", usual)
     ops = [op for needs in item.iter_markers("needs") for op in needs.args]
     ops += [given["op"]] if "op" in given else []
     return alg in build.algorithms and not any(capabilities.lack(build, op, alg) for op in ops)

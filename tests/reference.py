@@ -8,8 +8,8 @@ from typing import NamedTuple
 from dilithium_py import dilithium, ml_dsa
 
 from signet import capabilities, protocol
-from signet.algorithms import DILITHIUM, K_BYTES, ML_DSA, RHO_BYTES, T0_ROW_BYTES
-from signet.ports import Command, Mode, Op, Status
+from signet.algorithms import ALGORITHMS, DILITHIUM, K_BYTES, ML_DSA, RHO_BYTES, T0_ROW_BYTES
+from signet.ports import KERNELS, Command, Mode, Op, Status
 from signet.transport import Packet
 
 ML_DSA_44, ML_DSA_65, ML_DSA_87 = ML_DSA
@@ -30,7 +30,8 @@ def scheme(alg):
 
 
 def ops_of(build):
-    return [op for op in Op if not capabilities.lack(build, op, ML_DSA_44)]
+    """Those of ML-DSA."""
+    return [op for op in Op if op not in KERNELS and not capabilities.lack(build, op, ML_DSA_44)]
 
 
 def s1_offset(alg):
@@ -175,9 +176,9 @@ def exchange(alg, op, msg=None, context=b""):
 
 def assert_refuses_what_it_lacks(build, engine):
     """The engine answers BadCommand to exactly the codes for which the host can name a cause."""
-    known = {alg.code: alg for alg in ML_DSA + DILITHIUM}
+    known = {alg.code: alg for alg in ALGORITHMS}
     for op, code in itertools.product(range(16), repeat=2):
-        lacking = op >= len(Op) or code not in known or capabilities.lack(build, op, known[code])
+        lacking = code not in known or capabilities.lack(build, op, known[code])
         reply = engine.execute(Command(op, code, Mode.INTERNAL), Packet(b"", []))
         assert (reply.status == Status.BAD_COMMAND) == bool(lacking), (op, code, reply.status)
         assert reply.output == b""

@@ -192,7 +192,7 @@ def test_an_odd_name_stays_on_one_line(folder):
 
 def test_a_bug_is_not_mistaken_for_an_invalid_signature(folder, monkeypatch):
     signature(folder)
-    monkeypatch.setattr(Device, "verify", lambda *_: 1 // 0)
+    monkeypatch.setattr(Device, "verify", lambda *_, **__: 1 // 0)
     refuse(folder, VERIFY, cause="ZeroDivisionError")
 
 

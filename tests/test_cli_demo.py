@@ -54,15 +54,33 @@ def test_dilithium_is_kept_raw_and_checked_by_signet(tmp_path, device, openssl):
     assert mode(tmp_path / "signet-demo" / "key.raw") == 0o600
 
 
+@pytest.mark.parametrize(
+    ("options", "title"),
+    [
+        ("--alg falcon-1024", "Falcon-1024 in hardware\n  Engine  falcon-tiny"),
+        ("--preset falcon-tiny", "Falcon-512 in hardware"),
+        ("--preset verify-tiny", "ML-DSA-65 in hardware"),
+    ],
+)
+def test_an_engine_that_only_verifies_does_a_clients_job(tmp_path, openssl, options, title):
+    out = succeed(tmp_path, f"demo {options}").out
+    assert title in out and out.count("valid") == 2 and "refused" in out
+    assert not any(tmp_path.iterdir())
+    result = shell(tmp_path, printed_commands(out), openssl)
+    assert result.returncode == 0 and "\nvalid: 2 signatures" in result.stdout
+    refuse(tmp_path, f"demo {options} --keep signet-demo", cause="already exists")
+
+
 def test_an_empty_file(tmp_path, device):
     (tmp_path / "empty").touch()
     assert "refused" in succeed(tmp_path, "demo empty").out
 
 
+@pytest.mark.parametrize("alg", ["ML-DSA-65", "Falcon-512"])
 @pytest.mark.parametrize("verdict", [True, False])
-def test_a_wrong_verdict_fails_the_demo(tmp_path, device, monkeypatch, verdict):
-    monkeypatch.setattr(Device, "verify", lambda *_: verdict)
-    result = run(tmp_path, "demo")
+def test_a_wrong_verdict_fails_the_demo(tmp_path, monkeypatch, verdict, alg):
+    monkeypatch.setattr(Device, "verify", lambda *_, **__: verdict)
+    result = run(tmp_path, f"demo --alg {alg}")
     assert result.status == 1 and "FAILED" in result.out
 
 
@@ -74,8 +92,9 @@ def test_a_wrong_verdict_fails_the_demo(tmp_path, device, monkeypatch, verdict):
         ("demo /dev/zero", "regular file"),
         ("demo --keep=", "cannot make the folder"),
         ("demo --keep kept --device abacus", "unknown device"),
-        ("demo --keep kept --preset verify-tiny", "verify-tiny only verifies"),
-        ("demo --preset verify-fast", "verify-fast only verifies"),
+        ("demo --keep kept --preset verify-tiny file", "verify-tiny only verifies ML-DSA-65"),
+        ("demo --alg Falcon-512 file", "falcon-tiny only verifies Falcon-512"),
+        ("demo --alg Falcon-512 --preset compact", "compact has no Falcon-512"),
         ("demo --param KeyGen=0", "has KeyGen=0"),
     ],
 )

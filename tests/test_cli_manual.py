@@ -1,4 +1,4 @@
-"""The examples in docs/commands.md and docs/builds.md do what the pages show."""
+"""The examples in the manual's pages on commands do what the pages show."""
 
 import re
 import shlex
@@ -14,6 +14,7 @@ from signet.cli import parser
 DOCS = Path(__file__).parents[1] / "docs"
 MANUAL = (DOCS / "commands.md").read_text(encoding="utf-8")
 BUILDS = (DOCS / "builds.md").read_text(encoding="utf-8")
+CERTIFICATES = (DOCS / "certificates.md").read_text(encoding="utf-8")
 
 
 def blocks(language, page=MANUAL):
@@ -29,12 +30,17 @@ def without_measurements(text):
 
 
 @pytest.mark.parametrize(
-    ("page", "other_build"),
-    [(MANUAL, builds.CACHED), (BUILDS, presets.VERIFY_TINY)],
-    ids=["commands", "builds"],
+    ("page", "other_builds"),
+    [
+        (MANUAL, [builds.CACHED, presets.FALCON_TINY]),
+        (BUILDS, [presets.VERIFY_TINY]),
+        (CERTIFICATES, []),
+    ],
+    ids=["commands", "builds", "certificates"],
 )
-def test_console_examples_print_what_is_shown(tmp_path, device, openssl, page, other_build):
-    Device.open(preset=other_build).close()  # A first use would say that it compiles.
+def test_console_examples_print_what_is_shown(tmp_path, device, openssl, page, other_builds):
+    for build in other_builds:
+        Device.open(preset=build).close()  # A first use would say that it compiles.
     for example in re.split(r"^\$ ", "".join(blocks("console", page)), flags=re.MULTILINE)[1:]:
         command, _, shown = example.partition("\n")
         result = shell(tmp_path, command, openssl)
@@ -55,7 +61,7 @@ def test_every_option_is_in_the_manual():
     for name, command in commands.items():
         assert f"signet {name}" in MANUAL
         for option in re.findall(r"--[a-z-]+", command.format_usage()):
-            assert re.search(rf"{option}\b(?!-)", MANUAL), option
+            assert re.search(rf"{option}\b(?!-)", MANUAL + CERTIFICATES), option
 
 
 def test_presets_and_defaults_are_as_the_manual_says():

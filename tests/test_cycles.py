@@ -1,9 +1,11 @@
 """Exact cycle counts. A change that moves one must change this table, and so be seen."""
 
+import falcon_reference
 import pytest
 import reference
 
 from signet import capabilities
+from signet.algorithms import FALCON
 from signet.ports import Op
 
 # The operation, and for signing, its attempts.
@@ -47,3 +49,21 @@ def test_cycles(build, engine, alg):
     )
     key = build.name, alg.name
     assert measured == EXPECTED.get(key), f"now {key}: {measured},"
+
+
+# In the compressed, padded and constant-time formats.
+EXPECTED_FALCON = {
+    ("falcon-fast", "Falcon-512"): (1161, 1161, 1161),
+    ("falcon-fast", "Falcon-1024"): (2189, 2189, 2190),
+    ("falcon-tiny", "Falcon-512"): (4643, 4643, 4643),
+    ("falcon-tiny", "Falcon-1024"): (10505, 10505, 10602),
+}
+
+
+@pytest.mark.falcon
+@pytest.mark.parametrize("alg", FALCON, ids=str)
+def test_cycles_of_falcon(build, engine, alg):
+    case = falcon_reference.signed(alg)
+    measured = tuple(case.run(engine, format).cycles for format in falcon_reference.FORMATS)
+    key = build.name, alg.name
+    assert measured == EXPECTED_FALCON.get(key), f"now {key}: {measured},"

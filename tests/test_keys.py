@@ -193,8 +193,8 @@ class TestWrongKind:
         assert "holds a private key" in refusal(PublicKey, private_file(THEIRS, encoding))
 
     def test_certificate(self, encoding):
-        for kind in (PrivateKey, PublicKey):
-            assert "holds a certificate" in refusal(kind, certificate(encoding))
+        assert "holds a certificate" in refusal(PrivateKey, certificate(encoding))
+        assert "is Ed25519, not ML-DSA" in refusal(PublicKey, certificate(encoding))
 
 
 MALFORMED = {

@@ -28,6 +28,7 @@ def test_installed_wheel_runs_the_demo_and_exports_the_rtl(tmp_path):
     found = run(sys.executable, "-c", "from signet import sources; print(sources.RTL)")
     assert Path(found.strip()).is_relative_to(site.resolve())
     assert "cycles" in run(site / "bin" / "signet", "demo").lower()
+    assert "Falcon-512" in run(site / "bin" / "signet", "demo", "--preset", "falcon-tiny")
     run(site / "bin" / "signet", "export", "--out", "core")
     for name, content in sources.read().items():
         assert (tmp_path / "core" / name).read_bytes() == content

@@ -5,7 +5,7 @@ import pytest
 from command_line import refuse, succeed
 
 from signet import Device, InputError, elaboration, presets
-from signet.algorithms import ML_DSA, ML_DSA_FAMILY
+from signet.algorithms import FALCON, ML_DSA, ML_DSA_FAMILY
 
 EVERY_OPERATION = ("keygen", "sign", "verify")
 
@@ -18,15 +18,17 @@ EVERY_OPERATION = ("keygen", "sign", "verify")
         ("tiny", 1, 4, EVERY_OPERATION, ML_DSA),
         ("Verify-Fast", 5, 40, ("verify",), ML_DSA),
         ("verify-tiny", 1, 3, ("verify",), ML_DSA),
+        ("falcon-fast", 1, 16, (), FALCON),
+        ("falcon-tiny", 1, 3, (), FALCON),
     ],
 )
 def test_what_a_preset_has(name, cores, multipliers, operations, algorithms):
     preset = presets.lookup(name)
     assert (preset.keccak_cores, preset.multipliers) == (cores, multipliers)
     assert (preset.operations, preset.algorithms) == (operations, algorithms)
-    for alg in ML_DSA:
+    for alg in set(algorithms) & {*ML_DSA, *FALCON}:
         limits = preset.limits.cycles[alg.name]._asdict()
-        assert tuple(op for op, limit in limits.items() if limit) == operations
+        assert tuple(op for op, limit in limits.items() if limit) == preset.operations_of(alg)
 
 
 def test_custom_build_has_its_own_name_and_no_limits():
@@ -45,8 +47,12 @@ def test_odd_builds_cover_every_value():
     assert values("MacMultipliers") == {0, 1, 2, 4, 8}
     assert values("MatrixCores") == {0, 1, 2, 4, 8}
     assert {build["Overlap"] for build in builds.ODD if build.loads_keys} == {0, 1, 2}
-    for switch in ("KeyGen", "Sign", "Verify", "Round3", "KeyCache"):
+    for switch in ("KeyGen", "Sign", "Verify", "Round3", "KeyCache", "Falcon", "Kernels"):
         assert values(switch) == {0, 1}
+    with_falcon = [build for build in builds.ODD if build["Falcon"]]
+    for name in ("Lanes", "NttStages", "Overlap", "KeyCache"):
+        assert {build[name] for build in with_falcon} == values(name)
+    assert {build["MacMultipliers"] for build in with_falcon} >= {0, 1, 2, 4}
     assert min(build.multipliers for build in builds.ODD) == min(values("MaxAttempts")) == 1
 
 
@@ -63,7 +69,9 @@ ILLEGAL = {
     "MaxDsps=5": "MaxDsps must be at least",
     "Overlap=3": "Overlap must be 0, 1 or 2",
     "Round3=2": "must each be 0 or 1",
-    "KeyGen=0 Sign=0 Verify=0": "one of KeyGen, Sign and Verify",
+    "Falcon=2": "must each be 0 or 1",
+    "KeyGen=0 Sign=0 Verify=0": "one of KeyGen, Sign, Verify and Falcon",
+    "KeyGen=0 Sign=0 Verify=0 Falcon=1 Kernels=1": "Kernels needs",
     "Sign=0 Verify=0 KeyCache=1": "KeyCache needs",
     "MaxAttempts=0": "MaxAttempts must be",
     "MaxAttempts=9361": "MaxAttempts must be",

@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 
 from signet import bench, cli, presets, synth
-from signet.algorithms import ML_DSA
+from signet.algorithms import FALCON, ML_DSA
+from signet.bench.client import Job
 from signet.bench.counters import Measurement, Run
 from signet.bench.measure import Loaded, Result
 from signet.ports import UNITS
-from signet.results import comparison, markdown, measurements, ours, page
+from signet.results import comparison, falcon, markdown, measurements, ours, page
 from signet.results.measurements import Build, Measurements
 from signet.synth import ecp5
 
@@ -22,29 +23,38 @@ def counted(cycles, wipe=0):
 
 
 def build(preset, limits=None, excess=0, **area):
-    """A build that meets each limit exactly, but for `excess` cycles of ML-DSA-65 verification."""
+    """Meets each limit exactly, but for `excess` cycles of ML-DSA-65 or Falcon-1024 verifying."""
     limits = limits or preset.limits
-    results = []
-    for alg in ML_DSA:
-        cycles = limits.cycles[alg.name]._asdict()
-        cycles["verify"] += excess * (alg.name == "ML-DSA-65")
-        operations = {op: counted(cycles[op], 77 * (op != "verify")) for op in preset.operations}
+    results, clients = [], {}
+    for alg in filter(preset.operations_of, ML_DSA + FALCON):
+        cycles = {**presets.FALCON_TINY.limits.cycles, **limits.cycles}[alg.name]._asdict()
+        cycles["verify"] += excess * (alg.name in ("ML-DSA-65", "Falcon-1024"))
+        built = preset.operations_of(alg)
+        operations = {op: counted(cycles[op], 77 * (op != "verify")) for op in built}
+        clients[alg] = Job(cycles["verify"] + 100, cycles["verify"], 2 * alg.public_key_bytes, 600)
         loaded = {"sign": Loaded(counted(111), counted(222))} if preset.loads_keys else {}
         results.append(Result(alg, operations, loaded, 333))
     used = {"lut": limits.lut, "ff": 5000, "dsp": limits.dsp, "bram": limits.bram, **area}
     report = synth.Report(preset, "Yosys", **used, delay_ns=3.3, cells={}, critical_path=[], log="")
-    return Build(bench.Report(preset, "made-up messages", results), report)
+    return Build(bench.Report(preset, "made-up messages", results, clients), report)
 
 
 def measured(*changed):
     builds = {preset.name: build(preset) for preset in presets.PRESETS}
     builds |= {each.preset.name: each for each in changed}
     cached = build(measurements.WITH_KEY_CACHE, presets.COMPACT.limits, lut=18_450, bram=40.5)
+    pairs = zip(measurements.GAINING_FALCON, measurements.WITH_FALCON, strict=True)
+    with_falcon = [
+        (builds[plain.name], build(both, plain.limits, lut=plain.limits.lut + 1_500))
+        for plain, both in pairs
+    ]
     path = [ecp5.Step(0, "from_q"), ecp5.Step(16, "to_q")]
     routed = ecp5.Report(
         presets.COMPACT, "nextpnr", 62.5, {"ff": ecp5.Usage(8, 9)}, 1, path, [], ""
     )
-    return Measurements("Verilator", list(builds.values()), cached, [routed], b"<svg/>")
+    return Measurements(
+        "Verilator", list(builds.values()), cached, with_falcon, [routed], b"<svg/>"
+    )
 
 
 def row(table, label):
@@ -94,14 +104,49 @@ def test_figures_that_stand_apart():
     assert row(ours.routed(measured()), "`compact`") == ["62.5", "8", "`from_q` to `to_q`"]
 
 
+def test_falcon_beside_its_limits_and_rivals():
+    missed = measured(build(presets.FALCON_FAST, excess=1))
+    cycles = ["1,220 / **2,361 ✗**", "1,220 / 2,360", "1,229 / 2,370"]
+    assert row(falcon.cycles(missed), "`falcon-fast`") == cycles
+    assert row(falcon.cycles(missed), "`compact+Falcon=1`")[:2] == ["5,400 / 11,500", ""]
+    assert missed.over_limit() == ["falcon-fast"]
+    assert "falcon" in ours.area(missed) and "falcon" not in ours.cycles(missed)
+    table = falcon.rivals(measured())
+    assert row(table, "`falcon-fast`") == ["1,220 / 2,360", "13,500", "16", "12", "16.5 / 31.9"]
+    assert row(table, "Beckwith et al., Falcon VER-HS")[1] == "12,100 / 11,400"
+    ratios = ["0.50 / 0.50", "**1.12 ✗** / **1.18 ✗**", "**4.00 ✗**", "**6.00 ✗**", "0.56 / 0.59"]
+    assert row(table, "Ours ÷ theirs") == ratios
+
+
+def test_what_falcon_adds_and_what_a_client_pays():
+    assert row(falcon.added(measured()), "added") == ["+1,500", "+0", "+0", "+0", "+0", ""]
+    assert row(falcon.added(measured()), "`verify-tiny+Falcon=1`")[0] == "11,000"
+    sizes = falcon.client_bytes(measured())
+    assert row(sizes, "Falcon-512") == ["1", "897", "1,794", "600", "2,394"]
+    assert row(sizes, "ML-DSA-87") == ["5", "2,592", "5,184", "600", "5,784"]
+    table = falcon.client_cycles(measured())
+    assert row(table, "`falcon-tiny`") == [
+        "Falcon-512",
+        "5,500",
+        "5,400",
+        "10,900",
+        "8,200",
+        "2",
+        "3",
+    ]
+    assert len(table.splitlines()) == 2 + 2 * 5
+
+
 def test_each_build_gets_its_own_cycles_and_area(monkeypatch):
     made = measured()
-    builds = {each.preset.name: each for each in (*made.builds, made.with_key_cache)}
+    extra = [made.with_key_cache, *(both for _, both in made.with_falcon)]
+    builds = {each.preset.name: each for each in (*made.builds, *extra)}
     monkeypatch.setattr(measurements, "_benchmark", lambda preset, _: builds[preset.name].cycles)
     monkeypatch.setattr(synth, "run", lambda preset: builds[preset.name].area)
     monkeypatch.setattr(ecp5, "run", lambda preset: preset.name)
     taken = measurements.take(None)
     assert (taken.builds, taken.with_key_cache) == (made.builds, made.with_key_cache)
+    assert taken.with_falcon == made.with_falcon
     assert taken.routed == ["verify-tiny", "compact"]
     assert re.fullmatch(r"Verilator [\d.]+", taken.simulator)
     assert b"ML-DSA-65 signing" in taken.picture

@@ -26,6 +26,12 @@ def test_signing_is_the_default_and_its_picture_is_reproducible():
     assert all(f">{unit}<".encode() in picture for unit in UNITS)
 
 
+def test_falcon_is_drawn_on_a_build_that_has_it(tmp_path):
+    for options in ("--alg Falcon-512", "--preset falcon-tiny"):
+        out = succeed(tmp_path, f"bench --timeline a.svg --force {options}").out
+        assert out.startswith("falcon-tiny: Falcon-512 verification")
+
+
 def test_columns_hold_the_share_of_busy_cycles():
     samples = [True] * 5 + [False] * 3 + [True]
     assert timeline.duty(samples, 5) == ([1, 0.5, 0, 1], [0, 4, 6, 8, 9])

@@ -1,5 +1,6 @@
 """Reads X.509 certificates. Whether one is valid is for signet.chain to say."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -80,6 +81,11 @@ class Certificate:
     def self_issued(self) -> bool:
         return self.subject == self.issuer
 
+    @property
+    def self_signed(self) -> bool:
+        """By its own word. A CA's new key under its old name is only self-issued."""
+        return self.may_have_issued(self)
+
     def may_have_issued(self, other: "Certificate") -> bool:
         """Judge by the names and key identifiers alone."""
         known = self.key_id is not None and other.issuer_key_id is not None
@@ -105,11 +111,13 @@ def decode(data: bytes, source: str = "") -> list[Certificate]:
 
 def ends(certificates: Sequence[Certificate]) -> list[Certificate]:
     """Return those that issued none of the others. A chain has one, in whatever order it is."""
-
-    def issued_another(issuer: Certificate) -> bool:
-        return any(issuer.subject == each.issuer for each in certificates if each != issuer)
-
-    return [each for each in certificates if not issued_another(each)]
+    issued = Counter(each.issuer for each in certificates)
+    by_name = [each for each in certificates if issued[each.subject] == each.self_issued]
+    if by_name:
+        return by_name
+    # Where names repeat, key identifiers may still tell.
+    signed = {(each.issuer, each.issuer_key_id) for each in certificates if not each.self_signed}
+    return [each for each in certificates if (each.subject, each.key_id) not in signed]
 
 
 def _fields(sequence: bytes) -> list[bytes]:

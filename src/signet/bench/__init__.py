@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from signet.algorithms import ML_DSA
-from signet.bench import inputs, measure
+from signet.algorithms import FALCON, ML_DSA
+from signet.bench import client, inputs, measure
 from signet.bench.report import Report
 from signet.device import Device
 
@@ -11,7 +11,10 @@ __all__ = ["Report", "run"]
 
 
 def run(device: Device, vectors: Path | None = None) -> Report:
-    """`vectors` is mldsa-benchmark.jsonl.gz or its folder; without it, messages are picked."""
+    """`vectors` is mldsa-benchmark.jsonl.gz or its folder; without it, messages are picked.
+
+    Falcon's signatures are always the package's samples.
+    """
     if vectors is None:
         known, source = {}, "messages picked for the expected mean of attempts"
     else:
@@ -20,9 +23,13 @@ def run(device: Device, vectors: Path | None = None) -> Report:
     built = device.preset.operations
     results = []
     with inputs.Maker(device) as maker:
-        for alg in ML_DSA:
+        for alg in ML_DSA if built else ():
             signed = [] if built == ("keygen",) else known.get(alg) or maker.picked(alg)
             # The public messages for ML-DSA-65 all take two attempts or more.
             single = maker.with_attempts(alg, 1) if "sign" in built else None
             results.append(measure.run(device, alg, signed, single))
-    return Report(device.preset, source, results)
+    if device.preset.has(FALCON):
+        results += [measure.run(device, each, inputs.sampled(each), None) for each in FALCON]
+    verifying = [result.alg for result in results if "verify" in result.operations]
+    clients = {alg: client.run(device, alg) for alg in verifying}
+    return Report(device.preset, source, results, clients)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self, TypeVar
 
 from tqdm import tqdm
 
-from signet import presets, vectors
+from signet import presets, samples, vectors
 from signet.algorithms import ML_DSA, RND_BYTES, SEED_BYTES, Algorithm
 from signet.bench.counters import Run, last_run
 from signet.bench.floor import EXPECTED_ATTEMPTS
@@ -71,6 +71,13 @@ class Maker:
         if self._compact is None:
             self._compact = Device.open(preset=presets.COMPACT)
         return self._compact
+
+
+def sampled(alg: Algorithm) -> list[Signed]:
+    """Return the signatures that come with the package, as no build makes Falcon's."""
+    sample = samples.load(alg)
+    pk = sample.key.raw
+    return [Signed(pk, b"", *signed) for signed in sample.signatures.items()]
 
 
 def read(path: Path) -> dict[Algorithm, list[Signed]]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from signet.algorithms import SEED_BYTES, Algorithm
+from signet.algorithms import FALCON, SEED_BYTES, Algorithm
 from signet.bench.counters import Measurement, Run, last_run
 from signet.bench.inputs import DETERMINISTIC, Signed, progress
 from signet.device import Device
@@ -61,13 +61,13 @@ def run(device: Device, alg: Algorithm, inputs: Sequence[Signed], single: Signed
         loads["verify"].append(last_run(device))
         return key.verify(signed.message, signed.signature)
 
-    built = device.preset.operations
+    built = device.preset.operations_of(alg)
     operations = {"keygen": _keygen(device, alg)} if "keygen" in built else {}
     loaded: dict[str, Loaded] = {}
     for name, plain, with_key in (("sign", sign, sign_loaded), ("verify", verify, verify_loaded)):
         if name in built:
             operations[name] = measure(name, plain)
-        if name in built and device.preset.loads_keys:
+        if name in built and device.preset.loads_keys and alg not in FALCON:
             use = measure(f"{name} with a loaded key", with_key)
             loaded[name] = Loaded(Measurement(loads[name]), use)
     if single is None:

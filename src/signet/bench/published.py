@@ -35,6 +35,23 @@ class Design:
         return self.name + (" †" if self.second_hand else "")
 
 
+@dataclass(frozen=True)
+class FalconDesign:
+    """A verifier with one degree to a build, on Artix-7 by Vivado. Pairs are for 512 and 1024."""
+
+    name: str
+    verify: tuple[int, int]
+    lut: tuple[int, int]
+    dsp: int
+    bram: float
+    mhz: int
+
+
+FALCON_DESIGNS = (
+    FalconDesign("Beckwith et al., Falcon VER-HS", (2_448, 4_720), (12_100, 11_400), 4, 2, 160),
+    FalconDesign("Beckwith et al., Falcon VER-LW", (8_704, 18_720), (6_300, 6_300), 1, 2, 160),
+)
+
 DESIGNS = (
     Design(
         "Beckwith et al., Dilithium-HS",

@@ -1,15 +1,17 @@
 """The benchmark's results as tables and as JSON."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from tabulate import SEPARATING_LINE, tabulate
 
+from signet.algorithms import FALCON, ML_DSA, Algorithm
 from signet.bench import floor
+from signet.bench.client import Job
 from signet.bench.counters import Measurement
 from signet.bench.measure import Result
-from signet.bench.published import DESIGNS, SECOND_HAND
+from signet.bench.published import DESIGNS, FALCON_DESIGNS, SECOND_HAND
 from signet.ports import UNITS
 from signet.presets import Preset
 
@@ -21,14 +23,19 @@ class Report:
     preset: Preset
     messages: str
     results: Sequence[Result]
+    clients: Mapping[Algorithm, Job] = field(default_factory=dict)
 
     @property
     def ok(self) -> bool:
         return not self._over_limit()
 
-    def levels(self, op: str, figure: str = "cycles") -> list[float | None]:
+    def levels(
+        self, op: str, figure: str = "cycles", among: Collection[Algorithm] = ML_DSA
+    ) -> list[float | None]:
         """Return one of the JSON's figures at each level, or None where the build lacks it."""
-        return [self._figures(result, op).get(figure) for result in self.results]
+        return [
+            self._figures(result, op).get(figure) for result in self.results if result.alg in among
+        ]
 
     def json(self) -> dict[str, Any]:
         return {
@@ -39,38 +46,59 @@ class Report:
                 result.alg.name: {op: self._figures(result, op) for op in result.operations}
                 for result in self.results
             },
+            "clients": {alg.name: job._asdict() for alg, job in self.clients.items()},
             "published": [asdict(design) for design in DESIGNS],
+            "published_falcon": [asdict(design) for design in FALCON_DESIGNS],
         }
 
     def text(self) -> str:
-        levels = " / ".join(result.alg.name for result in self.results)
-        lines = [
-            f"Cycles of {levels}, simulated in Verilator",
-            "",
-            self._cycles_table(),
-            "",
+        paragraphs = [*self._ml_dsa(), *self._falcon(), *self._client_table()]
+        paragraphs += [
+            f"The floor is calculated for Keccak cores ({self.preset.keccak_cores}) and "
+            f"multipliers ({self.preset.multipliers}) that never idle.",
+            "Share of the cycles in which each unit is busy",
+            self._busy_table(),
+        ]
+        within = "is within its limits" if self.preset.limits else "has no limits"
+        verdict = "\n".join(self._over_limit()) or f"{self.preset.name} {within}."
+        return "\n\n".join([*paragraphs, verdict])
+
+    def _ml_dsa(self) -> list[str]:
+        if not (built := self.preset.operations):
+            return []
+        notes = [
             SECOND_HAND,
             "Papers differ in what they count, and most predate the final standard.",
         ]
-        if "sign" in self.preset.operations:
+        if "sign" in built:
             attempts = " / ".join(f"{mean:.2f}" for mean in self.levels("sign", "attempts"))
-            lines.append(f"Signing is the mean over {self.messages}: {attempts} attempts.")
-        if "verify" in self.preset.operations:
-            lines.append(f"Verification is the mean over the signatures of {self.messages}.")
-        lines += [
-            f"The floor is calculated for Keccak cores ({self.preset.keccak_cores}) and "
-            f"multipliers ({self.preset.multipliers}) that never idle.",
-            "",
-            "Share of the cycles in which each unit is busy",
-            "",
-            self._busy_table(),
-            "",
+            notes.append(f"Signing is the mean over {self.messages}: {attempts} attempts.")
+        if "verify" in built:
+            notes.append(f"Verification is the mean over the signatures of {self.messages}.")
+        rivals = [[each.label, *(cell(getattr(each, op)) for op in built)] for each in DESIGNS]
+        return [self._cycles_table(ML_DSA, built, rivals), "\n".join(notes)]
+
+    def _falcon(self) -> list[str]:
+        if not (runs := self.levels("verify", "runs", FALCON)):
+            return []
+        rivals = [[each.name, cell(each.verify)] for each in FALCON_DESIGNS]
+        note = f"Verification is the mean over {runs[0]} compressed signatures by PQClean."
+        return [self._cycles_table(FALCON, ["verify"], rivals), note]
+
+    def _client_table(self) -> list[str]:
+        rows = [
+            [
+                alg.name,
+                job.certificate_cycles,
+                job.message_cycles,
+                job.cycles,
+                job.transmitted_bytes,
+            ]
+            for alg, job in self.clients.items()
         ]
-        if self.preset.limits is None:
-            return "\n".join([*lines, f"{self.preset.name} has no limits."])
-        return "\n".join(
-            lines + (self._over_limit() or [f"{self.preset.name} is within its limits."])
-        )
+        headers = ["", "Certificate", "Message", "Both", "Bytes transmitted"]
+        title = "Cycles of a client: a certificate under its root, then a message under it"
+        return [title, tabulate(rows, headers, intfmt=",", numalign="right")] if rows else []
 
     def _figures(self, result: Result, op: str) -> dict[str, Any]:
         if op not in result.operations:
@@ -100,11 +128,14 @@ class Report:
             if (limit := self._figures(result, op)["limit"]) and measured.cycles > limit
         ]
 
-    def _cycles_table(self) -> str:
-        built = self.preset.operations
-
+    def _cycles_table(
+        self, among: Collection[Algorithm], built: Sequence[str], rivals: list[list[str]]
+    ) -> str:
         def ours(label: str, figure: str, only: Sequence[str] = built) -> list[str]:
-            return [label, *(cell(self.levels(op, figure)) if op in only else "" for op in built)]
+            return [
+                label,
+                *(cell(self.levels(op, figure, among)) if op in only else "" for op in built),
+            ]
 
         groups = [
             [
@@ -120,18 +151,20 @@ class Report:
                 ours("  loading it, once", "load_cycles"),
                 ours("  wipe afterwards", "loaded_wipe_cycles"),
             ],
-            [[design.label, *(cell(getattr(design, op)) for op in built)] for design in DESIGNS],
+            rivals,
         ]
         rows: list[Any] = []
         for group in groups:
             if filled := [row for row in group if any(row[1:])]:
                 rows += [*filled, SEPARATING_LINE]
-        return tabulate(
+        table = tabulate(
             rows[:-1],
             headers=["", *(TITLES[op] for op in built)],
             colalign=["left", *["right"] * len(built)],
             preserve_whitespace=True,
         )
+        levels = " / ".join(result.alg.name for result in self.results if result.alg in among)
+        return f"Cycles of {levels}, simulated in Verilator\n\n{table}"
 
     def _busy_table(self) -> str:
         rows = [

@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import fmean
 
 from signet import files
-from signet.algorithms import SEED_BYTES, Algorithm
-from signet.bench.inputs import DETERMINISTIC, Maker
+from signet.algorithms import FALCON, SEED_BYTES, Algorithm
+from signet.bench.inputs import DETERMINISTIC, Maker, sampled
 from signet.device import Device
 from signet.errors import InputError, SignetError
 from signet.ports import UNITS
@@ -89,19 +89,21 @@ def format_of(name: str) -> str:
     return image_format
 
 
-def operations(preset: Preset) -> list[str]:
-    loaded = [f"{name}-loaded" for name in preset.operations if name != "keygen"]
-    return [*preset.operations, *(loaded if preset.loads_keys else [])]
+def operations(preset: Preset, alg: Algorithm) -> list[str]:
+    plain = preset.operations_of(alg)
+    loaded = [f"{name}-loaded" for name in plain if name != "keygen"]
+    return [*plain, *(loaded if preset.loads_keys and alg not in FALCON else [])]
 
 
 def record(preset: Preset, alg: Algorithm, operation: str | None = None) -> Timeline:
     """Simulate one operation: by default signing, or what a build that cannot sign does."""
-    built = operations(preset)
-    operation = operation or ("sign" if "sign" in built else preset.operations[-1])
-    if operation not in built:
-        raise InputError(f"{preset.name} has no {operation}: choose from {', '.join(built)}")
     if alg not in preset.algorithms:
         raise InputError(f"{preset.name} has no {alg}")
+    built = operations(preset, alg)
+    operation = operation or ("sign" if "sign" in built else preset.operations_of(alg)[-1])
+    if operation not in built:
+        choices = ", ".join(built)
+        raise InputError(f"{preset.name} has no {operation} for {alg}: choose from {choices}")
     simulator = Simulator(preset)
     with Device(simulator, preset) as device:
         simulator.start_profiling()
@@ -127,7 +129,8 @@ def _perform(device: Device, alg: Algorithm, operation: str) -> None:
         return
     with Maker(device) as maker:
         attempts = min(_ATTEMPTS, device.preset["MaxAttempts"])
-        pk, sk, message, signature, *_ = maker.with_attempts(alg, attempts)
+        signed = sampled(alg)[0] if alg in FALCON else maker.with_attempts(alg, attempts)
+    pk, sk, message, signature, *_ = signed
     if operation == "sign":
         correct = device.sign(alg, sk, message, rnd=DETERMINISTIC) == signature
     elif operation == "sign-loaded":

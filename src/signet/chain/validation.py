@@ -120,7 +120,7 @@ class Chain:
             return list(pairwise(path.certificates))
         pairs = list(pairwise([*path.certificates, root]))
         # A root is trusted for its place in the file. Given in the chain too, it is checked too.
-        if root in self._given and root != self.end and root.may_have_issued(root):
+        if root in self._given and root != self.end and root.self_signed:
             pairs.append((root, root))
         return pairs
 

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from signet import files
+from signet.algorithms import ALGORITHMS
 from signet.cli import operation, options, report
 from signet.errors import InputError
 
@@ -25,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
         choices=_OPERATIONS,
         help="what the timeline shows (default: sign, if the build can)",
     )
-    options.add_algorithm(parser)
+    options.add_algorithm(parser, ALGORITHMS, default=None)
     options.add_force(parser)
 
 
@@ -60,7 +61,7 @@ def _draw(args: Namespace) -> bool:
     image_format = timeline.format_of(args.timeline)
     with files.Outputs({}, force=args.force) as outputs:
         image = outputs.add_file("--timeline", args.timeline)
-        recorded = timeline.record(options.build(args), args.alg, args.operation)
+        recorded = timeline.record(*options.build_and_algorithm(args), args.operation)
         image.write(recorded.draw(image_format))
     print(f"{recorded.title}; timeline in {files.quote(args.timeline)}")
     return True

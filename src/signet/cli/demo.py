@@ -1,21 +1,16 @@
-"""Generate a key, sign a file and verify it, counting the cycles."""
+"""Generate a key, sign a file and verify it, or verify a certificate, counting the cycles."""
 
-import os
 import shlex
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from signet import files, keys, sources
-from signet.cli import operation, options
-from signet.device import Device
+from signet.algorithms import ALGORITHMS
+from signet.cli import demo_client, demo_text, operation, options
 from signet.errors import InputError
 from signet.presets import SWITCHES, Preset
 from signet.protocol import Readable
-
-_BOLD, _GREEN, _RED = "1", "32", "31"
-_SUGGESTED_FOLDER = "signet-demo"
 
 
 class _Results(NamedTuple):
@@ -56,15 +51,18 @@ def configure(parser: ArgumentParser) -> None:
         help="the file to sign (default: the engine's own top-level SystemVerilog)",
     )
     parser.add_argument("--keep", metavar="DIR", help="save the keys and the signature in DIR")
-    options.add_algorithm(parser)
+    options.add_algorithm(parser, ALGORITHMS, default=None)
     options.add_device(parser)
     options.add_force(parser)
 
 
 def run(args: Namespace) -> bool:
-    _require_every_operation(options.build(args))
+    build, args.alg = options.build_and_algorithm(args)
+    if build.operations_of(args.alg) == ("verify",):
+        return demo_client.run(args, build)
+    _require_every_operation(build)
     name = str(next(sources.RTL.rglob(f"{sources.TOP}.sv"))) if args.file is None else args.file
-    paths = _paths(_SUGGESTED_FOLDER if args.keep is None else args.keep, name, args)
+    paths = _paths(demo_text.SUGGESTED_FOLDER if args.keep is None else args.keep, name, args)
     with files.Outputs({"FILE": name}, force=args.force) as outputs, files.open_input(name) as file:
         if name == files.STANDARD_STREAM or files.size(file) is None:
             raise InputError("the demo reads its file three times, so it needs a regular file")
@@ -88,11 +86,6 @@ def run(args: Namespace) -> bool:
 
 
 def _require_every_operation(build: Preset) -> None:
-    if build.operations == ("verify",):
-        raise InputError(
-            f"{build.name} only verifies, and the demo also generates a key and signs: "
-            f"try 'signet verify' or 'signet bench' on it"
-        )
     if missing := [f"{switch}=0" for switch in SWITCHES.values() if not build[switch]]:
         raise InputError(
             f"the demo generates a key, signs and verifies, but {build.name} has "
@@ -112,43 +105,38 @@ def _perform(args: Namespace, file: BinaryIO, name: str) -> _Results:
     alg, size = args.alg, files.size(file)
     with operation.open_device(args) as device:
         source = ", the engine's own source" if args.file is None else ""
-        print(_styled(f"Signet: {alg} in hardware", _BOLD))
-        print(f"  Engine  {device.preset.name}, its SystemVerilog simulated cycle by cycle")
+        demo_text.show_title(alg, device)
         print(f"  File    {files.quote(Path(name).name)}{source} ({size:,} bytes)\n", flush=True)
 
         public, private = keys.generate(device, alg)
-        _show("1. Generate a key pair", device, f"{len(public.raw):,}-byte public key")
+        demo_text.show_step(
+            "1. Generate a key pair", device, f"{len(public.raw):,}-byte public key"
+        )
 
         file.seek(0)
         with operation.with_progress(file, "signing") as message:
             signature = device.sign(alg, private.raw, message)
         outcome = f"{len(signature):,}-byte signature, {operation.attempts(device)}"
-        _show("2. Sign the file", device, outcome)
+        demo_text.show_step("2. Sign the file", device, outcome)
 
         file.seek(0)
         with operation.with_progress(file, "verifying") as message:
             accepted = device.verify(alg, public.raw, message, signature)
-        outcome = _styled("valid", _GREEN) if accepted else _styled("FAILED: invalid", _RED)
-        _show("3. Verify the file", device, outcome)
+        demo_text.show_step("3. Verify the file", device, demo_text.acceptance(accepted))
 
         file.seek(0)
         with operation.with_progress(file, "verifying") as message:
             fooled = device.verify(alg, public.raw, _FirstBitFlipped(message), signature)
         change = "one bit differs" if size else "one byte longer"
-        outcome = _styled("FAILED: valid", _RED) if fooled else _styled("refused", _GREEN)
-        _show("4. Verify a changed copy", device, f"{outcome} ({change})")
+        outcome = demo_text.refusal(fooled)
+        demo_text.show_step("4. Verify a changed copy", device, f"{outcome} ({change})")
 
-    print("\nThe engine counts its own cycles, input and output included.")
+    print(f"\n{demo_text.COUNTING}")
     return _Results(public, private, signature, accepted and not fooled)
 
 
-def _show(step: str, device: Device, outcome: str) -> None:
-    cycles = _styled(f"{device.cycles:>11,}", _BOLD)
-    print(f"  {step:<24}{cycles} cycles  {outcome}", flush=True)
-
-
 def _explain_checking(args: Namespace, paths: _Paths) -> None:
-    pub, message, signature = (shlex.quote(_operand(path)) for path in paths[1:])
+    pub, message, signature = (shlex.quote(demo_text.operand(path)) for path in paths[1:])
     if args.alg.round3:  # OpenSSL has no Dilithium.
         checker = "'signet verify'"
         command = f"signet verify --alg {args.alg} --pub {pub}"
@@ -159,21 +147,10 @@ def _explain_checking(args: Namespace, paths: _Paths) -> None:
         operands = f"-in {message} -sigfile {signature}"
     if args.keep is None:
         print(f"To check its work with {checker}, keep the files:\n")
-        again = ["signet", "demo", "--keep", _SUGGESTED_FOLDER]
+        again = ["signet", "demo", "--keep", demo_text.SUGGESTED_FOLDER]
         again += [] if args.alg.name == options.DEFAULT_ALGORITHM else ["--alg", args.alg.name]
-        again += [] if args.file is None else [_operand(args.file)]
+        again += [] if args.file is None else [demo_text.operand(args.file)]
         print(f"  {shlex.join(again)}")
     else:
         print(f"The files are in {files.quote(args.keep)}. {checker} checks them:\n")
     print(f"  {command} \\\n      {operands}")
-
-
-def _operand(name: str) -> str:
-    """Keep a command from taking a file's name for an option."""
-    return f"./{name}" if name.startswith("-") else name
-
-
-def _styled(text: str, code: str) -> str:
-    if sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
-        return f"\033[{code}m{text}\033[0m"
-    return text

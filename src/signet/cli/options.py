@@ -56,6 +56,17 @@ def build(
     return chosen
 
 
+def build_and_algorithm(args: Namespace) -> tuple[presets.Preset, algorithms.Algorithm]:
+    """Let each of --preset and --alg that is left out follow from the other."""
+    chosen = build(args, algorithms=[args.alg] if args.alg else [])
+    alg = args.alg or algorithms.lookup(DEFAULT_ALGORITHM)
+    if args.alg is None and chosen.algorithms and alg not in chosen.algorithms:
+        alg = chosen.algorithms[0]
+    if alg not in chosen.algorithms:
+        raise InputError(f"{chosen.name} has no {alg}")
+    return chosen, alg
+
+
 def add_device(parser: ArgumentParser) -> None:
     add_preset(parser)
     parser.add_argument(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from signet.algorithms import ML_DSA
 from signet.bench.published import DESIGNS, SECOND_HAND, Design
 from signet.bench.report import TITLES, figure
 from signet.results.markdown import failing, table
@@ -49,7 +50,10 @@ def product(measured: Measurements, *, signers: bool) -> str:
 def rivals(measured: Measurements) -> str:
     """Each preset's figures over those of its rival, a column to a pair."""
     designs = {design.name: design for design in DESIGNS}
-    pairs = [(_ours(each), _theirs(designs[_RIVALS[each.preset.name]])) for each in measured.builds]
+    pairs = [
+        (_ours(each), _theirs(designs[_RIVALS[each.preset.name]]))
+        for each in measured.having(ML_DSA)
+    ]
     labels = {
         **{op: f"{title}, cycles" for op, title in TITLES.items()},
         **_RESOURCES,
@@ -58,7 +62,7 @@ def rivals(measured: Measurements) -> str:
     rows = [["Rival", *(theirs.label for _, theirs in pairs)]]
     for key, label in labels.items():
         rows.append(
-            [label, *(_ratios(ours.cells[key], theirs.cells[key]) for ours, theirs in pairs)]
+            [label, *(ratios(ours.cells[key], theirs.cells[key]) for ours, theirs in pairs)]
         )
     return _with_footnote(table(["Ours ÷ rival's", *(ours.label for ours, _ in pairs)], rows))
 
@@ -70,7 +74,7 @@ def _ranking(
         kind = [entry for entry in entries if entry.signs == signers]
         return [entry for entry in kind if any(any(entry.cells[key]) for key in columns)]
 
-    ours = competing([_ours(build) for build in measured.builds])
+    ours = competing([_ours(build) for build in measured.having(ML_DSA)])
     theirs = competing([_theirs(design) for design in DESIGNS])
     keys = [key for key in columns if any(_best(ours + theirs, key))]
 
@@ -81,7 +85,7 @@ def _ranking(
         )
 
     rows = [[entry.label, *(text(entry, key) for key in keys)] for entry in ours + theirs]
-    verdicts = [_ratios(_best(ours, key), _best(theirs, key)) for key in keys]
+    verdicts = [ratios(_best(ours, key), _best(theirs, key)) for key in keys]
     rows.append(["Our best ÷ their best", *verdicts])
     return _with_footnote(table(["Design", *(columns[key] for key in keys)], rows))
 
@@ -93,7 +97,7 @@ def _best(entries: Sequence[Entry], key: str) -> Cell:
     ]
 
 
-def _ratios(ours: Cell, theirs: Cell) -> str:
+def ratios(ours: Cell, theirs: Cell) -> str:
     def ratio(our: float | None, their: float | None) -> str:
         if our is None or their is None:
             return "-"

@@ -1,6 +1,9 @@
 """Tables of our own builds, beside their limits."""
 
-from signet import presets
+from collections.abc import Collection
+
+from signet import bench, presets, synth
+from signet.algorithms import ML_DSA, Algorithm
 from signet.bench.report import TITLES, cell, figure
 from signet.results.markdown import failing, table
 from signet.results.measurements import Measurements
@@ -19,12 +22,10 @@ def tools(measured: Measurements) -> str:
 
 def cycles(measured: Measurements) -> str:
     rows = []
-    for report, _ in measured.builds:
+    for report, _ in measured.having(ML_DSA):
         row, limits = [f"`{report.preset.name}`"], ["limit"]
         for op in TITLES:
-            pairs = zip(report.levels(op), report.levels(op, "limit"), strict=True)
-            marked = [_marked(figure(count), count, limit) for count, limit in pairs if count]
-            row.append(" / ".join(marked))
+            row.append(marked_cycles(report, op, ML_DSA))
             limits.append(cell(report.levels(op, "limit")))
         rows += [row, limits]
     return table(["Preset", *TITLES.values()], rows)
@@ -38,7 +39,7 @@ def extremes(measured: Measurements) -> str:
             cell(report.levels("verify", "max_cycles")),
             " / ".join(_wipe(report.levels(op, "wipe_cycles")) for op in TITLES),
         ]
-        for report, _ in measured.builds
+        for report, _ in measured.having(ML_DSA)
     ]
     headers = ["Signing in one attempt", "Longest verification seen", "Wipe after each operation"]
     return table(["Preset", *headers], rows)
@@ -73,12 +74,7 @@ def loaded_cycles(measured: Measurements) -> str:
 
 def loaded_area(measured: Measurements) -> str:
     plain, cached = measured.of(presets.COMPACT).area, measured.with_key_cache.area
-    rows = [
-        [f"`{report.preset.name}`", *(f"{getattr(report, key):,g}" for key in LABELS)]
-        for report in (plain, cached)
-    ]
-    added = [f"{getattr(cached, key) - getattr(plain, key):+,g}" for key in LABELS]
-    return table(["Build", *LABELS.values()], [*rows, ["added", *added]])
+    return table(["Build", *LABELS.values()], added_area(plain, cached))
 
 
 def routed(measured: Measurements) -> str:
@@ -94,6 +90,20 @@ def routed(measured: Measurements) -> str:
     first = measured.routed[0]
     headers = ["Preset", "MHz", *map(str.upper, first.utilisation), "Critical path"]
     return f"{table(headers, rows)}\n\nOn {ecp5.DEVICE}, by {first.tools}."
+
+
+def added_area(plain: synth.Report, larger: synth.Report) -> list[list[str]]:
+    rows = [
+        [f"`{report.preset.name}`", *(f"{getattr(report, key):,g}" for key in LABELS)]
+        for report in (plain, larger)
+    ]
+    added = [f"{getattr(larger, key) - getattr(plain, key):+,g}" for key in LABELS]
+    return [*rows, ["added", *added]]
+
+
+def marked_cycles(report: bench.Report, op: str, among: Collection[Algorithm]) -> str:
+    pairs = zip(report.levels(op, "cycles", among), report.levels(op, "limit", among), strict=True)
+    return " / ".join(_marked(figure(count), count, limit) for count, limit in pairs if count)
 
 
 def _marked(text: str, value: float, limit: float | None) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from signet import files
 from signet.errors import InputError
-from signet.results import comparison, markdown, measurements, ours
+from signet.results import comparison, falcon, markdown, measurements, ours
 from signet.results.measurements import Measurements
 
 _TABLES: Mapping[str, Callable[[Measurements], str]] = {
@@ -21,6 +21,11 @@ _TABLES: Mapping[str, Callable[[Measurements], str]] = {
         for kind in ("signers", "verifiers")
         for table in (comparison.cycles, comparison.area, comparison.product)
     },
+    "falcon-cycles": falcon.cycles,
+    "falcon-rivals": falcon.rivals,
+    "falcon-added": falcon.added,
+    "client-bytes": falcon.client_bytes,
+    "client-cycles": falcon.client_cycles,
     "loaded-cycles": ours.loaded_cycles,
     "loaded-area": ours.loaded_area,
     "ecp5": ours.routed,

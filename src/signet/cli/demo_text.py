@@ -1,0 +1,41 @@
+"""The lines that both demos print."""
+
+import os
+import sys
+
+from signet.algorithms import Algorithm
+from signet.device import Device
+
+SUGGESTED_FOLDER = "signet-demo"
+COUNTING = "The engine counts its own cycles, input and output included."
+
+_BOLD, _GREEN, _RED = "1", "32", "31"
+
+
+def show_title(alg: Algorithm, device: Device) -> None:
+    print(_styled(f"Signet: {alg} in hardware", _BOLD))
+    print(f"  Engine  {device.preset.name}, its SystemVerilog simulated cycle by cycle")
+
+
+def show_step(step: str, device: Device, outcome: str) -> None:
+    cycles = _styled(f"{device.cycles:>11,}", _BOLD)
+    print(f"  {step:<24}{cycles} cycles  {outcome}", flush=True)
+
+
+def acceptance(valid: bool) -> str:
+    return _styled("valid", _GREEN) if valid else _styled("FAILED: invalid", _RED)
+
+
+def refusal(valid: bool) -> str:
+    return _styled("FAILED: valid", _RED) if valid else _styled("refused", _GREEN)
+
+
+def operand(name: str) -> str:
+    """Keep a command from taking a file's name for an option."""
+    return f"./{name}" if name.startswith("-") else name
+
+
+def _styled(text: str, code: str) -> str:
+    if sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
+        return f"\033[{code}m{text}\033[0m"
+    return text
