@@ -1,0 +1,85 @@
+"""Runs the cocotb tests in bus/ on the wrappers, around a stand-in for the engine."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import cocotb
+import pytest
+from cocotb_tools.check_results import get_results
+from cocotb_tools.runner import get_runner
+
+from signet import cache, sources
+from signet.toolchain import VERILATOR
+
+BUS = Path(__file__).parent / "bus"
+TOP = "benches"
+
+# Side by side in one simulator, each with its ports as variables.
+INSTANCES = {
+    "axi": (
+        "signet_axi",
+        ".Streams(1), .KeyPort(1), .Verify(0), .Falcon(1), .MacMultipliers(8), .Overlap(2), "
+        ".MaxAttempts(1234)",
+    ),
+    "plain_axi": ("signet_axi", ""),
+    "ap_ctrl": ("signet_ap_ctrl", ".KeyPort(1)"),
+}
+
+
+def rtl():
+    wrappers = sources.read_bus()
+    needed = ("signet_pkg", "signet_ram", "signet_table")
+    files = {name: text for name, text in sources.read().items() if Path(name).stem in needed}
+    files |= {"signet_engine.sv": (BUS / "signet_engine.sv").read_bytes(), **wrappers}
+    text = ""
+    for name, (module, parameters) in INSTANCES.items():
+        ports = re.findall(
+            r"^ +(?:in|out)put +(logic[^,\n]*)", files[f"bus/{module}.sv"].decode(), re.M
+        )
+        text += (
+            f"module {name}_bench; {';'.join(ports)}; {module} #({parameters}) u(.*); endmodule\n"
+        )
+    text += f"module {TOP}; {' '.join(f'{name}_bench {name}();' for name in INSTANCES)} endmodule\n"
+    return {**files, f"{TOP}.sv": text.encode()}
+
+
+def compile_into(folder):
+    # Verilator's makefiles refuse a path with a space, which the cache's may have.
+    with tempfile.TemporaryDirectory() as scratch:
+        work, files = Path(scratch), rtl()
+        cache.write_files(work, files)
+        get_runner("verilator").build(
+            sources=[work / name for name in files],
+            hdl_toplevel=TOP,
+            build_dir=work / "build",
+            build_args=["-Wno-fatal", "--assert", "--x-initial", "unique", "--output-split", "0"],
+            timescale=("1ns", "1ns"),
+        )
+        shutil.copy(work / "build" / TOP, folder)
+
+
+@pytest.mark.parametrize("cases", ["axi_cases", "ap_ctrl_cases"])
+def test_protocol(cases, seed, tmp_path, monkeypatch):
+    monkeypatch.delenv("VERILATOR_ROOT", raising=False)
+    monkeypatch.setenv("PATH", VERILATOR.environment()["PATH"])
+    # The runner gives this Python's library path to the one that Verilator's makefile calls.
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0")
+    monkeypatch.syspath_prepend(BUS)
+    key = cache.fingerprint(rtl(), cocotb.__file__, cocotb.__version__, VERILATOR.identity())
+    results = get_runner("verilator").test(
+        cases,
+        TOP,
+        hdl_toplevel_lang="verilog",
+        build_dir=cache.entry(f"simulators/wrappers-{key}", compile_into),
+        test_dir=tmp_path,
+        seed=seed,
+        plusargs=["+verilator+rand+reset+2", f"+verilator+seed+{seed}"],
+        extra_env={"COCOTB_LOG_LEVEL": "WARNING"},
+    )
+    ran, failed = get_results(results)
+    assert ran >= (BUS / f"{cases}.py").read_text().count("@test\n") and not failed
