@@ -1,9 +1,13 @@
 """The C driver on the whole peripheral, against dilithium-py, under random stalls."""
 
 import ctypes
+import gzip
 import hashlib
+import json
 import random
+import struct
 
+import falcon_reference
 import peripheral
 import pytest
 import reference
@@ -11,7 +15,7 @@ from peripheral import REGS, Buffer, Driver, Result, Source, key, options
 from reference import DILITHIUM2, ML_DSA_44, ML_DSA_87, SEED
 
 from signet import protocol
-from signet.algorithms import DILITHIUM, ML_DSA
+from signet.algorithms import DILITHIUM, FALCON, ML_DSA
 from signet.ports import Mode, Op
 
 MSG = reference.message_with_attempts(ML_DSA_44, 2)
@@ -235,6 +239,12 @@ def test_a_stray_access_or_a_reset_is_never_valid(seed):
         assert verify(driver) == Result.OK
 
 
+def test_something_else_at_the_address():
+    memory, dev = Buffer(0x1000), ctypes.byref(peripheral.Device())
+    assert peripheral.library("-USIGNET_CUSTOM_IO").signet_init(dev, memory) == Result.NO_DEVICE
+    assert memory.untouched
+
+
 def test_command_of_an_earlier_program(driver):
     driver.poke("COMMAND", command(Op.VERIFY, ML_DSA_44))
     assert verify(driver) == Result.BUSY
@@ -332,6 +342,81 @@ def test_dma_takes_one_packet_for_each_command(driver):
     assert through_dma(driver, command(Op.VERIFY, ML_DSA_44), packet) == (Result.OK, b"")
     assert through_dma(driver, command(Op.VERIFY, ML_DSA_44), packet[:99])[0] == Result.INPUT_SHORT
     assert driver.model.counts().packets_received == 1
+
+
+# ---- Falcon and the kernels ----
+
+
+@pytest.mark.parametrize("alg", FALCON, ids=str)
+def test_falcon_in_each_format(driver, alg):
+    case = falcon_reference.signed(alg)
+    assert falcon_reference.pqclean_verdict(alg, case.pk, case.msg, case.signature())
+    public = key(alg, case.pk)
+    for code, format in enumerate(falcon_reference.FORMATS, 1):
+        sig = case.signature(format)
+        for told in (0, code):
+            settings = options(falcon_format=told)
+            assert verify(driver, public, sig, case.msg, settings, offset=code) == Result.OK
+        assert verify(driver, public, sig, case.msg + b"!") == Result.INVALID
+        assert verify(driver, public, sig + bytes(700), case.msg) == Result.INVALID
+    assert [
+        verify(driver, public, sig, case.msg, options(falcon_format=1)),
+        verify(driver, public, b"", case.msg),
+        verify(driver, key(alg, case.pk + b"\0"), sig, case.msg),
+        verify(driver, public, sig, case.msg, options(context=b"context")),
+        verify(driver, public, sig, case.msg, options(falcon_format=4)),
+        verify(driver, public, sig, case.msg, options(Mode.MU)),
+        verify(driver, key(alg, source=Source.LOADED), sig, case.msg),
+        driver.load_public_key(public),
+    ] == [Result.INVALID] * 3 + [Result.ARGUMENT] * 2 + [Result.UNSUPPORTED] * 3
+
+
+SHAKES = {Op.SHAKE128: hashlib.shake_128, Op.SHAKE256: hashlib.shake_256}
+
+
+@pytest.mark.parametrize("xof", SHAKES, ids=reference.name)
+def test_shake(driver, xof, seed):
+    draw = random.Random(seed)
+    for in_len, out_len in [(0, 1), (1, 0), (7, 9), (168, 136), (1001, 1003)]:
+        data, out = draw.randbytes(in_len), Buffer(out_len, draw.randrange(4))
+        assert driver.shake(xof, out, out_len, data or None, in_len) == Result.OK
+        assert bytes(out) == SHAKES[xof](data).digest(out_len)
+    assert driver.shake_begin(xof, 2**32) == driver.end_input() == Result.OK
+    assert driver.read(out, 1) == Result.BAD_OPERAND
+    assert driver.shake(Op.NTT, out, 1, None, 0) == Result.ARGUMENT
+
+
+def test_polynomial_kernels(driver, alg, seed):
+    scheme, draw = reference.scheme(alg), random.Random(seed)
+    ring = scheme.R
+
+    def encode(*polynomials):
+        return b"".join(struct.pack("<256I", *(c % ring.q for c in p.coeffs)) for p in polynomials)
+
+    def result(function, *arguments):
+        out = Buffer(1024)
+        assert function(out, *arguments) == Result.OK
+        return bytes(out)
+
+    a, b = (
+        [ring([draw.randrange(ring.q) for _ in range(256)]) for _ in range(alg.k)] for _ in range(2)
+    )
+    total = Buffer(encode(*a))
+    assert driver.add(alg.code, total, total, Buffer(encode(*b))) == Result.OK
+    assert bytes(total) == encode(*(x + y for x, y in zip(a, b, strict=True)))
+
+    plain = encode(a[0])
+    x, y = a[0].to_ntt(), b[0].to_ntt()
+    assert result(driver.ntt, Buffer(plain)) == encode(x)
+    assert result(driver.inverse_ntt, Buffer(encode(x))) == plain
+    assert result(driver.pointwise, Buffer(encode(x)), Buffer(encode(y))) == encode(x * y)
+    entry = scheme._expand_matrix_from_seed(SEED)[alg.k - 1, 2]
+    assert result(driver.expand_a, SEED, alg.k - 1, 2) == encode(entry)
+
+    too_large = struct.pack("<I", ring.q) + plain[4:]
+    operand = Buffer(too_large)
+    assert (driver.ntt(operand, operand), bytes(operand)) == (Result.BAD_OPERAND, too_large)
+    assert driver.expand_a(operand, SEED, 0, 8) == Result.ARGUMENT
 
 
 # ---- The key port ----
@@ -446,3 +531,27 @@ def test_nist_functions_without_randomness(driver):
     assert driver.library.crypto_sign_keypair(out, out) == Result.RANDOM
     assert nist.call("crypto_sign", out, MSG, len(MSG), SK) == (Result.RANDOM, 0)
     assert out.untouched
+
+
+@pytest.mark.parametrize("alg", FALCON, ids=str)
+def test_nist_opens_falcons_signed_messages(driver, alg):
+    nist, case = Nist(driver, alg), falcon_reference.signed(alg)
+    sig = case.signature()
+    tail = bytes([sig[0] - 0x10]) + sig[41:]
+    sm = len(tail).to_bytes(2, "big") + case.nonce + case.msg + tail
+    assert nist.open(sm, case.pk) == case.msg
+    changed = [reference.flip(sm, offset) for offset in (0, 1, 2, 42, -len(tail))]
+    for bad in [*changed, b"", sm[:41], sm[:42], b"\0\0" + sm[2:], b"\xff\xff" + sm[2:]]:
+        assert nist.open(bad, case.pk) == Result.INVALID
+    out = Buffer(len(sm))
+    assert driver.library.crypto_sign_keypair(out, out) == Result.UNSUPPORTED
+
+
+def test_nist_opens_falcons_known_answers(driver, vectors):
+    with gzip.open(vectors / "falcon-r3-kat.jsonl.gz", "rt") as lines:
+        cases = [json.loads(line) for line in lines][2::20]
+    for case in cases:
+        alg = next(alg for alg in FALCON if alg.name == case["params"])
+        sm, pk, msg = (bytes.fromhex(case[name]) for name in ("sm", "pk", "msg"))
+        assert Nist(driver, alg).open(sm, pk) == msg
+    assert {case["params"] for case in cases} == {alg.name for alg in FALCON}

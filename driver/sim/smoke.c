@@ -1,4 +1,4 @@
-/* The FuseSoC target `sim`: makes a key, signs and verifies, through the driver and the model. */
+/* The FuseSoC target `sim`: runs what the build has, through the driver and the model. */
 #include <stdio.h>
 
 #include "signet.h"
@@ -9,25 +9,40 @@ static int expect(const char *step, const signet_t *dev, signet_result_t got, si
   return got == want;
 }
 
+static const uint8_t seed[SIGNET_SEED_BYTES] = {1, 2, 3}, msg[] = "smoke";
+static uint8_t pk[SIGNET_MAX_PUBLIC_KEY_BYTES], sig[SIGNET_MAX_SIGNATURE_BYTES];
+
+static signet_result_t verify(signet_t *dev, signet_alg_t alg, size_t msg_len) {
+  const signet_key_t key = {alg, SIGNET_KEY_BYTES, pk, signet_public_key_bytes(alg)};
+  return signet_verify(dev, &key, NULL, sig, signet_signature_bytes(alg), msg, msg_len);
+}
+
+static signet_result_t if_built(const signet_t *dev, uint32_t capability, signet_result_t result) {
+  return dev->capabilities & capability ? result : SIGNET_ERR_UNSUPPORTED;
+}
+
 int main(void) {
-  static const uint8_t seed[SIGNET_SEED_BYTES] = {1, 2, 3}, msg[] = "smoke";
-  static uint8_t pk[SIGNET_MAX_PUBLIC_KEY_BYTES], sig[SIGNET_MAX_SIGNATURE_BYTES];
   const signet_alg_t alg = SIGNET_ML_DSA_65;
-  const size_t sig_len = signet_signature_bytes(alg);
-  const signet_key_t private_key = {alg, SIGNET_KEY_BYTES, seed, sizeof seed};
-  const signet_key_t public_key = {alg, SIGNET_KEY_BYTES, pk, signet_public_key_bytes(alg)};
+  const signet_key_t key = {alg, SIGNET_KEY_BYTES, seed, sizeof seed};
+  const uint32_t makers = SIGNET_CAPABILITY_KEYGEN | SIGNET_CAPABILITY_SIGN;
+  signet_result_t verdict;
   signet_t dev;
   int passed;
 
   signet_model_power_up(1, 20);
-  passed = signet_init(&dev, 0) == SIGNET_OK &&
-           expect("keygen", &dev, signet_keygen(&dev, alg, pk, NULL, seed), SIGNET_OK) &&
-           expect("sign", &dev, signet_sign(&dev, &private_key, NULL, NULL, msg, 5, sig),
-                  SIGNET_OK) &&
-           expect("verify", &dev, signet_verify(&dev, &public_key, NULL, sig, sig_len, msg, 5),
-                  SIGNET_OK) &&
-           expect("verify another message", &dev,
-                  signet_verify(&dev, &public_key, NULL, sig, sig_len, msg, 4), SIGNET_ERR_INVALID);
+  if (signet_init(&dev, 0) != SIGNET_OK) return 1;
+  /* A build that cannot make a key and a signature is left with zeros, which it must refuse. */
+  verdict = (dev.capabilities & makers) == makers ? SIGNET_OK : SIGNET_ERR_INVALID;
+  passed = expect("keygen", &dev, signet_keygen(&dev, alg, pk, NULL, seed),
+                  if_built(&dev, SIGNET_CAPABILITY_KEYGEN, SIGNET_OK)) &&
+           expect("sign", &dev, signet_sign(&dev, &key, NULL, NULL, msg, 5, sig),
+                  if_built(&dev, SIGNET_CAPABILITY_SIGN, SIGNET_OK)) &&
+           expect("verify", &dev, verify(&dev, alg, 5),
+                  if_built(&dev, SIGNET_CAPABILITY_VERIFY, verdict)) &&
+           expect("verify another message", &dev, verify(&dev, alg, 4),
+                  if_built(&dev, SIGNET_CAPABILITY_VERIFY, SIGNET_ERR_INVALID)) &&
+           expect("verify an empty Falcon signature", &dev, verify(&dev, SIGNET_FALCON_512, 5),
+                  if_built(&dev, SIGNET_CAPABILITY_FALCON, SIGNET_ERR_INVALID));
   puts(passed ? "PASSED" : "FAILED");
   return !passed;
 }

@@ -288,6 +288,17 @@ async def abort_or_zeroize_at_any_time(dut):
 
 
 @test
+async def output_is_out_of_reach_before_the_wipe_gets_to_it(dut):
+    bench = await Peripheral(dut.axi).start(0)
+    await bench.command(ECHO, "STREAM_IN")
+    bench.send(packet(256))
+    await bench.until("OUT_LEVEL", 256)
+    await bench.bus.read(0x200, 200)
+    await bench.control("ZEROIZE")
+    assert await bench.read("OUT_WORDS") == 0
+
+
+@test
 async def nothing_of_a_packet_or_a_seed_stays(dut):
     bench = await Peripheral(dut.axi).start(0)
 

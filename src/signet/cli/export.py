@@ -5,25 +5,34 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from signet import export, files, sources
+from signet import export, files
 from signet.cli import options
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write")
+    parser.add_argument(
+        "--top",
+        default="engine",
+        metavar="NAME",
+        help="engine (the default), ap_ctrl, or axi: the AXI4-Lite peripheral with its C driver",
+    )
+    parser.add_argument("--streams", action="store_true", help="give axi AXI4-Stream data ports")
+    parser.add_argument("--key-port", action="store_true", help="give axi or ap_ctrl the key port")
     options.add_preset(parser)
     options.add_force(parser)
 
 
 def run(args: Namespace) -> bool:
-    originals = {f"the engine's own {name}": str(sources.RTL / name) for name in sources.read()}
     # Going through a scratch folder gives these files the guarantees of every other output.
     with (
         tempfile.TemporaryDirectory() as scratch,
-        files.Outputs(originals, force=args.force) as outputs,
+        files.Outputs(export.originals(), force=args.force) as outputs,
     ):
         outputs.add_folder(args.out)
-        exported = export.run(options.build(args), scratch)
+        exported = export.run(
+            options.build(args), scratch, top=args.top, streams=args.streams, key_port=args.key_port
+        )
         for name in exported.files:
             path = Path(args.out, name)
             outputs.add_folder(str(path.parent))
