@@ -4,7 +4,7 @@
 //   plain -> ntt -> vector, key, challenge -> mac -> sum -> ntt -> result
 //
 // A bank has, at any one time, one reader and one writer, so there is no crossbar. The programs
-// see to that where Falcon's norm reads the plain bank, and where the kernels pass the transform by.
+// see to that where Falcon's norm reads the plain bank, and where kernels bypass the transform.
 module signet_algebra
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -165,7 +165,8 @@ module signet_algebra
   };
   assign write[Vector] = (direct && wbank_i == OperandVector) ||
       (ntt_writes && ntt_kind inside {TransformToVector, TransformToChallenge});
-  assign write[Key] = (direct && wbank_i == OperandKey) || (ntt_writes && ntt_kind == TransformToKey);
+  assign write[Key] = (direct && wbank_i == OperandKey) ||
+      (ntt_writes && ntt_kind == TransformToKey);
   assign write[Challenge] = ntt_writes && ntt_kind == TransformToChallenge;
   assign write[Result] = ntt_writes && ntt_kind == TransformInverse;
 

@@ -1,6 +1,6 @@
 // What passes between the shared part of the datapath and a crew: the units that only ML-DSA, only
-// Falcon or only the kernels need. One crew is at work in a command, and serves the move, load,
-// matrix and store queues as far as it uses them.
+// Falcon or only the kernels need. The command decides which crew serves the move, load, matrix and
+// store queues.
 package signet_crew_pkg;
   import signet_pkg::*;
   import signet_isa_pkg::*;

@@ -84,7 +84,7 @@ module signet_engine
   if (MlDsa && MatrixCores == 0 && Overlap != 0) begin : g_bad_sharing
     $error("Overlap must be 0 when MatrixCores is 0");
   end
-  if (((KeyGen | Sign | Verify | Round3 | KeyCache | Falcon | Kernels) & ~1) != 0) begin : g_bad_switch
+  if ((KeyGen | Sign | Verify | Round3 | KeyCache | Falcon | Kernels) >> 1 != 0) begin : g_bad_bit
     $error("KeyGen, Sign, Verify, Round3, KeyCache, Falcon and Kernels must each be 0 or 1");
   end
   if (!MlDsa && Falcon == 0) begin : g_no_operation

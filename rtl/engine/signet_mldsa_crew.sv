@@ -20,7 +20,7 @@ module signet_mldsa_crew
     input  wipe_t                                 wipe_i,
     input  level_e                                level_i,
     input  logic         [                  15:0] kappa_i,
-    input  logic         [                   5:0] entry_i,  // added to a matrix instruction's
+    input  logic         [                   5:0] entry_i,  // row and column, for the ExpandA kernel
     input  logic         [             Units-1:0] valid_i,
     input  payload_t     [             Units-1:0] payload_i,
     output report_t      [             Units-1:0] report_o,
@@ -31,8 +31,8 @@ module signet_mldsa_crew
     output logic                                  out_valid_o,
     input  logic                                  out_ready_i,
     output beat_t                                 out_o,
-    output reading_t     [MaskReader:LoadReader] reading_o,
-    input  word_stream_t [MaskReader:LoadReader] words_i,
+    output reading_t     [ MaskReader:LoadReader] reading_o,
+    input  word_stream_t [ MaskReader:LoadReader] words_i,
     input  word_write_t                           other_write_i,  // goes before the move unit's
     output word_write_t                           write_o,
     output logic                                  seed_valid_o,
@@ -64,7 +64,8 @@ module signet_mldsa_crew
 
   assign acts_o = move_acts | load_acts |
       acts_t'{takes_squeeze: matrix_squeezes, refuse: store_refuses, default: 0};
-  assign write_o = other_write_i.valid ? other_write_i : store_write.valid ? store_write : move_write;
+  assign write_o = other_write_i.valid ? other_write_i :
+      store_write.valid ? store_write : move_write;
   assign {report_o[UnitHash], report_o[UnitNtt], report_o[UnitMac]} = {3{NoUnit}};
 
   signet_move #(

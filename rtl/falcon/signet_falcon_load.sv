@@ -180,7 +180,7 @@ module signet_falcon_load
 
   // ---- The end. A code ends with its bytes, and must by then have given every coefficient.
 
-  localparam int WayCycles = 12;  // from the unpacker to the splitter's count, and beyond
+  localparam int WayCycles = 12;  // more than from the unpacker's window to the splitter's count
   logic [$clog2(WayCycles)-1:0] waited_q;
 
   always_ff @(posedge clk_i) begin

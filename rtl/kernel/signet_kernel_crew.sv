@@ -1,5 +1,5 @@
-// The units that only the kernel commands need. ML-DSA's crew lends them its matrix unit, and but
-// for SHAKE its move unit.
+// The units that only the kernel commands need. They also use ML-DSA's matrix unit and, except for
+// SHAKE, its move unit.
 module signet_kernel_crew
   import signet_pkg::*;
   import signet_isa_pkg::*;

@@ -61,7 +61,8 @@ module signet_kernel_squeeze
       if (measures) left_q <= beat_i.data[31:0] - 1'b1;
       if (sends) left_q[31:3] <= left_q[31:3] - 1'b1;
 
-      if (sends) out_o <= '{last: last, bytes: last ? 4'(left_q[2:0]) + 4'd1 : 4'd8, data: squeeze_i};
+      if (sends)
+        out_o <= '{last: last, bytes: last ? 4'(left_q[2:0]) + 4'd1 : 4'd8, data: squeeze_i};
       out_valid_o <= sends || (out_valid_o && !out_ready_i);
     end
     for (int b = 1; b < 8; b++) if (sends && last && 3'(b) > left_q[2:0]) out_o.data[8*b+:8] <= '0;
