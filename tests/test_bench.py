@@ -5,6 +5,7 @@ import random
 from dataclasses import replace
 from itertools import islice
 
+import builds
 import pytest
 
 from signet import Device, InputError, SignetError, bench, presets
@@ -104,6 +105,17 @@ def test_custom_build_is_asked_only_what_it_has(few_messages, lacking, sent):
     assert {name: each["limit"] for name, each in figures.items()} == {sent.name.lower(): None}
     assert report.ok and report.text().endswith("has no limits.")
     assert "  limit" not in report.text() and "loaded" not in report.text()
+
+
+def test_build_with_both_schemes_reports_each(few_messages):
+    with Device.open(preset=builds.MIXED) as device:
+        report = bench.run(device)
+    figures = report.json()
+    assert list(figures["algorithms"]) == list(figures["clients"])
+    assert [len(each) for each in figures["algorithms"].values()] == [3, 3, 3, 1, 1]
+    assert "Cycles of ML-DSA-44 / ML-DSA-65 / ML-DSA-87," in report.text()
+    assert "Cycles of Falcon-512 / Falcon-1024," in report.text()
+    assert report.clients[ML_DSA[0]].signature_bytes == 2420
 
 
 @pytest.mark.key_cache

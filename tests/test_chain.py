@@ -352,6 +352,11 @@ def test_limits(verify):
         verify([], [LEAF])
     with pytest.raises(InputError, match="over 64 KiB"):
         issue("large", LEAF.key, ROOT, [extension("1.2.3", bytes(2**16), False)]).read()
+    small = issue("small", key("Ed25519"))
+    for one in (small.pem, small.der):
+        assert certificates.decode(one * 1000) == [small.read()]
+        with pytest.raises(InputError, match="over 1,000 keys or certificates"):
+            certificates.decode(one * 1001)
     padded = LEAF.pem.ljust(certificates.MAX_FILE_BYTES)
     assert certificates.decode(padded) == [LEAF.read()]
     with pytest.raises(InputError, match="over 1 MiB"):

@@ -17,6 +17,8 @@ PUBLIC_KEY = "PUBLIC KEY"
 ENCRYPTED_KEY = "ENCRYPTED PRIVATE KEY"
 CERTIFICATE = "CERTIFICATE"
 
+MAX_ITEMS = 1000
+
 _INTEGER, _BITS, _OCTETS, _OID, _SEQUENCE = 0x02, 0x03, 0x04, 0x06, 0x30
 
 # DER has no label, but the types of the first fields tell the usual objects apart.
@@ -91,7 +93,7 @@ def unpack(data: bytes) -> list[Item]:
         return _pem_items(text)
     if is_der(data):
         with parsing():
-            return [Item(_der_kind(der), der) for der in split(data)]
+            return _limited(Item(_der_kind(der), der) for der in split(data))
     if not data or text.isspace():
         raise InputError("the file is empty")
     raise InputError("the file is neither PEM (it has no -----BEGIN line) nor DER")
@@ -131,13 +133,22 @@ def parsing() -> Iterator[None]:
         raise InputError("the file is cut off or damaged: its ASN.1 does not parse") from error
 
 
+def _limited(items: Iterator[Item]) -> list[Item]:
+    taken = list(islice(items, MAX_ITEMS + 1))
+    if len(taken) > MAX_ITEMS:
+        raise InputError(f"the file holds over {MAX_ITEMS:,} keys or certificates, the limit")
+    return taken
+
+
 def _pem_items(text: bytes) -> list[Item]:
     # Indented, quoted and run-together boundaries get a line of their own.
     text = _BOUNDARY.sub(rb"\n\g<0>\n", text)
     if text.count(b"-----BEGIN") > text.count(b"-----END"):
         raise InputError("the file is cut off: a PEM block has no -----END line")
     try:
-        return [Item(label, der) for label, _, der in pem.unarmor(text, multiple=True)]
+        return _limited(Item(label, der) for label, _, der in pem.unarmor(text, multiple=True))
+    except InputError:
+        raise
     except ValueError as error:
         raise InputError("the file is cut off or damaged: its PEM does not decode") from error
 
