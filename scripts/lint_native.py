@@ -12,11 +12,12 @@ from pathlib import Path
 import builds
 import peripheral
 
-from signet import presets, sources
+from signet import cache, presets, sources
 from signet.errors import SignetError
 from signet.results.measurements import WITH_FALCON
 from signet.sim import build
 from signet.sim.build import Variant
+from signet.soc import design, simulator
 from signet.toolchain import VERILATOR
 
 CPP_WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
@@ -58,6 +59,16 @@ def lint_peripheral(work: Path) -> None:
     VERILATOR.run("c++", [*options, sources.DRIVER / "sim" / "signet_model.cpp"], work)
 
 
+def lint_soc(work: Path) -> None:
+    """The board with all of its RTL, and its harness. The firmware's warnings stop its build."""
+    rtl = simulator.CONFIGURATION | design.rtl(design.engine())
+    cache.write_files(work, rtl)
+    options = [*simulator.verilator_options(Variant()), "-Wall", "--Mdir", "model", *rtl]
+    VERILATOR.run(build.VERILATOR_PROGRAM, options, work)
+    options = [*build.compiler_options(Variant()), *CPP_WARNINGS, f"-I{build.HARNESS}"]
+    VERILATOR.run("c++", [*options, "-fsyntax-only", simulator.HARNESS], work)
+
+
 def main() -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(
@@ -79,6 +90,9 @@ def main() -> None:
     print("Linting the bus wrappers and the driver", flush=True)
     with tempfile.TemporaryDirectory() as work:
         lint_peripheral(Path(work))
+    print("Linting the SoC", flush=True)
+    with tempfile.TemporaryDirectory() as work:
+        lint_soc(Path(work))
     print("No warnings from Verilator or the C++ compiler")
 
 

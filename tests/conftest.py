@@ -42,6 +42,7 @@ def pytest_configure(config):
         "falcon(odd=False): runs on both Falcon presets, or also as odd_builds does",
         "key_cache: runs on compact with KeyCache, and with --builds all on every preset with it",
         "odd_builds: runs on builds.ODD, unless --builds is compact",
+        "extended: is left out if --builds is compact",
         "needs(*ops): is left out on a build that lacks one of these operations",
     ):
         config.addinivalue_line("markers", marker)
@@ -76,7 +77,8 @@ def pytest_collection_modifyitems(config, items):
 
 def applies(config, item):
     """Whether the test's build has the `op` and `alg` that it takes, and whatever it needs."""
-    if item.get_closest_marker("odd_builds") and config.getoption("--builds") == "compact":
+    beyond = item.get_closest_marker("odd_builds") or item.get_closest_marker("extended")
+    if beyond and config.getoption("--builds") == "compact":
         return False
     given = item.callspec.params if hasattr(item, "callspec") else {}
     if "build" not in given:

@@ -11,7 +11,7 @@ from typing import Self
 
 from signet import algorithms, capabilities, presets, protocol
 from signet.algorithms import SEED_BYTES, Algorithm, MlDsa
-from signet.errors import BadKeyError, EngineError, InputError, NoKeyError, SignetError
+from signet.errors import BadKeyError, EngineError, NoKeyError, SignetError
 from signet.loaded import LoadedKey, Signer, Verifier
 from signet.ports import Command, Op, Status
 from signet.presets import Preset
@@ -37,28 +37,36 @@ class Device:
         preset: str | Preset | None = None,
         trace: str | os.PathLike[str] | None = None,
         params: Mapping[str, int] | None = None,
-    ) -> Self:
-        """Open a device.
+    ) -> "Device":
+        """Open `sim`, `soc` or a serial port. `@BAUD` after the last two gives the baud rate.
 
         `params` changes parameters of the preset.
         `trace` names a waveform to write: FST if it ends in .fst, else VCD.
         """
+        waveform = None if trace is None else Path(trace)
         if device != "sim":
-            raise InputError(f"unknown device {device!r}: the only device is 'sim'")
+            from signet.soc.device import connect  # It builds on this module.
+
+            return connect(device, preset, waveform, params)
         build = presets.lookup(preset).with_parameters(params or {})
-        return cls(Simulator(build, trace=None if trace is None else Path(trace)), build)
+        return cls(Simulator(build, trace=waveform), build)
 
     def close(self) -> None:
         """Wipe any loaded key, and release the engine."""
         with self._lock, closing(self._transport):
             if self._loaded_key is not None:
-                self.zeroize()
+                self._wipe_engine()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    @property
+    def place(self) -> str:
+        """Where the engine runs, in words."""
+        return "its SystemVerilog simulated cycle by cycle"
 
     @property
     def cycles(self) -> int:
@@ -176,6 +184,9 @@ class Device:
 
     def zeroize(self) -> None:
         """Wipe the engine, with any loaded key."""
+        self._wipe_engine()
+
+    def _wipe_engine(self) -> None:
         with self._lock:
             self._loaded_key = None
             self._transport.zeroize()
@@ -194,7 +205,7 @@ class Device:
     def _unload(self, key: LoadedKey) -> None:
         with self._lock:
             if key.loaded:
-                self.zeroize()
+                self._wipe_engine()
 
     def _sign(
         self, alg: str | Algorithm, sk: bytes, rnd: bytes | None, message: MessageSegment

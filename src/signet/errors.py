@@ -31,6 +31,10 @@ class SimulationError(SignetError):
     """The simulated engine hung, failed an assertion or broke its port protocol."""
 
 
+class LinkError(SignetError):
+    """A serial port failed, or the SoC on it did not answer or refused a request."""
+
+
 class EngineError(SignetError):
     """The engine ended a command with an error code."""
 

@@ -5,11 +5,11 @@ from pathlib import Path
 TOP = "signet_engine"
 
 _PACKAGE = Path(__file__).resolve().parent
-_ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent.parent
+ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent.parent
 
-RTL = _ROOT / "rtl"
-DRIVER = _ROOT / "driver"
-LICENSE = _ROOT / "LICENSE"
+RTL = ROOT / "rtl"
+DRIVER = ROOT / "driver"
+LICENSE = ROOT / "LICENSE"
 FILE_LIST = "signet.f"
 BUS_FILE_LIST = "signet_bus.f"
 

@@ -42,12 +42,16 @@ def add_vectors(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> bool:
     from signet import bench  # Slow to import.
+    from signet.soc import bench as soc_bench
+    from signet.soc.device import SocDevice
 
     if args.timeline is not None:
         return _draw(args)
     if args.force or any(each.dest in ("alg", "operation") for each in vars(args).get("given", ())):
         raise InputError("--operation, --alg and --force need --timeline")
     with operation.open_device(args) as device:
+        if isinstance(device, SocDevice):
+            return report.show(soc_bench.run(device, args.vectors), as_json=args.json)
         return report.show(bench.run(device, args.vectors), as_json=args.json)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from signet import containers, files, samples
 from signet.certificates import Certificate
 from signet.chain import Chain
-from signet.cli import demo_text
+from signet.cli import demo_text, operation
 from signet.device import Device
 from signet.errors import InputError
 from signet.presets import Preset
@@ -35,7 +35,7 @@ def run(args: Namespace, build: Preset) -> bool:
             outputs.add_folder(args.keep)
             for name, content in contents.items():
                 outputs.add_file(name, paths[name]).write(content)
-        with Device.open(args.device, build) as device:
+        with operation.open_build(args, build) as device:
             as_expected = _perform(device, sample)
     if as_expected:
         _explain(args, *(shlex.quote(demo_text.operand(path)) for path in paths.values()))

@@ -14,7 +14,7 @@ _BOLD, _GREEN, _RED = "1", "32", "31"
 
 def show_title(alg: Algorithm, device: Device) -> None:
     print(_styled(f"Signet: {alg} in hardware", _BOLD))
-    print(f"  Engine  {device.preset.name}, its SystemVerilog simulated cycle by cycle")
+    print(f"  Engine  {device.preset.name}, {device.place}")
 
 
 def show_step(step: str, device: Device, outcome: str) -> None:

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TypeVar, cast
+from typing import TYPE_CHECKING, BinaryIO, TypeVar, cast
 
 from tqdm import tqdm
 
@@ -18,6 +18,9 @@ from signet.loaded import LoadedKey
 from signet.ports import Mode
 from signet.presets import Preset
 from signet.protocol import Readable
+
+if TYPE_CHECKING:
+    from signet.soc.device import KeptKey, SocDevice
 
 _Key = TypeVar("_Key", keys.PrivateKey, keys.PublicKey)
 
@@ -47,7 +50,32 @@ def add_trace(args: Namespace, outputs: files.Outputs) -> Path | None:
 def open_device(
     args: Namespace, trace: Path | None = None, algorithms: Collection[Algorithm] = ()
 ) -> Device:
-    return Device.open(args.device, preset=options.build(args, algorithms=algorithms), trace=trace)
+    return open_build(args, options.build(args, algorithms=algorithms), trace)
+
+
+def open_build(args: Namespace, build: Preset, trace: Path | None = None) -> Device:
+    """A board has its own build, which only --preset and --param can contradict."""
+    if args.device == "sim":
+        return Device.open(preset=build, trace=trace)
+    return Device.open(args.device, args.preset, trace, options.parameters(args))
+
+
+def open_port(args: Namespace) -> "SocDevice":
+    """Open a device that outlives this command."""
+    from signet.soc import device  # Slow to import.
+
+    if device.address(args.device)[0] in ("sim", device.SIMULATED):
+        raise InputError(
+            "a kept key needs a --device that is a serial port: 'signet soc serve' simulates one"
+        )
+    trace = getattr(args, "trace", None)
+    return device.connect(args.device, args.preset, trace, options.parameters(args))
+
+
+def kept_key(device: "SocDevice") -> "KeptKey":
+    if device.kept_key is None:
+        raise InputError("the device keeps no key: 'signet soc keep' gives it one")
+    return device.kept_key
 
 
 def build_for(args: Namespace, messages: int, algorithm: Algorithm | None = None) -> Preset:
@@ -86,10 +114,10 @@ def with_progress(stream: BinaryIO, verb: str) -> Iterator[Readable]:
         yield cast(Readable, counted)
 
 
-def scheme(args: Namespace, key: keys.PrivateKey | keys.PublicKey) -> str:
+def scheme(args: Namespace, algorithm: Algorithm) -> str:
     if args.mu is not None:
-        return f"{key.algorithm} with external mu"
-    return str(Scheme(key.algorithm, args.prehash))
+        return f"{algorithm} with external mu"
+    return str(Scheme(algorithm, args.prehash))
 
 
 def attempts(device: Device) -> str:

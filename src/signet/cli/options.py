@@ -43,17 +43,30 @@ def build(
 ) -> presets.Preset:
     """Return the build that --preset and --param describe. `defaults` come between the two.
 
-    Without --preset, it has the `algorithms` that the command needs.
+    Without --preset, it has the `algorithms` that the command needs. The SoC's engine is the
+    same for every command.
     """
-    values: dict[str, int] = {}
-    for name, value in args.params:
-        if values.setdefault(name, value) != value:
-            raise InputError(f"--param gives {name} two values, {values[name]} and {value}")
-    values = {**(defaults or {}), **values}
+    if getattr(args, "device", "sim") != "sim":
+        return soc_engine(args)
+    values = {**(defaults or {}), **parameters(args)}
     chosen = presets.lookup(args.preset).with_parameters(values)
     if args.preset is None and not chosen.has(algorithms):
         return presets.default_for(algorithms).with_parameters(values)
     return chosen
+
+
+def soc_engine(args: Namespace) -> presets.Preset:
+    from signet.soc import design  # Slow to import.
+
+    return design.engine(args.preset, parameters(args))
+
+
+def parameters(args: Namespace) -> dict[str, int]:
+    values: dict[str, int] = {}
+    for name, value in args.params:
+        if values.setdefault(name, value) != value:
+            raise InputError(f"--param gives {name} two values, {values[name]} and {value}")
+    return values
 
 
 def build_and_algorithm(args: Namespace) -> tuple[presets.Preset, algorithms.Algorithm]:
@@ -73,7 +86,8 @@ def add_device(parser: ArgumentParser) -> None:
         "--device",
         default="sim",
         metavar="NAME",
-        help="where the engine runs (default: sim, the RTL in Verilator)",
+        help="where the engine runs: sim, the RTL in Verilator (default); soc, the whole SoC in "
+        "Verilator; or a serial port. The last two may end in @BAUD.",
     )
 
 

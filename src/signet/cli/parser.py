@@ -12,6 +12,7 @@ from signet.cli import (
     pubkey,
     results,
     sign,
+    soc,
     synth,
     verify,
     verify_cert,
@@ -19,7 +20,10 @@ from signet.cli import (
 from signet.errors import InputError
 
 # Each has a docstring, `configure(parser)`, and `run(args)`, which says whether all was well.
-_COMMANDS = (demo, keygen, pubkey, sign, verify, verify_cert, kat, bench, synth, results, export)
+_COMMANDS = (
+    *(demo, keygen, pubkey, sign, verify, verify_cert),
+    *(kat, bench, synth, results, export, soc),
+)
 
 
 class _StoreOnce(argparse.Action):

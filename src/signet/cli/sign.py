@@ -1,18 +1,27 @@
 """Sign files."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 from signet import files, keys
-from signet.algorithms import RND_BYTES
+from signet.algorithms import RND_BYTES, Algorithm
 from signet.cli import messages, operation, options
 from signet.device import Device
+from signet.errors import InputError
 from signet.loaded import Signer
 from signet.presets import Preset
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--key", required=True, metavar="FILE", help="the private key")
+    key = parser.add_mutually_exclusive_group(required=True)
+    key.add_argument("--key", metavar="FILE", help="the private key")
+    key.add_argument(
+        "--kept-key", action="store_true", help="use the key of 'signet soc keep' on --device"
+    )
     options.add_key_algorithm(parser)
     parser.add_argument(
         "--out", metavar="FILE", help="the signature to write (default: FILE.sig for each FILE)"
@@ -28,27 +37,23 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> bool:
     batch = messages.items(args, "--out", args.out)
-    build = operation.build_for(args, len(batch))
     inputs = {"--key": args.key} | {item.message_role: item.message for item in batch}
-    lines = []
+    lines: list[str] = []
     with files.Outputs(inputs, force=args.force) as outputs:
         messages.check_readable(batch)
         signatures = [outputs.add(i.signature_role, i.signature, binary=True) for i in batch]
         trace = operation.add_trace(args, outputs)
-        key = _checked_key(args, build)
-        expansion = ["key expanded from its seed"] if key.expanded is None else []
-        with Device.open(args.device, build, trace) as device:
-            signer = None
-            if len(batch) > 1 and build.loads_keys:
-                signer = device.load_private_key(key.algorithm, key.raw)
-                lines.append(operation.describe_load(signer, build, *expansion))
-                expansion = []
+        signing = (
+            _with_kept_key(args) if args.kept_key else _with_key(args, len(batch), trace, lines)
+        )
+        with signing as how:
             for item, signature in zip(batch, signatures, strict=True):
-                signature.write(_sign(args, item, device, key, signer))
-                details = ", ".join([operation.attempts(device), *expansion])
+                signature.write(_sign(args, item, how))
+                details = ", ".join([operation.attempts(how.device), *how.notes])
+                scheme = operation.scheme(args, how.algorithm)
                 lines.append(
-                    f"signed: {operation.scheme(args, key)}, {device.cycles:,} cycles ({details}); "
-                    f"signature in {files.output_label(item.signature)}"
+                    f"signed: {scheme}, {how.device.cycles:,} cycles "
+                    f"({details}); signature in {files.output_label(item.signature)}"
                 )
 
     # Only now do the files exist.
@@ -56,17 +61,47 @@ def run(args: Namespace) -> bool:
     return True
 
 
-def _sign(
-    args: Namespace,
-    item: messages.Item,
-    device: Device,
-    key: keys.PrivateKey,
-    signer: Signer | None,
-) -> bytes:
+class _Signing(NamedTuple):
+    device: Device
+    algorithm: Algorithm
+    key: Signer | bytes  # in the device, or sent with each message
+    notes: list[str]
+
+
+@contextmanager
+def _with_key(
+    args: Namespace, count: int, trace: Path | None, lines: list[str]
+) -> Iterator[_Signing]:
+    build = operation.build_for(args, count)
+    key = _checked_key(args, build)
+    expansion = ["key expanded from its seed"] if key.expanded is None else []
+    with operation.open_build(args, build, trace) as device:
+        if count > 1 and device.preset.loads_keys:
+            signer = device.load_private_key(key.algorithm, key.raw)
+            lines.append(operation.describe_load(signer, device.preset, *expansion))
+            yield _Signing(device, key.algorithm, signer, [])
+        else:
+            yield _Signing(device, key.algorithm, key.raw, expansion)
+
+
+@contextmanager
+def _with_kept_key(args: Namespace) -> Iterator[_Signing]:
+    with operation.open_port(args) as device:
+        key = operation.kept_key(device)
+        if args.alg not in (None, key.algorithm):
+            raise InputError(f"the device keeps {key.algorithm.with_article} key, not {args.alg}")
+        yield _Signing(device, key.algorithm, key, ["kept key"])
+
+
+def _sign(args: Namespace, item: messages.Item, how: _Signing) -> bytes:
     rnd = bytes(RND_BYTES) if args.deterministic else None
+    device, algorithm, key, _ = how
     if item.message is None:
-        return device.sign_mu(key.algorithm, key.raw, args.mu, rnd)
-    sign = partial(device.sign, key.algorithm, key.raw) if signer is None else signer.sign
+        sign_mu = (
+            key.sign_mu if isinstance(key, Signer) else partial(device.sign_mu, algorithm, key)
+        )
+        return sign_mu(args.mu, rnd)
+    sign = key.sign if isinstance(key, Signer) else partial(device.sign, algorithm, key)
     with messages.reading(item.message, "signing") as message:
         return sign(message, args.context or b"", rnd, args.prehash)
 
@@ -75,6 +110,6 @@ def _checked_key(args: Namespace, build: Preset) -> keys.PrivateKey:
     key = operation.read_key(keys.PrivateKey, args.key, args.alg)
     if key.can_be_inconsistent:
         # A device of its own keeps the check out of the trace.
-        with Device.open(args.device, build) as device, operation.blaming(args.key):
+        with operation.open_build(args, build) as device, operation.blaming(args.key):
             key.check(device)
     return key

@@ -20,12 +20,20 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--modules", action="store_true", help="add the area by module, which takes a second run"
     )
+    parser.add_argument(
+        "--soc", action="store_true", help="synthesize the whole SoC around the engine"
+    )
 
 
 def run(args: Namespace) -> bool:
     from signet import synth  # Slow to import.
+    from signet.soc import synth as soc_synth
     from signet.synth import ecp5
 
+    if args.soc:
+        if args.modules or args.target != "xc7":
+            raise InputError("--soc is for the Basys 3: leave out --modules and --target")
+        return report.show(soc_synth.run(options.soc_engine(args)), as_json=args.json)
     preset = options.build(args)
     if args.target == "xc7":
         return report.show(synth.run(preset, modules=args.modules), as_json=args.json)

@@ -45,15 +45,17 @@ def run(args: Namespace) -> bool:
         build = operation.build_for(args, len(batch), key.algorithm)
         size = key.algorithm.longest_signature_bytes
         signatures = [files.read_limited(item.signature, size) for item in batch]
-        with Device.open(args.device, build, trace) as device:
+        with operation.open_build(args, build, trace) as device:
             verifier = None
-            if len(batch) > 1 and build.loads_keys and isinstance(key.algorithm, MlDsa):
+            if len(batch) > 1 and device.preset.loads_keys and isinstance(key.algorithm, MlDsa):
                 verifier = device.load_public_key(key.algorithm, key.raw)
-                lines.append(operation.describe_load(verifier, build))
+                lines.append(operation.describe_load(verifier, device.preset))
             for item, signature in zip(batch, signatures, strict=True):
                 verdicts.append(_verify(args, item, signature, device, key, verifier))
                 details = _wrong_length(key.algorithm, signature)
-                details = details or f"{operation.scheme(args, key)}, {device.cycles:,} cycles"
+                details = (
+                    details or f"{operation.scheme(args, key.algorithm)}, {device.cycles:,} cycles"
+                )
                 if item.message is not None and len(batch) > 1:
                     details = f"{files.quote(item.message)}: {details}"
                 lines.append(f"{'valid' if verdicts[-1] else 'invalid'}: {details}")

@@ -1,7 +1,9 @@
 """The C interface of harness.cpp."""
 
 import ctypes
+import os
 import weakref
+from collections.abc import Mapping
 from ctypes import (
     POINTER,
     Structure,
@@ -19,7 +21,7 @@ from ctypes import (
 from enum import IntEnum
 from pathlib import Path
 
-from signet.errors import SignetError, SimulationError, ToolError
+from signet.errors import InputError, SignetError, SimulationError, ToolError
 from signet.ports import UNITS
 
 # The bits of a sample, from bit 0: activity_o, a beat on each stream, and a step of attempts_o.
@@ -95,14 +97,14 @@ _CALLS: dict[str, tuple[type, ...]] = {
 class Harness:
     """One simulation. Ctrl-C falls between calls, never inside one, so its state stays whole."""
 
-    def __init__(self, library: Path) -> None:
+    def __init__(self, library: Path, calls: Mapping[str, tuple[type, ...]] = _CALLS) -> None:
         try:
             self._library = ctypes.CDLL(str(library))
         except OSError as error:
             raise ToolError(f"cannot load the simulator (delete its folder): {error}") from error
         self._calls = {
             name: self._function(name, c_int64, c_void_p, *arguments)
-            for name, arguments in _CALLS.items()
+            for name, arguments in calls.items()
         }
         self._fault = self._function("fault", c_char_p, c_void_p)
         self._handle = self._function("new", c_void_p)()
@@ -118,6 +120,18 @@ class Harness:
             fault = self._fault(self._handle).decode(errors="replace")
             raise SimulationError(f"simulation failed: {fault}")
         return result
+
+    def record(self, path: Path) -> None:
+        # A waveform shows the private key, so it gets a private key's permissions.
+        try:
+            os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from error
+        self.call("record", os.fsencode(path))
+
+    def stop_recording(self) -> None:
+        if error := self.call("stop_recording"):
+            raise InputError(f"cannot write the waveform: {os.strerror(error)}")
 
     def close(self) -> None:
         self._delete()

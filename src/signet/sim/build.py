@@ -16,7 +16,7 @@ from signet.toolchain import VERILATOR
 
 HARNESS = Path(__file__).parent
 
-_LIBRARY = "engine.so"
+LIBRARY = "engine.so"
 # The `verilator` script that wraps it fails in a folder with a space in its path.
 VERILATOR_PROGRAM = "verilator_bin"
 # Another version of Verilator may warn of more, so warnings count only in `make lint`.
@@ -39,6 +39,10 @@ class _Unit(NamedTuple):
     shared: bool = False  # the same for every RTL, so it is compiled once
 
 
+def waveform_format(path: Path) -> Literal["vcd", "fst"]:
+    return "fst" if path.suffix == ".fst" else "vcd"
+
+
 def library(preset: Preset, variant: Variant) -> Path:
     """Return the simulator of a preset, building it if the cache lacks it."""
     rtl = sources.read()
@@ -53,13 +57,17 @@ def library(preset: Preset, variant: Variant) -> Path:
         platform.machine(),
     )
     fill = partial(_build, preset, variant, rtl, harness)
-    return cache.entry(f"simulators/{preset.name}-{key}", fill) / _LIBRARY
+    return cache.entry(f"simulators/{preset.name}-{key}", fill) / LIBRARY
 
 
 def verilator_options(preset: Preset, variant: Variant) -> list[str]:
-    options = ["--cc", "--prefix", "Vengine", "--top-module", sources.TOP, "--timescale", "1ns/1ns"]
+    parameters = [f"-G{name}={value}" for name, value in preset.parameters.items()]
+    return [*model_options(sources.TOP, variant), *parameters]
+
+
+def model_options(top: str, variant: Variant) -> list[str]:
+    options = ["--cc", "--prefix", "Vengine", "--top-module", top, "--timescale", "1ns/1ns"]
     options += ["-O3", "--x-initial", "unique"]
-    options += [f"-G{name}={value}" for name, value in preset.parameters.items()]
     if variant.strict:
         options += ["--assert", "--x-assign", "unique", "-DSIGNET_STRICT_RAM"]
     else:
@@ -95,14 +103,25 @@ def _build(
 ) -> None:
     elaboration.check(preset)
     cache.announce(f"compiling the {preset.name} engine with Verilator (once)")
+    compile_library(verilator_options(preset, variant), variant, rtl, harness, folder)
+
+
+def compile_library(
+    options: list[str],
+    variant: Variant,
+    rtl: Mapping[str, bytes],
+    harness: Mapping[str, bytes],
+    folder: Path,
+) -> None:
+    """Make LIBRARY in `folder`. The C++ files are harness.cpp and what it includes."""
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         # Building from copies keeps the library true to its key while the sources are edited.
         work = Path(scratch)
         cache.write_files(work, {**rtl, **harness})
-        arguments = [*verilator_options(preset, variant), *_LENIENT, "--Mdir", "model", *rtl]
+        arguments = [*options, *_LENIENT, "--Mdir", "model", *rtl]
         VERILATOR.run(VERILATOR_PROGRAM, arguments, work)
         objects = _compile(_units(work, variant), compiler_options(variant), work)
-        VERILATOR.run("c++", ["-o", folder / _LIBRARY, *objects, *_link_options(variant)], work)
+        VERILATOR.run("c++", ["-o", folder / LIBRARY, *objects, *_link_options(variant)], work)
 
 
 def _units(work: Path, variant: Variant) -> dict[str, _Unit]:

@@ -1,7 +1,6 @@
 """Drives the simulated engine's ports: plainly for a device, and roughly for tests."""
 
 import ctypes
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -59,7 +58,7 @@ class Simulator:
         """A `state_seed` other than 0 starts every register and memory at random."""
         variant = variant or Variant()
         if trace is not None:
-            variant = replace(variant, waveform="fst" if trace.suffix == ".fst" else "vcd")
+            variant = replace(variant, waveform=build.waveform_format(trace))
         self._harness = binding.Harness(build.library(preset, variant))
         self._harness.call("power_up", state_seed, watchdog)
         self._recording = False
@@ -142,18 +141,12 @@ class Simulator:
         self._stop_recording()
 
     def _record(self, path: Path) -> None:
-        # A waveform shows the private key, so it gets a private key's permissions.
-        try:
-            os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from error
-        self._harness.call("record", os.fsencode(path))
+        self._harness.record(path)
         self._recording = True
 
     def _stop_recording(self) -> None:
         self._recording = False
-        if error := self._harness.call("stop_recording"):
-            raise InputError(f"cannot write the waveform: {os.strerror(error)}")
+        self._harness.stop_recording()
 
     def _feed(self, packet: Iterator[Burst]) -> None:
         more_input = True

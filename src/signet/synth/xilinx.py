@@ -9,7 +9,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from signet import presets, sources
+from signet import presets
 from signet.errors import ToolError
 from signet.presets import Preset
 from signet.synth import hierarchy, yosys
@@ -18,14 +18,14 @@ from signet.synth.cells import FLOW, area
 LABELS = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "BRAM", "delay_ns": "Delay (ns)"}
 
 _COMMANDS = (
-    f"{FLOW} -top {sources.TOP}",
+    FLOW + " -top {top}",
     "tee -o cells.json stat -json",
     f"write_json {yosys.SCRATCH}/netlist.json",
     "design -reset",
     f"read_json {yosys.SCRATCH}/netlist.json",
     "# sta ignores carry chains unless the cell library is read again with its timing.",
     "read_verilog -overwrite -lib -specify +/xilinx/cells_sim.v",
-    f"hierarchy -top {sources.TOP}",
+    "hierarchy -top {top}",
     "tee -o timing.txt sta",
 )
 
@@ -111,13 +111,18 @@ class Report:
         return [key for key, limit in self.limits.items() if getattr(self, key) > limit]
 
 
-def run(preset: str | Preset | None = None, *, modules: bool = False) -> Report:
+def run(
+    preset: str | Preset | None = None, *, modules: bool = False, design: yosys.Design | None = None
+) -> Report:
     """Synthesize a build, or read the result for the same RTL from the cache.
 
-    `modules` adds the area of each module, which takes a second run.
+    `modules` adds the area of each module, which takes a second run. `design` takes the engine's
+    place.
     """
     preset = presets.lookup(preset)
-    folder = yosys.run(preset, "for Xilinx 7-series", _COMMANDS)
+    design = design or yosys.engine()
+    commands = [command.format(top=design.top) for command in _COMMANDS]
+    folder = yosys.run(preset, "for Xilinx 7-series", commands, design=design)
     cells = json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"]
     used = area(cells)
     delay_ns, path = _timing((folder / "timing.txt").read_text())

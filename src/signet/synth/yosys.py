@@ -1,8 +1,9 @@
 """Runs a Yosys script on the engine, once for each RTL, script and version of the tools."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from signet import cache, sources
 from signet.presets import Preset
@@ -11,6 +12,16 @@ from signet.toolchain import YOSYS
 LOG = "yosys.log"
 # Scripts put here what is too large to keep.
 SCRATCH = "work"
+
+
+class Design(NamedTuple):
+    top: str
+    rtl: Mapping[str, bytes]
+    data: Mapping[str, bytes]  # files that the RTL reads from the working directory
+
+
+def engine() -> Design:
+    return Design(sources.TOP, sources.read(), {})
 
 
 def version() -> str:
@@ -22,6 +33,7 @@ def run(
     purpose: str,
     commands: Sequence[str],
     *,
+    design: Design | None = None,
     hierarchy: bool = False,
     then: Callable[[Path], None] = lambda folder: None,
     identity: object = (),
@@ -30,9 +42,9 @@ def run(
 
     `identity` is whatever else the work of `then` depends on.
     """
-    rtl = sources.read()
+    top, rtl, data = design or engine()
     # With a limit, the errors that an illegal parameter causes could crowd out its $error.
-    read = ["read_slang --error-limit 0 --top", sources.TOP]
+    read = ["read_slang --error-limit 0 --top", top]
     read += ["--best-effort-hierarchy"] if hierarchy else []
     read += [f"-G {name}={value}" for name, value in preset.parameters.items()]
     read += [f"{SCRATCH}/{name}" for name in rtl]
@@ -41,12 +53,13 @@ def run(
     def fill(folder: Path) -> None:
         cache.announce(f"synthesizing {preset.name} {purpose}, which takes minutes (once)")
         cache.write_files(folder / SCRATCH, rtl)
+        cache.write_files(folder, data)
         (folder / "synth.ys").write_text(script)
         YOSYS.run("yosys", ["-l", LOG, "-s", "synth.ys"], folder)
         then(folder)
         shutil.rmtree(folder / SCRATCH)
 
-    key = cache.fingerprint(rtl, script, _full_version(), identity)
+    key = cache.fingerprint({**rtl, **data}, script, _full_version(), identity)
     return cache.entry(f"synthesis/{preset.name}-{key}", fill)
 
 

@@ -1,0 +1,175 @@
+// The firmware: a self-test, then the host's commands on the engine, and one key that stays here.
+#include <stdbool.h>
+
+#include "link.h"
+#include "memory.h"
+#include "self_test.h"
+#include "signet.h"
+#include "signet_io.h"
+#include "soc.h"
+
+enum { PROTOCOL_VERSION = 1, NO_KEY = 0xFF };
+enum { HELLO = 1, START, INPUT, OUTPUT, CANCEL, KEEP, START_KEPT, FORGET };
+
+static signet_t engine;
+static bool healthy;
+
+// The request that may carry on the running command.
+static struct {
+    uint8_t kind;  // 0 if no command is running
+    uint32_t sequence;
+} expected;
+
+static struct {
+    uint8_t bytes[SIGNET_MAX_PRIVATE_KEY_BYTES];
+    size_t length;  // 0 if there is none
+    signet_alg_t alg;
+} kept;
+
+static void forget(void) {
+    erase(&kept, sizeof kept);
+    SOC->leds &= ~(uint32_t)LED_KEY;
+}
+
+static size_t answer(link_reply *reply, link_answer what) {
+    reply->answer = (uint8_t)what;
+    return 0;
+}
+
+static void ask_for(link_reply *reply, uint8_t kind) {
+    expected.kind = kind;
+    expected.sequence = reply->sequence + 1;
+    reply->answer = kind == INPUT ? ANSWER_MORE_INPUT : ANSWER_MORE_OUTPUT;
+}
+
+// Ends a command whose output is the first `length` bytes of the reply.
+static size_t finish(link_reply *reply, signet_result_t result, size_t length) {
+    link_report(reply, &engine, result);
+    if (result == SIGNET_OK) return length;
+    erase(reply->data, length);
+    return 0;
+}
+
+static size_t give_output(link_reply *reply) {
+    size_t length = 0;
+    for (;;) {
+        size_t ready = 0;
+        signet_result_t result = signet_available(&engine, &ready);
+        if (result != SIGNET_OK) return finish(reply, result, length);
+        if (ready == 0) return finish(reply, signet_finish(&engine), length);
+        if (length == LINK_DATA_BYTES) {
+            ask_for(reply, OUTPUT);
+            return length;
+        }
+        if (ready > LINK_DATA_BYTES - length) ready = LINK_DATA_BYTES - length;
+        result = signet_read(&engine, reply->data + length, ready);
+        length += ready;
+        if (result != SIGNET_OK) return finish(reply, result, length);
+    }
+}
+
+static size_t take_input(const link_request *request, size_t length, link_reply *reply) {
+    signet_result_t result = signet_write(&engine, request->data, length);
+    if (result == SIGNET_OK && request->last) result = signet_end_input(&engine);
+    if (result != SIGNET_OK) return finish(reply, result, 0);
+    if (request->last) return give_output(reply);
+    ask_for(reply, INPUT);
+    return 0;
+}
+
+static size_t start(const link_request *request, size_t length, link_reply *reply) {
+    const bool with_kept = request->kind == START_KEPT;
+    // A wider field would spill into the COMMAND register's other bits.
+    if (request->op > 15 || request->alg > 15 || request->mode > 3) {
+        return answer(reply, ANSWER_BAD_REQUEST);
+    }
+    // Any other command could take the key for data, and give it away.
+    if (with_kept && request->op != SIGNET_OP_SIGN && request->op != SIGNET_OP_CHECK_KEY) {
+        return answer(reply, ANSWER_BAD_REQUEST);
+    }
+    if (with_kept && (kept.length == 0 || request->alg != kept.alg)) {
+        return finish(reply, SIGNET_ERR_NO_KEY, 0);
+    }
+    signet_result_t result = signet_start(
+        &engine, SIGNET_COMMAND_OF(request->op, request->alg, request->mode, request->context_len));
+    if (result == SIGNET_OK && with_kept) result = signet_write(&engine, kept.bytes, kept.length);
+    return result == SIGNET_OK ? take_input(request, length, reply) : finish(reply, result, 0);
+}
+
+// Keeps the key of a seed, or an expanded key that passes its check, and gives the public key.
+static size_t keep(const link_request *request, size_t length, link_reply *reply) {
+    const signet_alg_t alg = (signet_alg_t)request->alg;
+    const size_t key_length = signet_private_key_bytes(alg);
+    if (kept.length != 0) return answer(reply, ANSWER_KEY_EXISTS);
+    if (key_length == 0 || (length != SIGNET_SEED_BYTES && length != key_length)) {
+        return answer(reply, ANSWER_BAD_REQUEST);
+    }
+    signet_result_t result;
+    if (length == SIGNET_SEED_BYTES) {
+        result = signet_keygen(&engine, alg, reply->data, kept.bytes, request->data);
+    } else {
+        const signet_key_t key = {alg, SIGNET_KEY_BYTES, request->data, length};
+        result = signet_public_key(&engine, &key, reply->data);
+        memcpy(kept.bytes, request->data, length);
+    }
+    kept.length = key_length;
+    kept.alg = alg;
+    SOC->leds |= LED_KEY;
+    if (result != SIGNET_OK) forget();
+    return finish(reply, result, signet_public_key_bytes(alg));
+}
+
+static size_t hello(link_reply *reply) {
+    const struct {
+        uint16_t version, kept_alg;
+        uint32_t capabilities, build, limits;
+    } identity = {
+        PROTOCOL_VERSION,
+        kept.length ? (uint16_t)kept.alg : NO_KEY,
+        engine.capabilities,
+        signet_io_read(engine.base, SIGNET_REG_BUILD),
+        signet_io_read(engine.base, SIGNET_REG_LIMITS),
+    };
+    signet_zeroize(&engine);
+    memcpy(reply->data, &identity, sizeof identity);
+    reply->answer = ANSWER_DONE;
+    return sizeof identity;
+}
+
+static size_t handle(const link_request *request, size_t length, link_reply *reply) {
+    if (!healthy) return answer(reply, ANSWER_SELF_TEST_FAILED);
+    const bool running = expected.kind != 0;
+    const bool follows =
+        running && request->kind == expected.kind && request->sequence == expected.sequence;
+    expected.kind = 0;
+    if (running && !follows) signet_abort(&engine);
+    switch (request->kind) {
+        case HELLO:
+            return hello(reply);
+        case START:
+        case START_KEPT:
+            return start(request, length, reply);
+        case INPUT:
+            if (!follows) return answer(reply, ANSWER_OUT_OF_ORDER);
+            return take_input(request, length, reply);
+        case OUTPUT:
+            if (!follows) return answer(reply, ANSWER_OUT_OF_ORDER);
+            return give_output(reply);
+        case CANCEL:
+            return answer(reply, ANSWER_DONE);
+        case KEEP:
+            return keep(request, length, reply);
+        case FORGET:
+            forget();
+            return answer(reply, ANSWER_DONE);
+        default:
+            return answer(reply, ANSWER_BAD_REQUEST);
+    }
+}
+
+int main(void) {
+    SOC->leds = LED_WORKING;
+    healthy = signet_init(&engine, SOC_ENGINE_BASE) == SIGNET_OK && self_test(&engine);
+    SOC->leds = healthy ? LED_READY : LED_FAULT;
+    link_serve(handle);
+}

@@ -1,0 +1,22 @@
+// The SoC's memory map, as in rtl/soc/signet_soc_pkg.sv.
+#ifndef SOC_H
+#define SOC_H
+
+#include <stdint.h>
+
+#define SOC_CLOCK_HZ 100000000u
+
+typedef struct {
+    int32_t uart_data;  // read: a byte, or -1; write: waits for room
+    uint32_t uart_idle;
+    uint32_t cycles;
+    uint32_t tick;  // a write ends the timer's interrupt
+    uint32_t leds;
+} soc_registers;
+
+#define SOC ((volatile soc_registers *)0x80000000u)
+#define SOC_ENGINE_BASE 0xC0000000u
+
+enum { LED_READY = 1, LED_WORKING = 2, LED_KEY = 4, LED_FAULT = 8 };
+
+#endif

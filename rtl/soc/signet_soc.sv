@@ -1,0 +1,178 @@
+// A system around the engine: a VexRiscv CPU, 64 KiB of RAM and a UART, on one clock of 100 MHz.
+// docs/soc.md is its manual.
+module signet_soc
+  import signet_soc_pkg::*;
+#(
+    parameter Firmware = "",  // a file for $readmemh
+    // The engine's parameters. The defaults are `compact` with Falcon and the kernels.
+    parameter int Lanes = 2,
+    parameter int NttStages = 4,
+    parameter int MacMultipliers = 2,
+    parameter int MatrixCores = 1,
+    parameter int MaxDsps = 80,
+    parameter int Overlap = 1,
+    parameter int KeyGen = 1,
+    parameter int Sign = 1,
+    parameter int Verify = 1,
+    parameter int Round3 = 1,
+    parameter int Falcon = 1,
+    parameter int Kernels = 1,
+    parameter int KeyCache = 0,
+    parameter int MaxAttempts = 821
+) (
+    input  logic       clk_i,
+    input  logic       rst_ni,
+    input  logic [3:0] baud_i,  // a row of signet_soc_pkg::Baud
+    input  logic       rx_i,
+    output logic       tx_o,
+    output logic [3:0] leds_o
+);
+
+  logic fetch, fetch_ack, valid, tick, engine_irq;
+  logic [29:0] fetch_word;
+  access_t access;
+
+  logic to_ram, to_system, to_engine, ram_ack, system_ack, engine_ack;
+  logic [31:0] ram_data, system_data, engine_data;
+
+  assign to_ram = !access.word[29];
+  assign to_system = access.word[29:28] == 2'b10;
+  assign to_engine = access.word[29:28] == 2'b11;
+
+  /* verilator lint_off PINCONNECTEMPTY */
+  VexRiscv u_cpu (
+      .clk                   (clk_i),
+      .reset                 (!rst_ni),
+      .externalResetVector   (32'b0),
+      .timerInterrupt        (tick),
+      .softwareInterrupt     (1'b0),
+      .externalInterruptArray(32'(engine_irq)),
+      .iBusWishbone_CYC      (),
+      .iBusWishbone_STB      (fetch),
+      .iBusWishbone_ACK      (fetch_ack),
+      .iBusWishbone_WE       (),
+      .iBusWishbone_ADR      (fetch_word),
+      .iBusWishbone_DAT_MISO (ram_data),
+      .iBusWishbone_DAT_MOSI (),
+      .iBusWishbone_SEL      (),
+      .iBusWishbone_ERR      (1'b0),
+      .iBusWishbone_CTI      (),
+      .iBusWishbone_BTE      (),
+      .dBusWishbone_CYC      (),
+      .dBusWishbone_STB      (valid),
+      .dBusWishbone_ACK      (ram_ack || system_ack || engine_ack),
+      .dBusWishbone_WE       (access.write),
+      .dBusWishbone_ADR      (access.word),
+      .dBusWishbone_DAT_MISO (to_ram ? ram_data : to_system ? system_data : engine_data),
+      .dBusWishbone_DAT_MOSI (access.data),
+      .dBusWishbone_SEL      (access.strobes),
+      .dBusWishbone_ERR      (1'b0),
+      .dBusWishbone_CTI      (),
+      .dBusWishbone_BTE      ()
+  );
+
+  signet_main_memory #(
+      .Firmware(Firmware)
+  ) u_ram (
+      .clk_i,
+      .rst_ni,
+      .fetch_i     (fetch),
+      .fetch_word_i(fetch_word),
+      .fetch_ack_o (fetch_ack),
+      .valid_i     (valid && to_ram),
+      .access_i    (access),
+      .ack_o       (ram_ack),
+      .rdata_o     (ram_data)
+  );
+
+  signet_system u_system (
+      .clk_i,
+      .rst_ni,
+      .valid_i (valid && to_system),
+      .access_i(access),
+      .ack_o   (system_ack),
+      .rdata_o (system_data),
+      .tick_o  (tick),
+      .baud_i,
+      .rx_i,
+      .tx_o,
+      .leds_o
+  );
+
+  logic awvalid, awready, wvalid, wready, bvalid, arvalid, arready, rvalid;
+
+  signet_axil_bridge u_bridge (
+      .clk_i,
+      .rst_ni,
+      .valid_i  (valid && to_engine),
+      .write_i  (access.write),
+      .ack_o    (engine_ack),
+      .awvalid_o(awvalid),
+      .awready_i(awready),
+      .wvalid_o (wvalid),
+      .wready_i (wready),
+      .bvalid_i (bvalid),
+      .arvalid_o(arvalid),
+      .arready_i(arready),
+      .rvalid_i (rvalid)
+  );
+
+  signet_axi #(
+      .Lanes         (Lanes),
+      .NttStages     (NttStages),
+      .MacMultipliers(MacMultipliers),
+      .MatrixCores   (MatrixCores),
+      .MaxDsps       (MaxDsps),
+      .Overlap       (Overlap),
+      .KeyGen        (KeyGen),
+      .Sign          (Sign),
+      .Verify        (Verify),
+      .Round3        (Round3),
+      .Falcon        (Falcon),
+      .Kernels       (Kernels),
+      .KeyCache      (KeyCache),
+      .MaxAttempts   (MaxAttempts)
+  ) u_signet (
+      .clk_i,
+      .rst_ni,
+      .irq_o         (engine_irq),
+      .zeroize_i     (1'b0),
+      .activity_o    (),
+      .busy_o        (),
+      .s_axil_awvalid(awvalid),
+      .s_axil_awready(awready),
+      .s_axil_awaddr ({access.word[9:0], 2'b00}),
+      .s_axil_wvalid (wvalid),
+      .s_axil_wready (wready),
+      .s_axil_wdata  (access.data),
+      .s_axil_wstrb  (access.strobes),
+      .s_axil_bvalid (bvalid),
+      .s_axil_bready (1'b1),
+      .s_axil_bresp  (),
+      .s_axil_arvalid(arvalid),
+      .s_axil_arready(arready),
+      .s_axil_araddr ({access.word[9:0], 2'b00}),
+      .s_axil_rvalid (rvalid),
+      .s_axil_rready (1'b1),
+      .s_axil_rdata  (engine_data),
+      .s_axil_rresp  (),
+      .s_axis_tvalid (1'b0),
+      .s_axis_tready (),
+      .s_axis_tdata  ('0),
+      .s_axis_tkeep  ('0),
+      .s_axis_tlast  (1'b0),
+      .m_axis_tvalid (),
+      .m_axis_tready (1'b0),
+      .m_axis_tdata  (),
+      .m_axis_tkeep  (),
+      .m_axis_tlast  (),
+      .key_valid_i   (1'b0),
+      .key_ready_o   (),
+      .key_data_i    ('0),
+      .key_index_i   ('0),
+      .key_alg_i     ('0),
+      .key_lock_i    (1'b0)
+  );
+  /* verilator lint_on PINCONNECTEMPTY */
+
+endmodule

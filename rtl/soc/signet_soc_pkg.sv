@@ -1,0 +1,45 @@
+// The SoC's clock, baud rates and memory map. firmware/soc.h has the same map for C.
+package signet_soc_pkg;
+
+  localparam longint ClockHz = 100_000_000;
+
+  // By the value of the switches. Those beyond the table give the first rate.
+  localparam int BaudRates = 12;
+  localparam int Baud[BaudRates] = '{
+      3_000_000, 2_000_000, 1_000_000, 921_600, 460_800, 230_400,
+      115_200, 57_600, 38_400, 19_200, 9_600, 12_000_000
+  };
+
+  // A fraction of a bit.
+  localparam int PhaseBits = 24;
+  typedef logic [PhaseBits-1:0] phase_t;
+
+  function automatic phase_t phase_step(int baud);
+    return phase_t'(((longint'(baud) << PhaseBits) + ClockHz / 2) / ClockHz);
+  endfunction
+
+  // RAM is at 0. The CPU caches nothing from 0x8000_0000, where the system's registers are, and
+  // the engine's follow at 0xC000_0000.
+  localparam int RamWords = 16384;
+  localparam int RamAddrBits = $clog2(RamWords);
+
+  typedef enum logic [2:0] {
+    RegUartData,  // read: a byte, or -1; write: waits for room
+    RegUartIdle,  // 1 when nothing is being sent
+    RegCycles,  // since reset
+    RegTick,  // a write ends the timer's interrupt
+    RegLeds  // four bits
+  } register_e;
+
+  // The timer interrupts every 2^TickBits cycles.
+  localparam int TickBits = 15;
+
+  // One access of the CPU, held until it is acknowledged.
+  typedef struct packed {
+    logic        write;
+    logic [29:0] word;
+    logic [3:0]  strobes;
+    logic [31:0] data;
+  } access_t;
+
+endpackage

@@ -1,0 +1,123 @@
+"""Export the SoC for a Basys 3, simulate it on a serial port, or manage the key that it keeps."""
+
+import threading
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+from pathlib import Path
+
+from signet import algorithms, files, keys
+from signet.algorithms import SEED_BYTES
+from signet.cli import operation, options
+from signet.errors import InputError
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+    export, serve, keep, status, forget = parsers = [
+        actions.add_parser(each.__name__[1:], help=each.__doc__, description=each.__doc__)
+        for each in _ACTIONS
+    ]
+    for each, action in zip(parsers, _ACTIONS, strict=True):
+        each.set_defaults(action=action)
+    for each in (export, serve):
+        options.add_preset(each)
+    for each in (keep, status, forget):
+        each.add_argument("--device", required=True, metavar="PORT", help="PORT or PORT@BAUD")
+        each.set_defaults(preset=None, params=[])
+
+    export.add_argument("--out", required=True, metavar="DIR", help="the folder to write")
+    options.add_force(export)
+    serve.add_argument("--baud", default="3000000", help="the rate (default: %(default)s)")
+    source = keep.add_mutually_exclusive_group()
+    source.add_argument("--key", metavar="FILE", help="the private key (default: a fresh one)")
+    source.add_argument(
+        "--seed", type=options.hex_of_length(SEED_BYTES), metavar="HEX", help="or its seed"
+    )
+    keep.add_argument(
+        "--alg",
+        metavar="NAME",
+        help=f"the key's algorithm (default: the file's, or {options.DEFAULT_ALGORITHM})",
+    )
+    for each in (keep, status):
+        each.add_argument("--pub", metavar="FILE", help="write the key's public key")
+        options.add_format(each)
+        options.add_force(each)
+
+
+def run(args: Namespace) -> bool:
+    args.action(args)
+    return True
+
+
+def _export(args: Namespace) -> None:
+    """Write the RTL, the firmware, the pin constraints and Vivado's scripts."""
+    from signet.soc import board_files, design
+
+    build = options.soc_engine(args)
+    contents = board_files.collect(build)
+    with files.Outputs(design.originals(), force=args.force) as outputs:
+        outputs.add_folder(args.out)
+        for name, content in contents.items():
+            path = Path(args.out, name)
+            outputs.add_folder(str(path.parent))
+            outputs.add_file(files.quote(path), str(path)).write(content)
+    print(f"Wrote {len(contents)} files of the SoC around {build.name} to {files.quote(args.out)}")
+    print("There, run: vivado -mode batch -source build.tcl")
+
+
+def _serve(args: Namespace) -> None:
+    """Simulate a board behind a pseudo-terminal, until Ctrl-C."""
+    from signet.soc import design
+    from signet.soc.simulator import Board
+    from signet.soc.terminal import Terminal
+
+    baud = design.baud_rate(args.baud)
+    with Board(options.soc_engine(args), baud=baud) as board, closing(Terminal(board)) as terminal:
+        print(f"The simulated SoC is --device {terminal.path}", flush=True)
+        terminal.serve(threading.Event())
+
+
+def _keep(args: Namespace) -> None:
+    """Make or load a private key that stays on the device, for 'signet sign --kept-key'."""
+    alg, secret = args.alg and algorithms.with_private_keys(args.alg), args.seed
+    key = None if args.key is None else operation.read_key(keys.PrivateKey, args.key, alg)
+    alg = key.algorithm if key else alg or algorithms.lookup(options.DEFAULT_ALGORITHM)
+    encoding = keys.choose_format(alg, args.format)
+    with files.Outputs({"--key": args.key}, force=args.force) as outputs:
+        pub = args.pub is not None and outputs.add("--pub", args.pub, binary=encoding != "pem")
+        with operation.open_port(args) as device:
+            if device.kept_key is not None:
+                raise InputError("the device already keeps a key: 'signet soc forget' erases it")
+            if key is not None:
+                with operation.blaming(args.key):
+                    key.check(device)
+                secret = key.raw
+            raw, _ = device.keep_key(alg, secret)
+        if pub:
+            pub.write(keys.PublicKey(alg, raw).encode(encoding))
+    written = f"; public key in {files.output_label(args.pub)}" if pub else ""
+    print(f"kept: {alg}, {device.cycles:,} cycles{written}", file=outputs.report)
+
+
+def _status(args: Namespace) -> None:
+    """Say what the device has, and which key it keeps."""
+    with files.Outputs({}, force=args.force) as outputs, operation.open_port(args) as device:
+        kept = device.kept_key
+        if args.pub is not None:
+            alg = operation.kept_key(device).algorithm
+            encoding = keys.choose_format(alg, args.format)
+            pub = outputs.add("--pub", args.pub, binary=encoding != "pem")
+            pub.write(keys.PublicKey(alg, operation.kept_key(device).public_key()).encode(encoding))
+    print(f"self-test: passed\nengine: {device.preset.name}", file=outputs.report)
+    print(f"kept key: {kept.algorithm if kept else 'none'}", file=outputs.report)
+
+
+def _forget(args: Namespace) -> None:
+    """Erase the key that the device keeps."""
+    with operation.open_port(args) as device:
+        kept = device.kept_key
+        device.zeroize()
+    print(f"forgotten: {kept.algorithm}" if kept else "the device kept no key")
+
+
+_ACTIONS = (_export, _serve, _keep, _status, _forget)

@@ -1,0 +1,1 @@
+"""The RISC-V system around the engine: its design, its simulator and its serial protocol."""

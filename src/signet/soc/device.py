@@ -1,0 +1,141 @@
+"""The SoC as a device, simulated or on a serial port. It can also keep a private key."""
+
+import secrets
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from signet import algorithms, protocol
+from signet.algorithms import SEED_BYTES, Algorithm
+from signet.device import Device
+from signet.errors import EngineError, InputError, NoKeyError
+from signet.loaded import Signer
+from signet.ports import Command, Op, Status
+from signet.presets import Preset
+from signet.protocol import MessageSegment, Request
+from signet.soc import design
+from signet.soc.link import Line, Traffic
+from signet.soc.port import Port
+from signet.soc.simulator import Board
+from signet.soc.transport import KeyCommand, Kind, SerialTransport
+from signet.transport import Packet
+
+SIMULATED = "soc"
+
+
+def address(device: str) -> tuple[str, int]:
+    """Split `NAME@BAUD`."""
+    name, at, rate = device.rpartition("@")
+    return (name, design.baud_rate(rate)) if at else (device, design.DEFAULT_BAUD)
+
+
+def connect(
+    device: str, preset: str | Preset | None, trace: Path | None, params: Mapping[str, int] | None
+) -> "SocDevice":
+    name, baud = address(device)
+    build = design.engine(preset, params)
+    if name == SIMULATED:
+        return SocDevice(Board(build, baud=baud, trace=trace))
+    if trace is not None:
+        raise InputError("a waveform needs a simulation: the device sim or soc")
+    opened = SocDevice(Port(name, baud))
+    if (preset is not None or params) and opened.preset != design.named(build.parameters):
+        opened.close()
+        raise InputError(f"{opened.line.name} has {opened.preset.name}, not {build.name}")
+    return opened
+
+
+class SocDevice(Device):
+    """Its `preset` is the build that the engine's own registers describe."""
+
+    def __init__(self, line: Line) -> None:
+        self.line = line
+        self._serial = SerialTransport(line)
+        with ExitStack() as on_failure:
+            on_failure.callback(line.close)
+            identity = self._serial.hello()
+            on_failure.pop_all()
+        super().__init__(self._serial, design.named(identity.parameters))
+        kept = [alg for alg in algorithms.ML_DSA_FAMILY if alg.code == identity.kept_alg]
+        self._kept_key = KeptKey(self, kept[0], 0) if kept else None
+
+    @property
+    def place(self) -> str:
+        return f"through the UART of {self.line.name}, at {self.line.baud:,} baud"
+
+    @property
+    def traffic(self) -> Traffic:
+        return self._serial.link.traffic
+
+    @property
+    def kept_key(self) -> "KeptKey | None":
+        """The key that stays on the device, which an earlier host may have left."""
+        return self._kept_key
+
+    def keep_key(self, alg: str | Algorithm, sk: bytes | None = None) -> tuple[bytes, "KeptKey"]:
+        """Keep an expanded private key, a seed's or a fresh one, and return its public key.
+
+        It stays in the SoC's RAM until `forget_key`, `zeroize` or a reset, and cannot be read.
+        """
+        alg = algorithms.with_private_keys(alg)
+        sk = secrets.token_bytes(SEED_BYTES) if sk is None else sk
+        make = protocol.keygen if len(sk) == SEED_BYTES else protocol.check_key
+        with self._lock:
+            pk = self._output(_for_kept_key(make(alg, sk), Kind.KEEP))
+            self._kept_key = KeptKey(self, alg, self.cycles)
+            return pk, self._kept_key
+
+    def forget_key(self) -> None:
+        with self._lock:
+            self._kept_key = None
+            self._serial.forget()
+
+    def zeroize(self) -> None:
+        """Wipe the engine, with any loaded key, and forget the kept key."""
+        with self._lock:
+            self.forget_key()
+            super().zeroize()
+
+    def _use_kept_key(self, key: "KeptKey", request: Request) -> bytes:
+        with self._lock:
+            # The firmware cannot tell one key from the next of the same algorithm.
+            if key.loaded:
+                try:
+                    return self._output(_for_kept_key(request, Kind.START_KEPT))
+                except EngineError as error:
+                    if error.status != Status.NO_KEY:
+                        raise
+                    self._kept_key = None
+        raise NoKeyError(
+            f"the device no longer keeps this {key.algorithm} key: it was forgotten, or the "
+            "device was reset"
+        )
+
+
+class KeptKey(Signer):
+    """A handle on the private key that a SoC keeps. It holds no copy of the key."""
+
+    _device: SocDevice
+
+    @property
+    def loaded(self) -> bool:
+        return self._device.kept_key is self
+
+    def unload(self) -> None:
+        with self._device._lock:
+            if self.loaded:
+                self._device.forget_key()
+
+    def public_key(self) -> bytes:
+        command = Command(Op.CHECK_KEY, self.algorithm.code)
+        return self._device._use_kept_key(self, Request(command, Packet(b"", [])))
+
+    def _sign(self, rnd: bytes | None, message: MessageSegment) -> bytes:
+        # Its packet is that of a signature with a loaded key: the firmware puts the key before it.
+        command, packet = protocol.sign_loaded(self.algorithm, rnd, message)
+        return self._device._use_kept_key(self, Request(replace(command, op=Op.SIGN), packet))
+
+
+def _for_kept_key(request: Request, kind: Kind) -> Request:
+    return Request(KeyCommand(**asdict(request.command), kind=kind), request.packet)

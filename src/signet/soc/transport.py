@@ -1,0 +1,120 @@
+"""Carries the engine's commands to the SoC's firmware (docs/soc.md)."""
+
+import struct
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import chain
+from typing import NamedTuple
+
+from signet.errors import LinkError, SignetError
+from signet.ports import Command, Op, Status
+from signet.soc.link import DATA_BYTES, Answer, Line, Link
+from signet.transport import Packet, Reply
+
+VERSION = 1
+
+_IDENTITY = struct.Struct("<HHIIHH")
+_NO_KEY = 0xFF
+# The CAPABILITY register, from bit 0.
+_SWITCHES = ("KeyGen", "Sign", "Verify", "Round3", "KeyCache", "Falcon", "Kernels")
+# The BUILD register, by fours of bits.
+_SIZES = ("Lanes", "NttStages", "MacMultipliers", "MatrixCores", "Overlap")
+
+
+class Kind(IntEnum):
+    HELLO = 1
+    START = 2
+    INPUT = 3
+    OUTPUT = 4
+    CANCEL = 5
+    KEEP = 6
+    START_KEPT = 7
+    FORGET = 8
+
+
+@dataclass(frozen=True)
+class KeyCommand(Command):
+    """A command that keeps a key on the device, or uses that key."""
+
+    kind: Kind = Kind.START_KEPT
+
+
+class Identity(NamedTuple):
+    parameters: dict[str, int]  # the engine's
+    kept_alg: int | None
+
+
+class SerialTransport:
+    def __init__(self, line: Line) -> None:
+        self.link = Link(line)
+        self._closed = False
+
+    def hello(self) -> Identity:
+        """End and wipe whatever an earlier host left in the engine."""
+        data = self._open_link().ask(Kind.HELLO).data
+        if len(data) != _IDENTITY.size or _IDENTITY.unpack(data)[0] != VERSION:
+            raise LinkError(f"{self.link.line.name} has firmware of another version of Signet")
+        _, kept_alg, switches, sizes, max_dsps, max_attempts = _IDENTITY.unpack(data)
+        parameters = {name: switches >> i & 1 for i, name in enumerate(_SWITCHES)}
+        parameters |= {name: sizes >> 4 * i & 15 for i, name in enumerate(_SIZES)}
+        parameters |= {"MaxDsps": max_dsps, "MaxAttempts": max_attempts}
+        return Identity(parameters, None if kept_alg == _NO_KEY else kept_alg)
+
+    def execute(self, command: Command, packet: Packet) -> Reply:
+        link = self._open_link()
+        kind = command.kind if isinstance(command, KeyCommand) else Kind.START
+        try:
+            for data, last in _pieces(packet):
+                response = link.ask(kind, data, command, last)
+                if response.answer != Answer.MORE_INPUT:
+                    break
+                kind = Kind.INPUT
+            output = [response.data]
+            while response.answer == Answer.MORE_OUTPUT:
+                response = link.ask(Kind.OUTPUT)
+                output.append(response.data)
+        except BaseException:
+            self._cancel()
+            raise
+        if command.op == Op.KEYGEN and not isinstance(command, KeyCommand):
+            self._cancel()  # The firmware holds its last reply, and this one is a private key.
+        status = Status(response.status)
+        whole = b"".join(output) if status == Status.OK else b""
+        return Reply(status, whole, response.cycles, response.attempts)
+
+    def forget(self) -> None:
+        self._open_link().ask(Kind.FORGET)
+
+    def wait_ready(self) -> int:
+        """The wipe is over before the next request can arrive, and the host never sees it."""
+        return 0
+
+    def zeroize(self) -> None:
+        self.hello()
+
+    def close(self) -> None:
+        self._closed = True
+        self.link.line.close()
+
+    def _open_link(self) -> Link:
+        if self._closed:
+            raise SignetError("the device is closed")
+        return self.link
+
+    def _cancel(self) -> None:
+        if self.link.answering:
+            with suppress(SignetError):
+                self.link.ask(Kind.CANCEL)
+
+
+def _pieces(packet: Packet) -> Iterator[tuple[bytes, bool]]:
+    """Cut a packet into the data of requests, and say of each whether it is the last."""
+    pending = bytearray()
+    for piece in chain([packet.head], packet.tail):
+        pending += piece
+        while len(pending) > DATA_BYTES:
+            yield bytes(pending[:DATA_BYTES]), False
+            del pending[:DATA_BYTES]
+    yield bytes(pending), True
