@@ -451,6 +451,21 @@ def test_no_other_command_gets_the_stored_seed(driver):
                 assert driver.finish() == Result.NO_KEY
 
 
+def test_stored_key_generation_that_is_cut_short_gives_only_public_bytes(driver, seed):
+    driver.model.store_key(SEED, ML_DSA_44.code, True)
+    word = REGS["COMMAND_STORED_KEY"] | REGS["COMMAND_STREAM_OUT"]
+    output, lengths = ctypes.create_string_buffer(8192), set()
+    for cycles in range(1000 + seed % 200, 5000, 200):
+        assert driver.start(word) == Result.OK
+        driver.model.await_irq(cycles)
+        driver.abort()
+        length = driver.model.receive(output, len(output))
+        assert PK.startswith(output.raw[:length])
+        lengths.add(length)
+    assert len(lengths) > 3
+    assert verify(driver) == Result.OK
+
+
 def test_no_register_depends_on_the_stored_seed(seed):
     def registers(stored_seed):
         driver = Driver(peripheral.library(), seed, stall_percent=0)

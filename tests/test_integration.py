@@ -1,6 +1,7 @@
 """The code in docs/integration.md and docs/driver.md works, and so do the exports and the cores."""
 
 import ctypes
+import os
 import random
 import re
 import runpy
@@ -18,6 +19,7 @@ from peripheral import Buffer, Driver, Result, key
 from reference import ML_DSA_44, ML_DSA_65, SEED
 
 from signet import export, presets, protocol, sources
+from signet.soc import design
 from signet.toolchain import VERILATOR, YOSYS
 
 CHECKOUT = Path(__file__).parents[1]
@@ -127,6 +129,8 @@ def fusesoc(folder, arguments, work):
     """Everything that it writes, its cache too, goes into `work`."""
     environment = VERILATOR.environment() | {"MAKEFLAGS": "OPT_FAST=-O0 OPT_GLOBAL=-O0"}
     environment |= {f"XDG_{kind}_HOME": str(work) for kind in ("CACHE", "CONFIG", "DATA")}
+    # The board's generator needs this Python's packages.
+    environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), environment["PATH"]])
     arguments = shlex.split(arguments.replace(" run ", f" run --build-root '{work}' "))
     result = subprocess.run(
         [Path(sys.executable).with_name("fusesoc"), *arguments],
@@ -139,7 +143,7 @@ def fusesoc(folder, arguments, work):
     return result.stdout
 
 
-LINT, SIM = (line.removeprefix("fusesoc ") for line in blocks("sh")[1].splitlines())
+LINT, SIM, BOARD = (line.removeprefix("fusesoc ") for line in blocks("sh")[1].splitlines())
 
 
 def test_guides_export_and_instance_build_in_an_empty_folder(tmp_path):
@@ -203,14 +207,36 @@ def test_lint_target_of_the_checkout(tmp_path):
     fusesoc(CHECKOUT, LINT, tmp_path)
 
 
-@pytest.mark.odd_builds
+@pytest.mark.extended
 @pytest.mark.parametrize("target", ["lint_ap_ctrl", "lint_engine"])
 def test_other_lint_targets(tmp_path, target):
     fusesoc(CHECKOUT, f"--cores-root . run --target {target} signet --Falcon 1", tmp_path)
 
 
-@pytest.mark.odd_builds
+@pytest.mark.extended
 def test_sim_target_of_an_export(tmp_path):
     export.run("tiny", tmp_path / "out", top="axi")
     printed = fusesoc(tmp_path / "out", SIM, tmp_path)
     assert "verify: result 0," in printed and "PASSED" in printed
+
+
+def test_board_target_gives_vivado_every_file(tmp_path):
+    fusesoc(CHECKOUT, BOARD.replace(" --target ", " --setup --target "), tmp_path)
+    project = next(tmp_path.rglob("signet_soc_basys3_0.1.0.tcl"))
+    script = project.read_text()
+    read = [
+        project.parent / name for name in re.findall(r"^read_\w+ .*?{?([^ {}]+)}?$", script, re.M)
+    ]
+    expected = [*design.rtl(design.engine()), "basys3.xdc"]
+    assert sorted(path.name for path in read if path.is_file()) == sorted(
+        Path(name).name for name in expected
+    )
+    assert "xc7a35tcpg236-1" in script and f"top {design.TOP}" in script
+    assert (project.parent / "server.hex").read_bytes() == (
+        design.IMAGES / "server.hex"
+    ).read_bytes()
+
+
+@pytest.mark.extended
+def test_lint_target_of_the_board(tmp_path):
+    fusesoc(CHECKOUT, "--cores-root . run --target lint basys3", tmp_path)
