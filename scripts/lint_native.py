@@ -14,6 +14,8 @@ import peripheral
 
 from signet import cache, presets, sources
 from signet.errors import SignetError
+from signet.ntt import design as ntt_design
+from signet.ntt import simulator as ntt_simulator
 from signet.results.measurements import WITH_FALCON
 from signet.sim import build
 from signet.sim.build import Variant
@@ -69,6 +71,17 @@ def lint_soc(work: Path) -> None:
     VERILATOR.run("c++", [*options, "-fsyntax-only", simulator.HARNESS], work)
 
 
+def lint_ntt(work: Path) -> None:
+    """Each count of butterflies, width of the reduction and degree once, and the harness."""
+    for each in map(
+        ntt_design.Build, ntt_design.BUTTERFLIES, (12, 16, 23, 31), ntt_design.MAX_DEGREES
+    ):
+        options = [*ntt_simulator.verilator_options(each), "-Wall", "--Mdir", str(work / "model")]
+        VERILATOR.run(build.VERILATOR_PROGRAM, [*options, "-f", sources.NTT_FILE_LIST], sources.RTL)
+    options = [*build.compiler_options(Variant()), *CPP_WARNINGS, f"-I{build.HARNESS}"]
+    VERILATOR.run("c++", [*options, "-fsyntax-only", ntt_simulator.HARNESS], work)
+
+
 def main() -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(
@@ -93,6 +106,9 @@ def main() -> None:
     print("Linting the SoC", flush=True)
     with tempfile.TemporaryDirectory() as work:
         lint_soc(Path(work))
+    print("Linting the NTT core", flush=True)
+    with tempfile.TemporaryDirectory() as work:
+        lint_ntt(Path(work))
     print("No warnings from Verilator or the C++ compiler")
 
 

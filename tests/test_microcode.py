@@ -26,9 +26,11 @@ def test_generated_rtl_is_fresh():
         assert fresh, f"{name} is stale: run python -m signet.microcode"
 
 
-def test_file_list_names_every_file():
+def test_file_lists_name_every_file():
     present = {path.relative_to(sources.RTL).as_posix() for path in sources.RTL.glob("*/*.sv")}
-    assert present == set(sources.read())
+    assert present == {
+        name for each in sources.RTL.glob("*.f") for name in each.read_text().split()
+    }
 
 
 def blocks(overlap, level):

@@ -12,6 +12,7 @@ DRIVER = ROOT / "driver"
 LICENSE = ROOT / "LICENSE"
 FILE_LIST = "signet.f"
 BUS_FILE_LIST = "signet_bus.f"
+NTT_FILE_LIST = "signet_flex_ntt.f"
 
 
 def read() -> dict[str, bytes]:
@@ -22,6 +23,11 @@ def read() -> dict[str, bytes]:
 def read_bus() -> dict[str, bytes]:
     """Return the wrappers' files, which compile after the engine's."""
     return _listed(BUS_FILE_LIST)
+
+
+def read_ntt() -> dict[str, bytes]:
+    """Return the flexible NTT core's files, which need none of the others."""
+    return _listed(NTT_FILE_LIST)
 
 
 def _listed(file_list: str) -> dict[str, bytes]:

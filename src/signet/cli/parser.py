@@ -9,6 +9,7 @@ from signet.cli import (
     export,
     kat,
     keygen,
+    ntt,
     pubkey,
     results,
     sign,
@@ -22,7 +23,7 @@ from signet.errors import InputError
 # Each has a docstring, `configure(parser)`, and `run(args)`, which says whether all was well.
 _COMMANDS = (
     *(demo, keygen, pubkey, sign, verify, verify_cert),
-    *(kat, bench, synth, results, export, soc),
+    *(kat, bench, synth, results, export, soc, ntt),
 )
 
 

@@ -1,0 +1,127 @@
+"""Derive the flexible NTT core's constants for a modulus, or compute on its RTL."""
+
+import re
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from signet import files
+from signet.cli import options, report
+from signet.errors import InputError
+from signet.ntt import core
+from signet.ntt.design import BUTTERFLIES, DEGREES, Build
+from signet.ntt.ring import Ring
+
+_OPERATIONS = {
+    "forward": (("a",), "transform a polynomial"),
+    "inverse": (("a",), "transform a polynomial back"),
+    "pointwise": (("a", "b"), "multiply two polynomials coefficient by coefficient"),
+    "multiply": (("a", "b"), "multiply two polynomials modulo x^n + 1"),
+}
+_MAX_FILE_BYTES = 1 << 16
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+    constants = actions.add_parser("constants", help="write the twiddles, for $readmemh")
+    constants.add_argument("--degree", type=int, default=256, help="n (default: %(default)s)")
+    _add_ring(constants)
+    constants.set_defaults(action=_constants)
+
+    for name, (operands, summary) in _OPERATIONS.items():
+        operation = actions.add_parser(name, help=summary)
+        for operand in operands:
+            operation.add_argument(operand, metavar=operand.upper(), help="a file of n integers")
+        _add_ring(operation)
+        operation.set_defaults(action=_compute, operation=name)
+
+    bench = actions.add_parser("bench", help="measure the core at n = 256 and 23 bits")
+    bench.add_argument("--butterflies", type=int, choices=BUTTERFLIES, help="default: each")
+    bench.add_argument("--synth", action="store_true", help="add area and delay, in minutes")
+    options.add_json(bench)
+    bench.set_defaults(action=_bench)
+
+
+def run(args: Namespace) -> bool:
+    return bool(args.action(args))
+
+
+def _add_ring(parser: ArgumentParser) -> None:
+    parser.add_argument("--modulus", type=int, required=True, metavar="Q", help="a prime")
+    parser.add_argument("--incomplete", action="store_true", help="stop a layer early (ML-KEM)")
+    parser.add_argument("--root", type=int, help="the root of unity (default: the smallest)")
+    parser.add_argument(
+        "--butterflies",
+        type=int,
+        choices=BUTTERFLIES,
+        default=Build.butterflies,
+        help="of the core (default: %(default)s)",
+    )
+    parser.add_argument("--width", type=int, help="the core's bits (default: the modulus's)")
+    parser.add_argument(
+        "--out",
+        default=files.STANDARD_STREAM,
+        metavar="FILE",
+        help="where to write (default: standard output)",
+    )
+    options.add_force(parser)
+
+
+def _ring_and_build(args: Namespace, degree: int) -> tuple[Ring, Build]:
+    ring = Ring(args.modulus, degree, incomplete=args.incomplete, root=args.root)
+    build = ring.smallest_build(args.butterflies)
+    return ring, build if args.width is None else replace(build, width=args.width)
+
+
+def _constants(args: Namespace) -> bool:
+    ring, build = _ring_and_build(args, args.degree)
+    with files.Outputs({}, force=args.force) as outputs:
+        lines = "".join(f"{twiddle:x}\n" for twiddle in ring.twiddles(build))
+        outputs.add("--out", args.out, binary=False).write(lines.encode())
+    print(
+        f"{2**ring.layers} twiddles for Width={build.width}: root {ring.root} of order "
+        f"{ring.order}, R = 2^{build.montgomery_bits}",
+        file=outputs.report,
+    )
+    return True
+
+
+def _compute(args: Namespace) -> bool:
+    names = {each.upper(): getattr(args, each) for each in _OPERATIONS[args.operation][0]}
+    with files.Outputs(names, force=args.force) as outputs:
+        out = outputs.add("--out", args.out, binary=False)
+        operands = [_read(name) for name in names.values()]
+        ring, build = _ring_and_build(args, len(operands[0]))
+        if args.operation == "multiply":
+            core.check_multiplies(ring)
+        for name, operand in zip(names.values(), operands, strict=True):
+            try:
+                core.residues(ring, operand)
+            except InputError as error:
+                raise InputError(f"{files.input_label(name)}: {error}") from None
+        with core.Core(ring, build) as opened:
+            result = getattr(opened, args.operation)(*operands)
+        out.write("".join(f"{value}\n" for value in result).encode())
+    cycles = ", ".join(f"{step} {count:,}" for step, count in opened.cycles.items())
+    print(f"cycles on {build.butterflies} butterflies: {cycles}", file=outputs.report)
+    return True
+
+
+def _read(name: str) -> list[int]:
+    """Decimal integers between spaces, lines or commas, in square brackets or not."""
+    data, label = files.read_limited(name, _MAX_FILE_BYTES), files.input_label(name)
+    if len(data) > _MAX_FILE_BYTES:
+        raise InputError(f"{label} is over {_MAX_FILE_BYTES:,} bytes, the limit for a polynomial")
+    words = re.findall(r"[^\s,\[\]]+", data.decode("utf-8-sig", errors="replace"))
+    for word in words:
+        if not re.fullmatch(r"[-+]?[0-9]{1,20}", word):
+            raise InputError(f"{label}: {word[:24]!r} is not a decimal integer in UTF-8 text")
+    if len(words) not in DEGREES:
+        raise InputError(f"{label} has {len(words)} coefficients, not 128, 256, ... or 2048")
+    return [*map(int, words)]
+
+
+def _bench(args: Namespace) -> bool:
+    from signet.ntt import bench  # Slow to import.
+
+    counts = [args.butterflies] if args.butterflies else BUTTERFLIES
+    return report.show(bench.run(counts, synthesize=args.synth), as_json=args.json)

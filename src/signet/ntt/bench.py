@@ -1,0 +1,110 @@
+"""The core's cycles, area and delay at n = 256 and 23 bits, beside Malal's design."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from tabulate import tabulate
+
+from signet import sources
+from signet.ntt.core import Core
+from signet.ntt.design import TOP, Build
+from signet.ntt.ring import Ring
+from signet.presets import DELAY_NS, Preset
+from signet.synth import xilinx, yosys
+
+_MODULUS = 8380417
+_LABELS = {
+    **{"forward": "Forward", "inverse": "Inverse", "pointwise": "Pointwise"},
+    **{"load": "Load", "read": "Read", **xilinx.LABELS},
+}
+
+
+class _Published(NamedTuple):
+    forward: int
+    inverse: int
+    lut: int  # of the inverse transform, which is the larger
+    dsp: int
+    bram: int
+
+
+#: By butterflies. On a Virtex UltraScale+, by Vivado.
+_MALAL = {
+    2: _Published(603, 742, 2405, 10, 5),
+    4: _Published(347, 422, 4734, 20, 10),
+    8: _Published(219, 262, 7864, 40, 20),
+    16: _Published(155, 182, 15885, 80, 40),
+}
+CYCLE_LIMITS = {2: 540, 4: 290, 8: 195, 16: 155}
+
+
+def limits(butterflies: int) -> dict[str, float]:
+    cycles = dict.fromkeys(("forward", "inverse"), CYCLE_LIMITS[butterflies])
+    return {**_MALAL[butterflies]._asdict(), **cycles, "delay_ns": DELAY_NS}
+
+
+@dataclass(frozen=True)
+class Report:
+    tool: str | None  # of synthesis, if any
+    figures: Mapping[int, Mapping[str, float]]  # by butterflies
+
+    @property
+    def misses(self) -> list[str]:
+        return [
+            f"{_LABELS[key]} with {butterflies} butterflies"
+            for butterflies, figures in self.figures.items()
+            for key, limit in limits(butterflies).items()
+            if figures.get(key, 0) > limit
+        ]
+
+    @property
+    def ok(self) -> bool:
+        return not self.misses
+
+    def json(self) -> dict[str, Any]:
+        builds = [
+            {"butterflies": butterflies, **figures, "limits": limits(butterflies)}
+            for butterflies, figures in self.figures.items()
+        ]
+        return {"ok": self.ok, "tool": self.tool, "builds": builds}
+
+    def text(self) -> str:
+        rows = []
+        for butterflies, figures in self.figures.items():
+            for name, row in (
+                (f"{butterflies} butterflies", figures),
+                ("limit", limits(butterflies)),
+                ("Malal", _MALAL[butterflies]._asdict()),
+            ):
+                rows.append([name, *(f"{row[key]:,g}" if key in row else "" for key in figures)])
+        headers = ["", *(_LABELS[key] for key in figures)]
+        table = tabulate(
+            rows, headers, "pipe", disable_numparse=True, colglobalalign="right", colalign=["left"]
+        )
+        tools = "Cycles by Verilator" + (f"; area and delay by {self.tool}" if self.tool else "")
+        verdict = "Every limit holds." if self.ok else f"OVER THE LIMIT: {', '.join(self.misses)}."
+        return f"{table}\n\n{tools}. {verdict}"
+
+
+def run(counts: Sequence[int], *, synthesize: bool) -> Report:
+    figures: dict[int, dict[str, float]] = {count: {**_cycles(Build(count))} for count in counts}
+    for count in counts if synthesize else ():
+        build = Build(count)
+        design = yosys.Design(TOP, sources.read_ntt(), {})
+        area = xilinx.run(Preset(build.name, build.parameters), design=design)
+        figures[count] |= {key: getattr(area, key) for key in xilinx.LABELS}
+    return Report(yosys.version() if synthesize else None, figures)
+
+
+def _cycles(build: Build) -> dict[str, int]:
+    a = random.Random(0).choices(range(_MODULUS), k=build.max_degree)
+    with Core(Ring(_MODULUS), build) as core:
+        core.pointwise(a, a)
+        pointwise = core.cycles["pointwise"]
+        transformed = core.forward(a)
+        forward = core.cycles["forward"]
+        core.inverse(transformed)
+        one_way = {key: core.cycles[key] for key in ("load", "read")}
+        inverse = core.cycles["inverse"]
+    return {"forward": forward, "inverse": inverse, "pointwise": pointwise, **one_way}

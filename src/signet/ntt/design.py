@@ -1,0 +1,41 @@
+"""The core's RTL, and a choice of its parameters."""
+
+from dataclasses import dataclass
+
+from signet.errors import InputError
+
+TOP = "signet_flex_ntt"
+
+BUTTERFLIES = (2, 4, 8, 16)
+WIDTHS = range(12, 32)
+DEGREES = (128, 256, 512, 1024, 2048)
+MAX_DEGREES = DEGREES[1:]
+#: Every modulus is 1 modulo 2^DIGIT_BITS, and the core reduces by so many bits in a step.
+DIGIT_BITS = 8
+
+
+@dataclass(frozen=True)
+class Build:
+    butterflies: int = 4
+    width: int = 23
+    max_degree: int = 256
+
+    def __post_init__(self) -> None:
+        if self.butterflies not in BUTTERFLIES:
+            raise InputError(f"the core has 2, 4, 8 or 16 butterflies, not {self.butterflies!r}")
+        if self.width not in WIDTHS:
+            raise InputError(f"the core is 12 to 31 bits wide, not {self.width!r}")
+        if self.max_degree not in MAX_DEGREES:
+            raise InputError(f"the core's largest degree is 256 to 2048, not {self.max_degree!r}")
+
+    @property
+    def name(self) -> str:
+        return f"ntt-{self.butterflies}x{self.width}-{self.max_degree}"
+
+    @property
+    def parameters(self) -> dict[str, int]:
+        return {"Butterflies": self.butterflies, "Width": self.width, "MaxDegree": self.max_degree}
+
+    @property
+    def montgomery_bits(self) -> int:
+        return DIGIT_BITS * (self.width // DIGIT_BITS + 1)

@@ -1,0 +1,111 @@
+"""The core's bare ports, in Verilator."""
+
+import ctypes
+import platform
+from collections.abc import Sequence
+from ctypes import c_bool, c_char_p, c_int32, c_uint8, c_uint32, c_uint64
+from enum import IntEnum
+from pathlib import Path
+
+from signet import cache, sources
+from signet.ntt.design import TOP, Build
+from signet.sim import binding
+from signet.sim import build as sim_build
+from signet.sim.build import Variant
+from signet.toolchain import VERILATOR
+
+HARNESS = Path(__file__).with_name("harness.cpp")
+# It runs for so few cycles that it can always afford a RAM that checks its use.
+VARIANT = Variant(strict=True)
+
+_CALLS: dict[str, tuple[type, ...]] = {
+    "power_up": (c_int32,),
+    "write": (c_uint8, c_char_p, c_uint64, c_uint64),
+    "read": (c_uint8, c_char_p, c_uint64, c_uint64),
+    "run": (c_uint8, c_uint8, c_uint8, c_bool, c_uint32, c_uint64),
+    "erase": (c_uint64,),
+    "refused": (),
+}
+
+
+class Op(IntEnum):
+    FORWARD = 0
+    INVERSE = 1
+    POINTWISE = 2
+
+
+class Memory(IntEnum):
+    A = 0
+    B = 1
+    TWIDDLES = 2
+
+
+class Simulator:
+    """A core just out of reset, with its registers and memories at random. Calls return cycles."""
+
+    def __init__(self, build: Build, state_seed: int = 1) -> None:
+        self.build = build
+        self._row_bytes = -(-build.butterflies * build.width // 8)
+        self._harness = binding.Harness(_library(build), _CALLS)
+        self._harness.call("power_up", state_seed)
+
+    def close(self) -> None:
+        self._harness.close()
+
+    def write(self, memory: int, values: Sequence[int]) -> int:
+        lanes, width = self.build.butterflies, self.build.width
+        rows = [
+            sum(value << width * lane for lane, value in enumerate(values[first : first + lanes]))
+            for first in range(0, len(values), lanes)
+        ]
+        data = b"".join(row.to_bytes(self._row_bytes, "little") for row in rows)
+        return self._harness.call("write", memory, data, self._row_bytes, len(rows))
+
+    def read(self, memory: int, count: int) -> tuple[list[int], int]:
+        lanes, width, size = self.build.butterflies, self.build.width, self._row_bytes
+        buffer = ctypes.create_string_buffer(count // lanes * size)
+        cycles = self._harness.call("read", memory, buffer, size, count // lanes)
+        data = buffer.raw
+        rows = [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
+        return [(row >> width * lane) % 2**width for row in rows for lane in range(lanes)], cycles
+
+    def run(
+        self,
+        op: int,
+        polynomial: int,
+        degree: int,
+        modulus: int,
+        *,
+        incomplete: bool = False,
+        reset_after: int = 0,
+    ) -> int:
+        """From start to done, or with `reset_after`, until a reset after so many cycles."""
+        log_degree = degree.bit_length() - 1
+        arguments = op, polynomial, log_degree, incomplete, modulus, reset_after
+        return self._harness.call("run", *arguments)
+
+    def erase(self) -> None:
+        self._harness.call("erase", 2 * self.build.max_degree // self.build.butterflies + 32)
+
+    @property
+    def refused(self) -> bool:
+        return bool(self._harness.call("refused"))
+
+
+def verilator_options(build: Build) -> list[str]:
+    parameters = [f"-G{name}={value}" for name, value in build.parameters.items()]
+    return [*sim_build.model_options(TOP, VARIANT), *parameters]
+
+
+def _library(build: Build) -> Path:
+    rtl, options = sources.read_ntt(), verilator_options(build)
+    files = (HARNESS, sim_build.HARNESS / "library.hpp")
+    harness = {path.name: path.read_bytes() for path in files}
+    tools = Path(sim_build.__file__).read_bytes(), VERILATOR.identity(), platform.machine()
+
+    def fill(folder: Path) -> None:
+        cache.announce(f"compiling {build.name} with Verilator (once)")
+        sim_build.compile_library(options, VARIANT, rtl, harness, folder)
+
+    key = cache.fingerprint(rtl, harness, options, tools)
+    return cache.entry(f"simulators/{build.name}-{key}", fill) / sim_build.LIBRARY
