@@ -9,8 +9,7 @@ enum { ESCAPE = 0xDB, ESCAPED_END = 0xDC, ESCAPED_ESCAPE = 0xDD };
 #define CRC_BIT(c) ((c) >> 1 ^ ((c) & 1u) * 0xEDB88320u)
 #define CRC_NIBBLE(n) CRC_BIT(CRC_BIT(CRC_BIT(CRC_BIT(n##u))))
 
-// Frames carry keys. This table is two cache lines that stay in use, where a table by bytes would
-// miss the cache by their values.
+// By four bits, so that the table stays in the cache.
 static const uint32_t crc_table[16] = {
     CRC_NIBBLE(0),  CRC_NIBBLE(1),  CRC_NIBBLE(2),  CRC_NIBBLE(3),
     CRC_NIBBLE(4),  CRC_NIBBLE(5),  CRC_NIBBLE(6),  CRC_NIBBLE(7),

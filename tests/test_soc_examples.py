@@ -7,7 +7,7 @@ import pytest
 import reference
 from reference import ML_DSA_44, ML_DSA_65, ML_DSA_87
 
-from signet import Device, algorithms, sources
+from signet import Device, sources
 from signet import vectors as vector_files
 from signet.bench.inputs import Signed
 from signet.soc import bench, design, firmware, stopwatch
@@ -77,12 +77,10 @@ def test_codesign_verifies(watch):
 def test_codesign_on_the_edge_cases(watch, vectors):
     edges = vector_files.read(vectors / "mldsa-edge.jsonl.gz")
     verdicts = []
-    for case in (case for case in edges if case.value("op", str) == "verify"):
-        alg = algorithms.lookup(case.value("params", str))
-        pk, message, signature = map(case.data, ("pk", "msg", "sig"))
-        if alg == ML_DSA_44 and (len(pk), len(signature)) == (1312, 2420):
-            verdicts.append(codesign(watch, alg, pk, message, signature))
-            assert verdicts[-1] == case.value("valid", bool), case.value("reason", str)
+    for case in edges:
+        if case.value("params", str) == ML_DSA_44.name and "sig" in case:
+            verdicts.append(codesign(watch, ML_DSA_44, *map(case.data, ("pk", "msg", "sig"))))
+            assert verdicts[-1] == case.value("valid", bool, True), case.value("reason", str)
     assert set(verdicts) == {True, False}
 
 

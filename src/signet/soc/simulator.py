@@ -165,7 +165,9 @@ def verilator_options(variant: Variant) -> list[str]:
 def library(build: Preset, variant: Variant) -> Path:
     """Return the simulator of the SoC with this engine, building it if the cache lacks it."""
     rtl = CONFIGURATION | design.rtl(build)
-    shared = [sim_build.HARNESS / name for name in ("library.hpp", "waveform.hpp")]
+    shared = [
+        sim_build.HARNESS / name for name in ("library.hpp", "waveform.hpp", "fst_writer.cpp")
+    ]
     harness = {path.name: path.read_bytes() for path in (HARNESS, *shared)}
     options = verilator_options(variant)
 

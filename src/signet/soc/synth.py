@@ -7,7 +7,7 @@ from signet.synth import xilinx, yosys
 
 # The xc7a35t.
 _LUT, _DSP, _BRAM = 20_800, 90, 50
-# Vivado has needed 0.82 of Yosys's LUTs, and a period of 1.63 times its delay (docs/results.md).
+# Vivado has needed 0.82 of Yosys's LUTs, and a period of 1.63 times its delay (docs/soc.md).
 _LUT_BEFORE_SCALING = 23_500
 _DELAY_NS = 6.1
 
