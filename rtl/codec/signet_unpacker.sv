@@ -50,6 +50,6 @@ module signet_unpacker
   end
 
   logic unused_step;
-  assign unused_step = ^step_i[GrainBits-1:0];
+  assign unused_step = ^step_i;
 
 endmodule

@@ -32,6 +32,7 @@ package signet_pkg;
   typedef struct packed {
     schemes_t schemes;
     bit       kernels;
+    bit       qtesla;
     bit       private_keys;     // generates keys or signs
     bit       signs;
     bit       verifies;         // ML-DSA
@@ -43,6 +44,16 @@ package signet_pkg;
     int       matrix_cores;
     int       dsps;
   } build_t;
+
+  // A sampler's own request to the hash unit, on the four words at `addr`: SHAKE with the nonce
+  // after them, or with `custom`, cSHAKE with the nonce as its customization string.
+  typedef struct packed {
+    logic        valid;
+    logic        custom;
+    logic        shake128;
+    logic [5:0]  addr;
+    logic [15:0] nonce;
+  } seed_t;
 
   // What a unit tells its queue.
   typedef struct packed {

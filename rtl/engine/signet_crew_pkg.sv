@@ -1,6 +1,5 @@
-// What passes between the shared part of the datapath and a crew: the units that only ML-DSA, only
-// Falcon or only the kernels need. The command decides which crew serves the move, load, matrix and
-// store queues.
+// What passes between the shared part of the datapath and a crew: the units that only one scheme,
+// or only the kernels, need. The command decides which crew serves a queue.
 package signet_crew_pkg;
   import signet_pkg::*;
   import signet_isa_pkg::*;

@@ -13,6 +13,7 @@ module signet_datapath
     input  wipe_t                wipe_i,
     input  op_e                  op_i,
     input  logic                 falcon_i,
+    input  logic                 qtesla_i,
     input  level_e               level_i,
     input  mode_e                mode_i,
     input  logic     [      7:0] context_len_i,
@@ -58,43 +59,53 @@ module signet_datapath
 
   // ---- Which crew is at work. The command is known a few cycles before its first instruction.
 
-  logic falcon, kernel_q, shake_q, shake128_q, expand_q;
-  logic [Units-1:0] for_kernels;
+  logic falcon, falcon_q, qtesla_q, kernel_q, shake_q, shake128_q, expand_q;
+  logic [Units-1:0] for_kernels, for_qtesla;
 
-  assign falcon = runs_falcon(Build.schemes, falcon_i);
+  assign falcon = runs_falcon(Build.schemes, falcon_q);
 
   always_ff @(posedge clk_i) begin
+    falcon_q <= falcon_i;
+    qtesla_q <= Build.qtesla && qtesla_i;
     kernel_q <= Build.kernels && is_kernel(op_i);
     shake_q <= Build.kernels && op_i inside {OpShake128, OpShake256};
-    shake128_q <= Build.kernels && op_i == OpShake128;
+    shake128_q <= (Build.kernels && op_i == OpShake128) ||
+        (Build.qtesla && qtesla_i && !level_i[1]);  // sets I and II
     expand_q <= Build.kernels && op_i == OpExpandA;
   end
 
   always_comb begin
-    for_kernels = '0;
+    {for_kernels, for_qtesla} = '0;
+    {for_qtesla[UnitLoad], for_qtesla[UnitStore], for_qtesla[UnitNtt]} = {3{qtesla_q}};
     {for_kernels[UnitMove], for_kernels[UnitLoad], for_kernels[UnitStore]} = {
       shake_q, kernel_q, kernel_q
     };
   end
 
   crew_t of_ml_dsa, of_falcon, of_kernels, at_work;
-  acts_t hash_acts, acts;
-  report_t [Units-1:0] ml_dsa_reports, falcon_reports, kernel_reports;
+  acts_t hash_acts, qtesla_acts, acts;
+  word_write_t qtesla_write;
+  logic ml_dsa_rejects, qtesla_rejects;
+  report_t [Units-1:0] ml_dsa_reports, falcon_reports, kernel_reports, qtesla_reports;
   report_t hash_report, ntt_report, mac_report;
 
   assign at_work = falcon ? of_falcon : kernel_q ? of_kernels : of_ml_dsa;
-  assign acts = hash_acts | of_ml_dsa.acts | of_falcon.acts | of_kernels.acts;
+  assign acts = hash_acts | of_ml_dsa.acts | of_falcon.acts | of_kernels.acts | qtesla_acts;
+  assign reject_o = ml_dsa_rejects || qtesla_rejects;
   assign {refuse_o, beat_ready_o} = {acts.refuse, acts.takes_beat};
   assign {input_short_o, input_long_o} = {acts.input_short, acts.input_long};
   assign out_valid_o = of_ml_dsa.out_valid || of_kernels.out_valid;
   assign out_o = shake_q ? of_kernels.out : of_ml_dsa.out;
 
   always_comb begin
-    for (int u = 0; u < Units; u++)
-      report_o[u] = either(ml_dsa_reports[u], either(falcon_reports[u], kernel_reports[u]));
+    report_o = ml_dsa_reports;
     {report_o[UnitHash], report_o[UnitNtt], report_o[UnitMac]} = {
       hash_report, ntt_report, mac_report
     };
+    for (int u = 0; u < Units; u++) begin
+      report_o[u] = either(report_o[u], falcon_reports[u]);
+      report_o[u] = either(report_o[u], either(kernel_reports[u], qtesla_reports[u]));
+    end
   end
 
   // ---- The shared part.
@@ -123,20 +134,21 @@ module signet_datapath
       .words_o  (words[Readers-1:0])
   );
 
-  logic squeeze_valid, seed_valid, seeded;
-  logic [15:0] seed_nonce;
+  logic squeeze_valid, seeded;
+  seed_t matrix_seed, qtesla_seed;
   word_t squeeze;
 
   assign {hash_acts.refuse, hash_acts.takes_squeeze, hash_acts.squeezed} = '0;
 
   signet_hash #(
       .ServesMatrix(Build.schemes.ml_dsa && Build.matrix_cores == 0),
-      .Shake128    (Build.kernels)
+      .Shake128    (Build.kernels || Build.qtesla),
+      .Custom      (Build.qtesla)
   ) u_hash (
       .clk_i,
       .clear_i        (wipe_i.clear),
       .shake128_i     (shake128_q),
-      .mode_i         (falcon || kernel_q ? ModeInternal : mode_i),
+      .mode_i         (falcon || kernel_q || qtesla_q ? ModeInternal : mode_i),
       .context_len_i,
       .kappa_i,
       .valid_i        (valid_i[UnitHash]),
@@ -144,8 +156,7 @@ module signet_datapath
       .instr_i        (payload_i[UnitHash][$bits(hash_t)-1:0]),
       .done_o         (hash_report.done),
       .busy_o         (hash_report.busy),
-      .seed_valid_i   (seed_valid),
-      .seed_nonce_i   (seed_nonce),
+      .seed_i         (qtesla_q ? qtesla_seed : matrix_seed),
       .seeded_o       (seeded),
       .read_o         (reading[HashReader].start),
       .span_o         (reading[HashReader].span),
@@ -177,9 +188,9 @@ module signet_datapath
   ) u_algebra (
       .clk_i,
       .wipe_i,
-      .falcon_i,
+      .falcon_i     (falcon),
       .turns_i,
-      .ntt_valid_i  (valid_i[UnitNtt]),
+      .ntt_valid_i  (valid_i[UnitNtt] && !qtesla_q),
       .ntt_instr_i  (payload_i[UnitNtt][$bits(ntt_t)-1:0]),
       .ntt_o        (ntt_report),
       .ntt_empty_o,
@@ -215,11 +226,11 @@ module signet_datapath
         .level_i,
         .kappa_i,
         .entry_i        (expand_q ? {context_len_i[6:4], context_len_i[2:0]} : '0),
-        .valid_i        (falcon ? '0 : valid_i & ~for_kernels),
+        .valid_i        (falcon ? '0 : valid_i & ~for_kernels & ~for_qtesla),
         .payload_i,
         .report_o       (ml_dsa_reports),
         .acts_o         (of_ml_dsa.acts),
-        .reject_o,
+        .reject_o       (ml_dsa_rejects),
         .beat_valid_i,
         .beat_i,
         .out_valid_o    (of_ml_dsa.out_valid),
@@ -227,10 +238,9 @@ module signet_datapath
         .out_o          (of_ml_dsa.out),
         .reading_o      (ml_dsa_reading),
         .words_i        (words[MaskReader:LoadReader]),
-        .other_write_i  (of_kernels.word_write),
+        .other_write_i  (qtesla_q ? qtesla_write : of_kernels.word_write),
         .write_o        (of_ml_dsa.word_write),
-        .seed_valid_o   (seed_valid),
-        .seed_nonce_o   (seed_nonce),
+        .seed_o         (matrix_seed),
         .seeded_i       (seeded),
         .squeeze_valid_i(squeeze_valid),
         .squeeze_i      (squeeze),
@@ -246,7 +256,7 @@ module signet_datapath
     );
   end else begin : g_no_ml_dsa
     assign ml_dsa_reports = {Units{NoUnit}};
-    assign {of_ml_dsa, ml_dsa_reading, reject_o, seed_valid, seed_nonce, matrix} = '0;
+    assign {of_ml_dsa, ml_dsa_reading, ml_dsa_rejects, matrix_seed, matrix} = '0;
   end
 
   if (Build.schemes.falcon) begin : g_falcon
@@ -320,11 +330,37 @@ module signet_datapath
     assign {of_kernels, kernel_reading, read_sum} = '0;
   end
 
+  if (Build.qtesla) begin : g_qtesla
+    signet_qtesla_crew #(
+        .Blocks(Needs.blocks)
+    ) u_crew (
+        .clk_i,
+        .wipe_i,
+        .set_i          (signet_qtesla_pkg::set_e'(level_i)),
+        .retries_i      (kappa_i[7:0]),
+        .valid_i        (valid_i & for_qtesla),
+        .payload_i,
+        .report_o       (qtesla_reports),
+        .acts_o         (qtesla_acts),
+        .reject_o       (qtesla_rejects),
+        .beat_valid_i,
+        .beat_i,
+        .seed_o         (qtesla_seed),
+        .seeded_i       (seeded),
+        .squeeze_valid_i(squeeze_valid),
+        .squeeze_i      (squeeze),
+        .write_o        (qtesla_write)
+    );
+  end else begin : g_no_qtesla
+    assign qtesla_reports = {Units{NoUnit}};
+    assign {qtesla_acts, qtesla_rejects, qtesla_seed, qtesla_write} = '0;
+  end
+
   // What only an absent crew would use.
   logic unused_bits;
   assign unused_bits = ^{
     level_i, out_ready_i, expand_q, for_kernels, at_work, reading, words, seeded, read_matrix,
-    matrix_addr, plain, sum
+    matrix_addr, plain, sum, for_qtesla, qtesla_write
   };
 
 endmodule

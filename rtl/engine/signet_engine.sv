@@ -1,6 +1,6 @@
-// Signet's engine: key generation, signing and verification for ML-DSA (FIPS 204) and Dilithium,
-// and verification for Falcon, with no bus. A command takes one packet of input and gives one
-// packet of output and a status. docs/ports.md is the contract of these ports, and
+// Signet's engine: key generation, signing and verification for ML-DSA (FIPS 204), Dilithium
+// and qTESLA, and verification for Falcon, with no bus. A command takes one packet of input and
+// gives one packet of output and a status. docs/ports.md is the contract of these ports, and
 // docs/architecture.md explains the inside.
 module signet_engine
   import signet_pkg::*;
@@ -22,7 +22,8 @@ module signet_engine
     parameter int KeyCache = 0,  // keys that stay loaded
     parameter int MaxAttempts = 821,
     parameter int Falcon = 0,  // its verification
-    parameter int Kernels = 0  // SHAKE and polynomial arithmetic as commands of their own
+    parameter int Kernels = 0,  // SHAKE and polynomial arithmetic as commands of their own
+    parameter int QTesla = 0  // withdrawn by its designers: for research and comparison only
 ) (
     input  logic clk_i,
     input  logic rst_ni,
@@ -58,6 +59,7 @@ module signet_engine
   localparam int Multipliers = NttStages * Lanes / 2 + MacMultipliers;
   localparam bit Private = KeyGen != 0 || Sign != 0;
   localparam bit MlDsa = Private || Verify != 0;
+  localparam int Switches = KeyGen | Sign | Verify | Round3 | KeyCache | Falcon | Kernels | QTesla;
   localparam bit MaskCore = Overlap == 2 && Sign != 0;
 
   if (!(Lanes inside {2, 4, 8})) begin : g_bad_lanes
@@ -84,8 +86,10 @@ module signet_engine
   if (MlDsa && MatrixCores == 0 && Overlap != 0) begin : g_bad_sharing
     $error("Overlap must be 0 when MatrixCores is 0");
   end
-  if ((KeyGen | Sign | Verify | Round3 | KeyCache | Falcon | Kernels) >> 1 != 0) begin : g_bad_bit
-    $error("KeyGen, Sign, Verify, Round3, KeyCache, Falcon and Kernels must each be 0 or 1");
+  if (Switches >> 1 != 0) begin : g_bad_switch
+    $error(
+        "KeyGen, Sign, Verify, Round3, KeyCache, Falcon, Kernels and QTesla must each be 0 or 1"
+    );
   end
   if (!MlDsa && Falcon == 0) begin : g_no_operation
     $error("one of KeyGen, Sign, Verify and Falcon must be 1");
@@ -96,10 +100,14 @@ module signet_engine
   if (Kernels != 0 && !MlDsa) begin : g_bad_kernels
     $error("Kernels needs KeyGen, Sign or Verify");
   end
+  if (QTesla != 0 && Sign == 0) begin : g_bad_qtesla
+    $error("QTesla needs Sign");
+  end
 
   localparam build_t Build = '{
       schemes: '{ml_dsa: MlDsa, falcon: Falcon != 0},
       kernels: Kernels != 0,
+      qtesla: QTesla != 0,
       private_keys: Private,
       signs: Sign != 0,
       verifies: Verify != 0,
@@ -120,7 +128,8 @@ module signet_engine
       verify_loaded: Verify != 0 && KeyCache != 0,
       sign_loaded: Sign != 0 && KeyCache != 0,
       falcon: Falcon != 0,
-      kernels: Kernels != 0
+      kernels: Kernels != 0,
+      qtesla: QTesla != 0
   };
 
   wipe_t wipe;
@@ -128,17 +137,18 @@ module signet_engine
   level_e level;
   mode_e mode;
   logic [7:0] context_len;
-  logic round3, in_rom, supported, start, attempted, finished, refused, exhausted;
+  logic round3, qtesla, in_rom, supported, start, attempted, finished, refused, exhausted;
   logic beat_valid, beat_ready, input_short, input_long;
   beat_t beat;
 
   assign level = level_e'(alg[1:0]);
-  assign round3 = Round3 != 0 && alg[2];
+  assign round3 = Round3 != 0 && alg[3:2] == 2'd1;
+  assign qtesla = QTesla != 0 && alg[3:2] == 2'd3;
 
   // Dilithium runs ML-DSA's programs, but has no context, no prefix and no kernels.
-  assign supported = in_rom && alg[2] == round3 && !(round3 && (alg[3] || is_kernel(op))) &&
+  assign supported = in_rom && !(round3 && is_kernel(op)) &&
       (op != OpExpandA || {context_len[7], context_len[3]} == '0) &&
-      (KeyGen != 0 || op != OpKeyGen) &&
+      (KeyGen != 0 || qtesla || op != OpKeyGen) &&
       (Sign != 0 || !(op inside {OpSign, OpSignFromSeed})) &&
       !(round3 && mode inside {ModePure, ModePreHash} &&
         op inside {OpSign, OpSignFromSeed, OpVerify, OpSignLoaded, OpVerifyLoaded});
@@ -194,7 +204,7 @@ module signet_engine
   ) u_program (
       .clk_i,
       .op_i   (op),
-      .alg_i  (alg & ~4'd4),
+      .alg_i  (round3 ? 4'(level) : alg),
       .found_o(in_rom),
       .entry_o(entry),
       .fetch_i(fetch || wipe.clear),
@@ -212,6 +222,7 @@ module signet_engine
       .entry_i    (entry),
       .op_i       (op_e'(op)),
       .round3_i   (round3),
+      .qtesla_i   (qtesla),
       .level_i    (level),
       .mode_i     (mode),
       .fetch_o    (fetch),
@@ -296,7 +307,8 @@ module signet_engine
       .clk_i,
       .wipe_i       (wipe),
       .op_i         (op_e'(op)),
-      .falcon_i     (alg[3]),
+      .falcon_i     (alg[3] && !qtesla),
+      .qtesla_i     (qtesla),
       .level_i      (level),
       .mode_i       (mode),
       .context_len_i(context_len),

@@ -20,7 +20,7 @@ module signet_mldsa_crew
     input  wipe_t                                 wipe_i,
     input  level_e                                level_i,
     input  logic         [                  15:0] kappa_i,
-    input  logic         [                   5:0] entry_i,  // row and column, for the ExpandA kernel
+    input  logic         [                   5:0] entry_i,  // of the ExpandA kernel
     input  logic         [             Units-1:0] valid_i,
     input  payload_t     [             Units-1:0] payload_i,
     output report_t      [             Units-1:0] report_o,
@@ -35,8 +35,7 @@ module signet_mldsa_crew
     input  word_stream_t [ MaskReader:LoadReader] words_i,
     input  word_write_t                           other_write_i,  // goes before the move unit's
     output word_write_t                           write_o,
-    output logic                                  seed_valid_o,
-    output logic         [                  15:0] seed_nonce_o,
+    output seed_t                                 seed_o,
     input  logic                                  seeded_i,
     input  logic                                  squeeze_valid_i,
     input  word_t                                 squeeze_i,
@@ -122,8 +121,7 @@ module signet_mldsa_crew
         .instr_i        (payload_i[UnitMaskHash][$bits(hash_t)-1:0]),
         .done_o         (report_o[UnitMaskHash].done),
         .busy_o         (report_o[UnitMaskHash].busy),
-        .seed_valid_i   (1'b0),
-        .seed_nonce_i   ('0),
+        .seed_i         ('0),
         .seeded_o       (unused_outputs[0]),
         .read_o         (reading_o[MaskReader].start),
         .span_o         (reading_o[MaskReader].span),
@@ -199,6 +197,8 @@ module signet_mldsa_crew
       .small_o        (load_small)
   );
 
+  assign {seed_o.custom, seed_o.shake128, seed_o.addr} = {2'b01, 6'(RhoSpan.addr)};
+
   signet_matrix #(
       .Lanes    (MacLanes),
       .Cores    (Build.matrix_cores),
@@ -214,8 +214,8 @@ module signet_mldsa_crew
       .busy_o         (report_o[UnitMatrix].busy),
       .rho_valid_i    (rho_valid),
       .rho_i          (words_i[MoveReader].data),
-      .seed_valid_o,
-      .seed_nonce_o,
+      .seed_valid_o   (seed_o.valid),
+      .seed_nonce_o   (seed_o.nonce),
       .seeded_i,
       .squeeze_valid_i,
       .squeeze_ready_o(matrix_squeezes),

@@ -16,6 +16,7 @@ module signet_sequencer
     input  pc_t                      entry_i,
     input  op_e                      op_i,
     input  logic                     round3_i,
+    input  logic                     qtesla_i,
     input  level_e                   level_i,
     input  mode_e                    mode_i,
     output logic                     fetch_o,
@@ -30,7 +31,7 @@ module signet_sequencer
     input  logic                     refuse_i,  // the key or the signature is not valid
     output logic                     rejected_o,
     output logic         [      1:0] turns_o,  // of the rings: see in_ring
-    output logic         [     15:0] kappa_o,
+    output logic         [     15:0] kappa_o,  // for qTESLA, the retries
     output logic                     attempted_o,
     output logic                     finished_o,
     output logic                     refused_o,
@@ -112,7 +113,7 @@ module signet_sequencer
         {rejected_o, first_attempt_q} <= '0;
         retries_q <= retries_q + 1'b1;
         turns_o <= turns_o + (level_i == Level44 ? 2'd1 : 2'd2);
-        kappa_o <= kappa_o + 16'(columns(level_i));
+        kappa_o <= kappa_o + (qtesla_i ? 16'd1 : 16'(columns(level_i)));
       end
     end
   end

@@ -7,7 +7,7 @@ package signet_isa_pkg;
   localparam int SlotBits = 6;
   localparam int WordAddrBits = 10;
   localparam int PayloadBits = 24;
-  localparam int PayloadWidths[Units] = '{24, 24, 22, 12, 11, 23, 21, 24};
+  localparam int PayloadWidths[Units] = '{24, 24, 22, 12, 11, 23, 24, 24};
 
   typedef logic [12:0] pc_t;
   typedef logic [7:0] progress_t;
@@ -21,6 +21,9 @@ package signet_isa_pkg;
   // The word memory starts with rho, K and tr, which a loaded key keeps there.
   localparam span_t RhoSpan = '{addr: 0, words: 4};
   localparam int KeyWords = 16;
+
+  // qTESLA packs everything to the words from here on.
+  localparam logic [WordAddrBits-1:0] PackedAddr = 64;
 
   // Who runs an instruction. Only signing with the deepest overlap has a second hash unit.
   typedef enum logic [2:0] {
@@ -133,6 +136,56 @@ package signet_isa_pkg;
     OperandVector
   } operand_e;
 
+  // What qTESLA's load unit reads from the input (the first three), or samples.
+  typedef enum logic [2:0] {
+    OriginSecret,
+    OriginZ,
+    OriginT,
+    OriginPublic,
+    OriginMask,
+    OriginChallenge,
+    OriginGaussE,
+    OriginGaussS
+  } origin_e;
+
+  // What qTESLA's store unit takes. The difference is the core's A less the bank's.
+  typedef enum logic [2:0] {
+    TermZero,
+    TermBank,
+    TermCore,
+    TermSum,
+    TermDifference,
+    TermTwiddles,
+    TermMixer,
+    TermUnmixer
+  } term_e;
+
+  // Where qTESLA's store unit writes. Twiddles go to their own table.
+  typedef enum logic [1:0] {
+    SinkNone,
+    SinkBank,
+    SinkA,
+    SinkB
+  } sink_e;
+
+  // What else qTESLA's store unit does. It packs the high parts too.
+  typedef enum logic [2:0] {
+    UseNone,
+    UseHigh,
+    UseCheckW,
+    UseCheckZ,
+    UsePackT,
+    UsePackZ,
+    UsePackSecret
+  } use_e;
+
+  // A whole polynomial, one block of 128 coefficients, or one block again and again.
+  typedef enum logic [1:0] {
+    ExtentWhole,
+    ExtentBlock,
+    ExtentRepeat
+  } extent_e;
+
   // What follows a barrier. A retry jumps only if the attempt was rejected.
   typedef enum logic [1:0] {
     FlowFinish,
@@ -233,6 +286,30 @@ package signet_isa_pkg;
   typedef struct packed {
     logic send;
   } squeeze_t;
+
+  // Make a polynomial from block `target` of the bank on. A sampler's seed is at `seed`.
+  typedef struct packed {
+    origin_e origin;
+    logic [6:0] target;
+    logic [5:0] seed;
+  } qtesla_load_t;
+
+  // Move rows. `source` and `target` are blocks of the bank; a mixer's `source` is its number.
+  typedef struct packed {
+    term_e term;
+    sink_e sink;
+    use_e purpose;
+    extent_e extent;
+    logic [6:0] source;
+    logic [6:0] target;
+  } qtesla_rows_t;
+
+  // A command of the flexible NTT core.
+  typedef struct packed {
+    logic [1:0] op;
+    logic on_b;
+    logic [3:0] log_degree;
+  } qtesla_run_t;
 
   // Wait until every unit is idle. End the command if a key or signature was refused.
   typedef struct packed {

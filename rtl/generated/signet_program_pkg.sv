@@ -11,9 +11,11 @@ package signet_program_pkg;
     bit sign_loaded;
     bit falcon;
     bit kernels;
+    bit qtesla;
   } programs_t;
 
-  // Instructions of the ROM, words of the word memory, and polynomials of each bank.
+  // Instructions of the ROM, words of the word memory, polynomials of each bank, and blocks of
+  // qTESLA's.
   typedef struct packed {
     int instructions;
     int words;
@@ -24,6 +26,7 @@ package signet_program_pkg;
     int accumulator;
     int sum;
     int result;
+    int blocks;
   } needs_t;
 
   function automatic needs_t both(needs_t a, needs_t b);
@@ -36,30 +39,34 @@ package signet_program_pkg;
         signet_pkg::larger(a.matrix, b.matrix),
         signet_pkg::larger(a.accumulator, b.accumulator),
         signet_pkg::larger(a.sum, b.sum),
-        signet_pkg::larger(a.result, b.result)
+        signet_pkg::larger(a.result, b.result),
+        signet_pkg::larger(a.blocks, b.blocks)
     };
   endfunction
 
   function automatic needs_t needs_of(int overlap, programs_t programs);
     needs_t needs = '0;
-    if (overlap == 0 && programs.verify) needs = both(needs, '{476, 492, 1, 8, 1, 2, 2, 1, 1});
-    if (overlap == 0 && programs.private_key) needs = both(needs, '{1532, 1020, 2, 8, 23, 2, 8, 2, 2});
-    if (overlap == 0 && programs.verify_loaded) needs = both(needs, '{479, 492, 1, 8, 8, 63, 2, 1, 1});
-    if (overlap == 0 && programs.sign_loaded) needs = both(needs, '{804, 1020, 2, 8, 23, 63, 8, 2, 2});
-    if (overlap == 0 && programs.falcon) needs = both(needs, '{73, 5, 8, 4, 4, 0, 1, 1, 1});
-    if (overlap == 0 && programs.kernels) needs = both(needs, '{258, 384, 1, 2, 2, 1, 8, 1, 1});
-    if (overlap == 1 && programs.verify) needs = both(needs, '{480, 492, 4, 8, 8, 8, 8, 4, 4});
-    if (overlap == 1 && programs.private_key) needs = both(needs, '{1770, 1020, 4, 16, 23, 8, 16, 4, 4});
-    if (overlap == 1 && programs.verify_loaded) needs = both(needs, '{455, 492, 4, 8, 8, 63, 8, 4, 4});
-    if (overlap == 1 && programs.sign_loaded) needs = both(needs, '{871, 1020, 4, 16, 23, 63, 16, 4, 4});
-    if (overlap == 1 && programs.falcon) needs = both(needs, '{71, 5, 8, 4, 4, 0, 4, 2, 2});
-    if (overlap == 1 && programs.kernels) needs = both(needs, '{258, 384, 1, 2, 2, 1, 8, 1, 1});
-    if (overlap == 2 && programs.verify) needs = both(needs, '{452, 492, 16, 8, 8, 8, 8, 8, 8});
-    if (overlap == 2 && programs.private_key) needs = both(needs, '{2139, 1020, 16, 16, 23, 32, 16, 16, 16});
-    if (overlap == 2 && programs.verify_loaded) needs = both(needs, '{446, 492, 8, 8, 8, 63, 8, 8, 8});
-    if (overlap == 2 && programs.sign_loaded) needs = both(needs, '{904, 1020, 16, 16, 23, 63, 16, 16, 16});
-    if (overlap == 2 && programs.falcon) needs = both(needs, '{69, 5, 8, 4, 4, 0, 4, 4, 4});
-    if (overlap == 2 && programs.kernels) needs = both(needs, '{258, 384, 1, 2, 2, 1, 8, 1, 1});
+    if (overlap == 0 && programs.verify) needs = both(needs, '{476, 492, 1, 8, 1, 2, 2, 1, 1, 0});
+    if (overlap == 0 && programs.private_key) needs = both(needs, '{1532, 1020, 2, 8, 23, 2, 8, 2, 2, 0});
+    if (overlap == 0 && programs.verify_loaded) needs = both(needs, '{479, 492, 1, 8, 8, 63, 2, 1, 1, 0});
+    if (overlap == 0 && programs.sign_loaded) needs = both(needs, '{804, 1020, 2, 8, 23, 63, 8, 2, 2, 0});
+    if (overlap == 0 && programs.falcon) needs = both(needs, '{73, 5, 8, 4, 4, 0, 1, 1, 1, 0});
+    if (overlap == 0 && programs.kernels) needs = both(needs, '{258, 384, 1, 2, 2, 1, 8, 1, 1, 0});
+    if (overlap == 0 && programs.qtesla) needs = both(needs, '{965, 864, 0, 0, 0, 0, 0, 0, 0, 96});
+    if (overlap == 1 && programs.verify) needs = both(needs, '{480, 492, 4, 8, 8, 8, 8, 4, 4, 0});
+    if (overlap == 1 && programs.private_key) needs = both(needs, '{1770, 1020, 4, 16, 23, 8, 16, 4, 4, 0});
+    if (overlap == 1 && programs.verify_loaded) needs = both(needs, '{455, 492, 4, 8, 8, 63, 8, 4, 4, 0});
+    if (overlap == 1 && programs.sign_loaded) needs = both(needs, '{871, 1020, 4, 16, 23, 63, 16, 4, 4, 0});
+    if (overlap == 1 && programs.falcon) needs = both(needs, '{71, 5, 8, 4, 4, 0, 4, 2, 2, 0});
+    if (overlap == 1 && programs.kernels) needs = both(needs, '{258, 384, 1, 2, 2, 1, 8, 1, 1, 0});
+    if (overlap == 1 && programs.qtesla) needs = both(needs, '{965, 864, 0, 0, 0, 0, 0, 0, 0, 96});
+    if (overlap == 2 && programs.verify) needs = both(needs, '{452, 492, 16, 8, 8, 8, 8, 8, 8, 0});
+    if (overlap == 2 && programs.private_key) needs = both(needs, '{2139, 1020, 16, 16, 23, 32, 16, 16, 16, 0});
+    if (overlap == 2 && programs.verify_loaded) needs = both(needs, '{446, 492, 8, 8, 8, 63, 8, 8, 8, 0});
+    if (overlap == 2 && programs.sign_loaded) needs = both(needs, '{904, 1020, 16, 16, 23, 63, 16, 16, 16, 0});
+    if (overlap == 2 && programs.falcon) needs = both(needs, '{69, 5, 8, 4, 4, 0, 4, 4, 4, 0});
+    if (overlap == 2 && programs.kernels) needs = both(needs, '{258, 384, 1, 2, 2, 1, 8, 1, 1, 0});
+    if (overlap == 2 && programs.qtesla) needs = both(needs, '{965, 864, 0, 0, 0, 0, 0, 0, 0, 96});
     return needs;
   endfunction
 

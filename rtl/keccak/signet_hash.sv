@@ -2,14 +2,16 @@
 // a cycle. A hash ends with its suffix or the message; other units then take its output, and the
 // next instruction begins a new one, whose first block waits until the output is no longer needed.
 //
-// With ServesMatrix it also starts SHAKE128 on rho and a nonce, for a matrix unit without a sponge.
-// With Shake128, any hash is SHAKE128 while shake128_i is high.
+// It also takes requests from samplers: with ServesMatrix those of a matrix unit without a sponge,
+// and with Custom those for cSHAKE. With Shake128, an instruction's hash is SHAKE128 while
+// shake128_i is high.
 module signet_hash
   import signet_pkg::*;
   import signet_isa_pkg::*;
 #(
     parameter bit ServesMatrix = 0,
-    parameter bit Shake128 = 0
+    parameter bit Shake128 = 0,
+    parameter bit Custom = 0  // needs Shake128
 ) (
     input  logic         clk_i,
     input  logic         clear_i,
@@ -22,8 +24,7 @@ module signet_hash
     input  hash_t        instr_i,
     output logic         done_o,
     output logic         busy_o,
-    input  logic         seed_valid_i,  // never while an instruction is offered or under way
-    input  logic  [15:0] seed_nonce_i,
+    input  seed_t        seed_i,  // never while an instruction is offered or under way
     output logic         seeded_o,
     output logic         read_o,
     output span_t        span_o,
@@ -48,6 +49,7 @@ module signet_hash
 
   typedef enum logic [2:0] {
     Idle,
+    Prefix,   // cSHAKE's first block, which has one word
     Words,
     Message,
     Tail,     // the last 0 to 2 bytes, and the padding
@@ -58,6 +60,7 @@ module signet_hash
   logic [15:0] carry_q;  // the prefix of M' pushes two bytes of each beat into the next word
   logic [1:0] carried_q;
   logic [7:0] context_left_q;
+  logic seeding_q, custom_q, seed128_q;
 
   // ---- The next word of the block: `bytes` bytes of data, and if fewer than 8, the padding.
 
@@ -84,6 +87,10 @@ module signet_hash
       bytes = 4'(carried_q);
       offer = 1'b1;
     end
+    if (Custom && state_q == Prefix) begin  // SP 800-185: the rate, no name, and 16 bits
+      data  = {carry_q, 32'h1001_0001, 8'(seed128_q ? 8 * WideWords : 8 * NarrowWords), 8'h01};
+      offer = 1'b1;
+    end
   end
 
   logic ending;
@@ -91,11 +98,13 @@ module signet_hash
   assign input_long_o = ending && beat_i.bytes > 4'd8;
   assign input_short_o = ending && prefixed && context_left_q > 8'(beat_i.bytes);
 
-  logic closed, seeds, seeding_q;
-  assign seeds = ServesMatrix && seed_valid_i;
+  logic closed, seeds, custom;
+  assign seeds = (ServesMatrix || Custom) && seed_i.valid;
+  assign custom = Custom && seeds && seed_i.custom;
   assign ready_o = state_q == Idle;
   assign read_o = seeds || (valid_i && ready_o && instr_i.kind == AbsorbWords);
-  assign span_o = seeds ? RhoSpan : '{addr: instr_i.addr, words: WordAddrBits'(instr_i.value)};
+  assign span_o = seeds ? '{addr: WordAddrBits'(seed_i.addr), words: 4} :
+      '{addr: instr_i.addr, words: WordAddrBits'(instr_i.value)};
   assign done_o = !seeding_q && ((state_q == Words && take && word_last_i) || closed);
   assign seeded_o = seeding_q && closed;
   assign busy_o = state_q != Idle;
@@ -103,14 +112,14 @@ module signet_hash
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
       state_q <= Idle;
-      {carry_q, carried_q, context_left_q, seeding_q} <= '0;
+      {carry_q, carried_q, context_left_q, seeding_q, custom_q, seed128_q} <= '0;
     end else begin
       case (state_q)
         Idle: begin
           context_left_q <= context_len_i;
           if (seeds) begin
-            {carry_q, carried_q} <= {seed_nonce_i, 2'd2};
-            state_q <= Words;
+            {carry_q, carried_q} <= {seed_i.nonce, custom ? 2'd0 : 2'd2};
+            state_q <= custom ? Prefix : Words;
           end else if (instr_i.kind == AbsorbMessage) begin
             carry_q   <= {context_len_i, 8'(mode_i == ModePreHash)};
             carried_q <= prefixed ? 2'd2 : 2'd0;
@@ -118,11 +127,13 @@ module signet_hash
             carry_q   <= 16'(instr_i.value) + (instr_i.kind == AbsorbKappa ? kappa_i : '0);
             carried_q <= instr_i.kind == AbsorbEnd ? 2'd0 : 2'd2;
           end
-          if (seeds || valid_i) seeding_q <= seeds;
+          if (seeds || valid_i)
+            {seeding_q, custom_q, seed128_q} <= {seeds, custom, seed_i.shake128};
           if (valid_i)
             state_q <= instr_i.kind == AbsorbWords ? Words :
                 instr_i.kind == AbsorbMessage ? Message : Tail;
         end
+        Prefix: if (take) state_q <= Words;
         Words: if (take && word_last_i) state_q <= seeding_q ? Tail : Idle;
         Message:
         if (take) begin
@@ -142,23 +153,23 @@ module signet_hash
   // ---- One word waits in a register, and then goes to its place in the block.
 
   word_t waiting_q, padded;
-  logic waiting_valid_q;
+  logic waiting_valid_q, waiting_fills_q;
   logic [3:0] waiting_bytes_q;
   word_t [BlockWords-1:0] block_q;
   word_t [SpongeWords-1:0] block;
   logic [BlockWords-1:0] place_q;  // one-hot
   logic full_q, first_q, last_q, in_use_q, block_ready, handed, place, wide;
 
-  assign wide = seeding_q || (Shake128 && shake128_i);
+  assign wide = seeding_q ? seed128_q || !Custom : Shake128 && shake128_i;
 
   always_comb begin
     for (int b = 0; b < 8; b++) begin
       padded[8*b+:8] = 4'(b) < waiting_bytes_q ? waiting_q[8*b+:8] :
-          4'(b) == waiting_bytes_q ? 8'h1F : 8'h00;
+          4'(b) == waiting_bytes_q ? (custom_q ? 8'h04 : 8'h1F) : 8'h00;
     end
     block = $bits(block)'(block_q);
     block[NarrowWords-1][63] |= last_q && !wide;
-    block[SpongeWords-1][63] |= seeding_q || (last_q && wide);
+    block[SpongeWords-1][63] |= last_q && wide;
   end
 
   assign room = !waiting_valid_q || !full_q;
@@ -169,6 +180,9 @@ module signet_hash
   always_ff @(posedge clk_i) begin
     if (clear_i) {waiting_valid_q, waiting_bytes_q, waiting_q} <= '0;
     else if (room) {waiting_valid_q, waiting_bytes_q, waiting_q} <= {offer, bytes, data};
+
+    if (clear_i || !Custom) waiting_fills_q <= 1'b0;
+    else if (room) waiting_fills_q <= state_q == Prefix;
 
     for (int i = 0; i < BlockWords; i++) begin
       if (clear_i || handed) block_q[i] <= '0;
@@ -184,7 +198,8 @@ module signet_hash
       place_q <= BlockWords'(1);
     end else if (place) begin
       last_q  <= !waiting_bytes_q[3];
-      full_q  <= !waiting_bytes_q[3] || (wide ? place_q[BlockWords-1] : place_q[NarrowWords-1]);
+      full_q  <= !waiting_bytes_q[3] || waiting_fills_q ||
+          (wide ? place_q[BlockWords-1] : place_q[NarrowWords-1]);
       place_q <= place_q << 1;
     end
   end

@@ -1,16 +1,17 @@
 """Every segment of the ROM, for every value of the engine's Overlap parameter."""
 
 from signet.microcode import falcon, kernels
-from signet.microcode.levels import DEGREES, LEVELS
+from signet.microcode.levels import DEGREES, LEVELS, QTESLA_SETS
 from signet.microcode.machine import FALCON_VERIFIERS, MACHINES, VERIFIERS
 from signet.microcode.mldsa.head_start import HEAD_STARTS
 from signet.microcode.mldsa.keys import Keys
 from signet.microcode.mldsa.signing import Signing
 from signet.microcode.mldsa.verification import Verification
 from signet.microcode.program import Program, Segment
+from signet.microcode.qtesla.operations import Operations
 
 #: In the order in which they lie in the ROM.
-SEGMENTS = ("verify", "private_key", "verify_loaded", "sign_loaded", "falcon", "kernels")
+SEGMENTS = ("verify", "private_key", "verify_loaded", "sign_loaded", "falcon", "kernels", "qtesla")
 
 
 def assemble(overlap: int, name: str) -> Segment:
@@ -20,6 +21,9 @@ def assemble(overlap: int, name: str) -> Segment:
             falcon.write(segment, FALCON_VERIFIERS[overlap], degree)
     elif name == "kernels":
         kernels.write(segment, VERIFIERS[overlap])
+    elif name == "qtesla":
+        for parameters in QTESLA_SETS:
+            Operations(segment, MACHINES[overlap], parameters).write()
     else:
         _write_ml_dsa(segment, overlap, name)
     return segment

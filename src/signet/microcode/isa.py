@@ -11,6 +11,8 @@ PC_BITS = 13
 #: The word memory starts with rho, K and tr, which a loaded key keeps there.
 RHO_WORDS = 4
 KEY_WORDS = 16
+#: qTESLA packs everything to the words from here on, and keeps its seeds below.
+PACKED_ADDR = 64
 #: The vector and accumulator banks are rings, which turn by one vector on every new attempt.
 RING_SLOTS = 16
 
@@ -135,6 +137,61 @@ class Operand(IntEnum):
     PLAIN = 0
     KEY = 1
     VECTOR = 2
+
+
+class Origin(IntEnum):
+    """What qTESLA's load unit reads from the input (the first three), or samples."""
+
+    SECRET = 0
+    Z = 1
+    T = 2
+    PUBLIC = 3
+    MASK = 4
+    CHALLENGE = 5
+    GAUSS_E = 6
+    GAUSS_S = 7
+
+
+class Term(IntEnum):
+    """What qTESLA's store unit takes. The difference is the core's A less the bank's."""
+
+    ZERO = 0
+    BANK = 1
+    CORE = 2
+    SUM = 3
+    DIFFERENCE = 4
+    TWIDDLES = 5
+    MIXER = 6
+    UNMIXER = 7
+
+
+class Sink(IntEnum):
+    """Where qTESLA's store unit writes. Twiddles go to their own table."""
+
+    NONE = 0
+    BANK = 1
+    A = 2
+    B = 3
+
+
+class Use(IntEnum):
+    """What else qTESLA's store unit does. It packs the high parts too."""
+
+    NONE = 0
+    HIGH = 1
+    CHECK_W = 2
+    CHECK_Z = 3
+    PACK_T = 4
+    PACK_Z = 5
+    PACK_SECRET = 6
+
+
+class Extent(IntEnum):
+    """A whole polynomial, one block of 128 coefficients, or one block again and again."""
+
+    WHOLE = 0
+    BLOCK = 1
+    REPEAT = 2
 
 
 class Flow(IntEnum):
@@ -316,6 +373,39 @@ class Squeeze(Payload):
 
 
 @dataclass(frozen=True)
+class QteslaLoad(Payload):
+    """Make a polynomial from block `target` of the bank on. A sampler's seed is at `seed`."""
+
+    unit = Unit.LOAD
+    origin: Origin = one_of(Origin)
+    target: int = bits(7)
+    seed: int = bits(6)
+
+
+@dataclass(frozen=True)
+class QteslaRows(Payload):
+    """Move rows. `source` and `target` are blocks of the bank; a mixer's `source` is its number."""
+
+    unit = Unit.STORE
+    term: Term = one_of(Term)
+    sink: Sink = one_of(Sink)
+    purpose: Use = one_of(Use)
+    extent: Extent = one_of(Extent)
+    source: int = bits(7)
+    target: int = bits(7)
+
+
+@dataclass(frozen=True)
+class QteslaRun(Payload):
+    """A command of the flexible NTT core."""
+
+    unit = Unit.NTT
+    op: int = bits(2)
+    on_b: int = bits(1)
+    log_degree: int = bits(4)
+
+
+@dataclass(frozen=True)
 class Control(Packed):
     """Wait until every unit is idle. End the command if a key or signature was refused."""
 
@@ -325,11 +415,11 @@ class Control(Packed):
 
 ENUMS = (
     *(Unit, Condition, Edition, Transfer, Absorb, Decode, Transform, Factor, Encode),
-    *(Source, Operand, Flow),
+    *(Source, Operand, Origin, Term, Sink, Use, Extent, Flow),
 )
 QUEUED = (
     *(Move, Hash, Load, Matrix, Ntt, Mac, Store, MaskHash),
-    *(FalconLoad, Norm, KernelLoad, KernelStore, Squeeze),
+    *(FalconLoad, Norm, KernelLoad, KernelStore, Squeeze, QteslaLoad, QteslaRows, QteslaRun),
 )
 PAYLOADS = (*QUEUED, Control)
 PAYLOAD_BITS = max(payload.width() for payload in PAYLOADS)

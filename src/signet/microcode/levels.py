@@ -1,4 +1,4 @@
-"""The parameter sets of FIPS 204, Table 1, and of Falcon, as far as the programs need them."""
+"""The parameter sets of FIPS 204, Table 1, Falcon and qTESLA, as far as the programs need them."""
 
 from dataclasses import dataclass
 
@@ -63,4 +63,26 @@ class Degree:
 
 DEGREES = (Degree("Falcon-512", 8, 2), Degree("Falcon-1024", 9, 4))
 
-ParameterSet = Level | Degree
+
+@dataclass(frozen=True)
+class QteslaSet:
+    name: str
+    code: int  # on cmd_alg_i
+    n: int
+    q: int
+    transform: int  # its length
+    root: int  # of unity, of twice that order
+    z_bits: int
+    secret_bits: int
+    sigma: str
+    table_rows: int
+
+
+QTESLA_SETS = (
+    QteslaSet("qTESLA-I", 12, 512, 4205569, 512, 3768668, 21, 9, "22.93", 207),
+    QteslaSet("qTESLA-II", 13, 768, 8404993, 128, 56156, 22, 8, "9.73", 110),
+    QteslaSet("qTESLA-III", 14, 1024, 8404993, 1024, 5216957, 22, 9, "10.2", 133),
+    QteslaSet("qTESLA-V", 15, 2048, 16801793, 2048, 5882578, 23, 9, "10.2", 177),
+)
+
+ParameterSet = Level | Degree | QteslaSet

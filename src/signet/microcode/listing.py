@@ -5,13 +5,13 @@ from dataclasses import fields
 from enum import IntEnum
 
 from signet.microcode.isa import Condition, Edition
-from signet.microcode.levels import DEGREES, LEVELS
+from signet.microcode.levels import DEGREES, LEVELS, QTESLA_SETS
 from signet.microcode.program import Segment
 from signet.microcode.schedule import Line
 
 
 def listing(segment: Segment) -> Iterator[str]:
-    names = {each.code: each.name for each in LEVELS + DEGREES}
+    names = {each.code: each.name for each in LEVELS + DEGREES + QTESLA_SETS}
     for address, line in enumerate(segment.lines):
         for (op, alg), entry in segment.entries.items():
             if entry == address:

@@ -16,13 +16,17 @@ from signet.microcode.isa import (
     Move,
     Norm,
     Ntt,
+    Origin,
     Payload,
+    QteslaLoad,
+    QteslaRows,
+    QteslaRun,
     Source,
     Squeeze,
     Store,
     Transfer,
 )
-from signet.microcode.levels import T0_BITS, T1_BITS, Degree, Level, ParameterSet
+from signet.microcode.levels import T0_BITS, T1_BITS, Degree, Level, ParameterSet, QteslaSet
 
 SHAKE256_WORDS = 17
 PERMUTATION_CYCLES = 24
@@ -79,6 +83,12 @@ class Machine:
                 return 2 * self.groups, 2 * self.groups + 9
             case KernelLoad() | KernelStore() | Squeeze():
                 cycles = 136
+            case QteslaLoad(origin=origin) if isinstance(level, QteslaSet):
+                cycles = 100 + level.n * {Origin.CHALLENGE: 0, Origin.PUBLIC: 2}.get(origin, 1)
+            case QteslaRows() if isinstance(level, QteslaSet):
+                cycles = 12 + level.n // 4
+            case QteslaRun(log_degree=layers):
+                cycles = 16 + layers * 2**layers // 8
             case _:
                 raise ValueError(f"no timing for {payload}")
         return cycles, cycles

@@ -5,7 +5,16 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from signet.microcode.block import Step
-from signet.microcode.isa import Condition, Edition, Hash, Instruction, Load, Packed, Unit
+from signet.microcode.isa import (
+    PROGRESS_BITS,
+    Condition,
+    Edition,
+    Hash,
+    Instruction,
+    Load,
+    Packed,
+    Unit,
+)
 from signet.microcode.levels import ParameterSet
 from signet.microcode.machine import HANDOVER_CYCLES, Machine
 from signet.microcode.order import Task, best_order
@@ -95,4 +104,6 @@ def schedule(steps: list[Step], machine: Machine, level: ParameterSet) -> list[L
         lines.append(Line(instruction, step.payload))
         queued[unit] += max(1, len(waits))
         implied[n] = known[unit] | {unit: queued[unit]}
+    if max(queued.values()) >= 2**PROGRESS_BITS:
+        raise ValueError("the block is too long for a queue to count")
     return lines

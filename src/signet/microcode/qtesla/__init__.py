@@ -1,0 +1,1 @@
+"""qTESLA-I, -II, -III and -V: their programs and their tables."""
