@@ -12,6 +12,7 @@ K_BYTES = 32
 MU_BYTES = 64
 MAX_CONTEXT_BYTES = 255
 NONCE_BYTES = 40  # Falcon's
+_CHALLENGE_BYTES = 32  # qTESLA's
 
 COEFFICIENTS = 256
 T1_ROW_BYTES = COEFFICIENTS * 10 // 8
@@ -22,7 +23,7 @@ T0_ROW_BYTES = COEFFICIENTS * 13 // 8
 class Algorithm(ABC):
     name: str
     code: int  # on cmd_alg_i
-    oid: str | None  # RFC 9881 has none for Dilithium
+    oid: str | None  # RFC 9881 has none for Dilithium or qTESLA
 
     @property
     @abstractmethod
@@ -92,6 +93,32 @@ class Falcon(Algorithm):
         return 1 + NONCE_BYTES + self.degree * 3
 
 
+@dataclass(frozen=True)
+class QTesla(Algorithm):
+    """A heuristic set of qTESLA (NIST round 2, April 2019), which its designers withdrew."""
+
+    degree: int
+    modulus_bits: int
+    secret_bits: int
+    response_bits: int  # of a coefficient of z
+
+    @property
+    def public_key_bytes(self) -> int:
+        return self.degree * self.modulus_bits // 8 + SEED_BYTES
+
+    @property
+    def private_key_bytes(self) -> int:
+        return 2 * (self.degree * self.secret_bits // 8 + SEED_BYTES)
+
+    @property
+    def signature_bytes(self) -> int:
+        return self.degree * self.response_bits // 8 + _CHALLENGE_BYTES
+
+    @property
+    def longest_signature_bytes(self) -> int:
+        return self.signature_bytes
+
+
 ML_DSA = (
     MlDsa("ML-DSA-44", 0, "2.16.840.1.101.3.4.3.17", k=4, l=4, eta=2, signature_bytes=2420),
     MlDsa("ML-DSA-65", 1, "2.16.840.1.101.3.4.3.18", k=6, l=5, eta=4, signature_bytes=3309),
@@ -106,8 +133,16 @@ FALCON = (
     Falcon("Falcon-512", 8, "1.3.9999.3.11", degree=512, padded_signature_bytes=666),
     Falcon("Falcon-1024", 9, "1.3.9999.3.14", degree=1024, padded_signature_bytes=1280),
 )
+QTESLA = (
+    QTesla("qTESLA-I", 12, None, degree=512, modulus_bits=23, secret_bits=9, response_bits=21),
+    QTesla("qTESLA-II", 13, None, degree=768, modulus_bits=24, secret_bits=8, response_bits=22),
+    QTesla("qTESLA-III", 14, None, degree=1024, modulus_bits=24, secret_bits=9, response_bits=22),
+    QTesla("qTESLA-V", 15, None, degree=2048, modulus_bits=25, secret_bits=9, response_bits=23),
+)
 ML_DSA_FAMILY = ML_DSA + DILITHIUM
-ALGORITHMS: tuple[Algorithm, ...] = ML_DSA_FAMILY + FALCON
+ALGORITHMS: tuple[Algorithm, ...] = ML_DSA_FAMILY + FALCON + QTESLA
+
+QTESLA_WARNING = "qTESLA's designers withdrew these sets: they are for research and comparison only"
 
 
 def lookup(name: str | Algorithm) -> Algorithm:
@@ -119,12 +154,23 @@ def lookup(name: str | Algorithm) -> Algorithm:
     raise InputError(f"unknown algorithm {name!r}: choose from {known}")
 
 
-def with_private_keys(name: str | Algorithm) -> MlDsa:
+def with_private_keys(name: str | Algorithm) -> MlDsa | QTesla:
     """Look up an algorithm for key generation, signing or any other use of a private key."""
     algorithm = lookup(name)
-    if not isinstance(algorithm, MlDsa):
+    if not isinstance(algorithm, MlDsa | QTesla):
         raise InputError(
             f"only verification is built for {algorithm}, not key generation or signing"
+        )
+    return algorithm
+
+
+def with_key_check(name: str | Algorithm) -> MlDsa:
+    """Look up an algorithm whose private keys the engine can check, and find the public key of."""
+    algorithm = with_private_keys(name)
+    if not isinstance(algorithm, MlDsa):
+        raise InputError(
+            f"the engine gives {algorithm.with_article} public key only in key generation, "
+            "not from the private key"
         )
     return algorithm
 
@@ -132,5 +178,5 @@ def with_private_keys(name: str | Algorithm) -> MlDsa:
 def with_loaded_keys(name: str | Algorithm) -> MlDsa:
     algorithm = lookup(name)
     if not isinstance(algorithm, MlDsa):
-        raise InputError(f"{algorithm} has no loaded keys: its key goes with each verification")
+        raise InputError(f"{algorithm} has no loaded keys: its key goes with each operation")
     return algorithm

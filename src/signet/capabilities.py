@@ -1,7 +1,7 @@
 """Says what a build lacks for a command. The engine's own answer, BadCommand, does not."""
 
 from signet import algorithms
-from signet.algorithms import Algorithm, Falcon
+from signet.algorithms import Algorithm, Falcon, QTesla
 from signet.ports import KERNELS, Command, Op
 from signet.presets import Preset
 
@@ -13,6 +13,7 @@ _PRIVATE = ("operation on private keys", ("KeyGen", "Sign"))
 _CACHE = ("loaded keys", ("KeyCache",))
 _ROUND3 = ("round-3.1 Dilithium", ("Round3",))
 _FALCON = ("Falcon", ("Falcon",))
+_QTESLA = ("qTESLA", ("QTesla",))
 _KERNELS = ("kernels", ("Kernels",))
 
 _NEEDS: dict[int, list[tuple[str, tuple[str, ...]]]] = {
@@ -38,6 +39,10 @@ def lack(build: Preset, op: int, alg: Algorithm) -> str | None:
         if op != Op.VERIFY:
             return f"only verification is built for {alg}"
         needs = [_FALCON]
+    if isinstance(alg, QTesla):
+        if op not in (Op.KEYGEN, Op.SIGN, Op.VERIFY):
+            return f"only key generation, signing and verification are built for {alg}"
+        needs = [_QTESLA]
     for name, switches in needs:
         if not any(build[switch] for switch in switches):
             values = ", ".join(f"{switch}=0" for switch in switches)

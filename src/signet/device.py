@@ -75,7 +75,10 @@ class Device:
 
     @property
     def attempts(self) -> int:
-        """Passes through the signing loop in the last operation, or 0."""
+        """Passes through the signing loop in the last operation, or 0.
+
+        After qTESLA's key generation, the secret polynomials that it drew.
+        """
         return self._last.attempts
 
     @property
@@ -104,7 +107,7 @@ class Device:
         """Return the public key of a private key or seed; BadKeyError if it is inconsistent."""
         if len(sk) == SEED_BYTES:
             return self.keygen(alg, sk)[0]
-        return self._output(protocol.check_key(algorithms.with_private_keys(alg), sk))
+        return self._output(protocol.check_key(algorithms.with_key_check(alg), sk))
 
     def sign(
         self,
@@ -120,6 +123,7 @@ class Device:
         `rnd` is fresh if None; 32 zero bytes make the signature deterministic.
         `prehash` names a hash function, for HashML-DSA.
         Dilithium is always deterministic, and takes no context or pre-hash.
+        qTESLA takes neither of them, nor a seed as its key.
         """
         return self._sign(alg, sk, rnd, protocol.external_message(msg, context, prehash))
 
@@ -147,7 +151,7 @@ class Device:
     ) -> bool:
         """Return whether the signature is valid; False for any malformed signature or key.
 
-        Falcon takes no context or pre-hash. Its signature may have any of its three formats,
+        Only ML-DSA takes a context or pre-hash. A Falcon signature may have any of its formats,
         unless `format` names one: `compressed`, `padded` or `ct`.
         """
         return self._verify(alg, pk, sig, protocol.external_message(msg, context, prehash), format)
@@ -165,7 +169,7 @@ class Device:
 
         It stays until the device does anything else.
         """
-        alg = algorithms.with_private_keys(alg)
+        alg = algorithms.with_loaded_keys(algorithms.with_private_keys(alg))
         with self._lock:
             expansion = 0
             if len(sk) == SEED_BYTES:
@@ -256,6 +260,8 @@ class Device:
     def _error(self, command: Command, status: Status) -> SignetError:
         if status == Status.BAD_COMMAND:
             return EngineError(status, capabilities.explain_refusal(self.preset, command))
+        if status == Status.ATTEMPT_LIMIT and command.op == Op.KEYGEN:
+            return EngineError(status, "too many of the secret polynomials drawn were rejected")
         if status != Status.BAD_KEY:
             return EngineError(status)
         if command.op == Op.CHECK_KEY:

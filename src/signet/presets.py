@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from signet.algorithms import DILITHIUM, FALCON, ML_DSA, Algorithm
+from signet.algorithms import DILITHIUM, FALCON, ML_DSA, QTESLA, Algorithm
 from signet.errors import InputError
 
 Operation = Literal["keygen", "sign", "verify"]
@@ -25,6 +25,7 @@ DEFAULT_PARAMETERS: Mapping[str, int] = {
     "Kernels": 0,
     "KeyCache": 0,
     "MaxAttempts": 821,
+    "QTesla": 0,
 }
 
 #: The parameter that builds each operation of ML-DSA.
@@ -37,11 +38,23 @@ _SYSTEMVERILOG_INT = range(-(2**31), 2**31)
 
 
 class Cycles(NamedTuple):
-    """Cycles of one algorithm's operations; None for one that is not built. Signing is a mean."""
+    """Cycles of one algorithm's operations; None for one that is not built. Signing is a mean.
+
+    So is qTESLA's key generation.
+    """
 
     keygen: float | None
     sign: float | None
     verify: float | None
+
+
+#: The best variants of Soni, Basu, Nabeel and Karri (2019), of which `full` may take a tenth.
+SONI_CYCLES: Mapping[str, Cycles] = {
+    "qTESLA-I": Cycles(604_123, 415_145, 65_450),
+    "qTESLA-II": Cycles(17_612_174, 3_696_144, 1_920_929),
+    "qTESLA-III": Cycles(3_608_070, 587_461, 152_027),
+    "qTESLA-V": Cycles(32_039_615, 2_870_347, 353_516),
+}
 
 
 @dataclass(frozen=True)
@@ -79,11 +92,17 @@ class Preset:
     @property
     def algorithms(self) -> tuple[Algorithm, ...]:
         family = ML_DSA + DILITHIUM if self["Round3"] else ML_DSA
-        return (family if self.operations else ()) + (FALCON if self["Falcon"] else ())
+        return (
+            (family if self.operations else ())
+            + (FALCON if self["Falcon"] else ())
+            + (QTESLA if self["QTesla"] else ())
+        )
 
     def operations_of(self, alg: Algorithm) -> tuple[Operation, ...]:
         if alg not in self.algorithms:
             return ()
+        if alg in QTESLA:
+            return tuple(SWITCHES)
         return ("verify",) if alg in FALCON else self.operations
 
     def has(self, algorithms: Collection[Algorithm]) -> bool:
@@ -137,6 +156,14 @@ def _limits(
 def _falcon_limits(lut: int, dsp: int, bram: int, *, verify: tuple[int, int]) -> Limits:
     rows = zip(FALCON, verify, strict=True)
     return Limits(lut, dsp, bram, DELAY_NS, {alg.name: Cycles(None, None, n) for alg, n in rows})
+
+
+def _full_limits(lut: int, dsp: int, bram: int, *, falcon: tuple[int, int]) -> Limits:
+    assert COMPACT.limits is not None
+    cycles = {**COMPACT.limits.cycles, **_falcon_limits(lut, dsp, bram, verify=falcon).cycles}
+    for name, published in SONI_CYCLES.items():
+        cycles[name] = Cycles(*(count and count // 10 for count in published))
+    return Limits(lut, dsp, bram, DELAY_NS, cycles)
 
 
 _VERIFY_ONLY = {"KeyGen": 0, "Sign": 0, "Round3": 0}
@@ -205,19 +232,24 @@ FALCON_TINY = Preset(
     {**_FALCON_ONLY, "NttStages": 2, "MacMultipliers": 1, "MaxDsps": 2, "Overlap": 0},
     _falcon_limits(lut=8_200, dsp=2, bram=3, verify=(5_400, 11_500)),
 )
+FULL = Preset(
+    "full",
+    {"Lanes": 4, "MacMultipliers": 4, "MaxDsps": 16, "Falcon": 1, "QTesla": 1},
+    _full_limits(lut=34_000, dsp=48, bram=64, falcon=(2_450, 4_720)),
+)
 
 ML_DSA_PRESETS = (COMPACT, FAST, TINY, VERIFY_FAST, VERIFY_TINY)
 FALCON_PRESETS = (FALCON_FAST, FALCON_TINY)
-PRESETS = ML_DSA_PRESETS + FALCON_PRESETS
+PRESETS = (*ML_DSA_PRESETS, *FALCON_PRESETS, FULL)
 DEFAULT = COMPACT
 
 
 def default_for(algorithms: Collection[Algorithm]) -> Preset:
     """Return the default preset, or else the smallest that has all of these algorithms.
 
-    If none has, it is the default with Falcon switched on.
+    For ML-DSA and Falcon together, it is the default with Falcon switched on.
     """
-    candidates = (DEFAULT, FALCON_TINY, DEFAULT.with_parameters({"Falcon": 1}))
+    candidates = (DEFAULT, FALCON_TINY, DEFAULT.with_parameters({"Falcon": 1}), FULL)
     return next(build for build in candidates if build.has(algorithms))
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 
 from signet import prehash as prehashes
 from signet.algorithms import (
+    DILITHIUM,
     K_BYTES,
     MAX_CONTEXT_BYTES,
     ML_DSA,
@@ -22,6 +23,7 @@ from signet.algorithms import (
     Algorithm,
     Falcon,
     MlDsa,
+    QTesla,
 )
 from signet.errors import BadKeyError, InputError
 from signet.ports import BEAT_BYTES, Command, Mode, Op, SignatureFormat
@@ -69,13 +71,13 @@ def external_mu(mu: bytes) -> MessageSegment:
     return MessageSegment(Mode.MU, [mu])
 
 
-def keygen(alg: MlDsa, seed: bytes) -> Request:
+def keygen(alg: MlDsa | QTesla, seed: bytes) -> Request:
     _require_length("the seed", seed, SEED_BYTES)
     return Request(Command(Op.KEYGEN, alg.code), Packet(b"", [seed]))
 
 
-def sign(alg: MlDsa, sk: bytes, rnd: bytes | None, message: MessageSegment) -> Request:
-    if len(sk) == SEED_BYTES:
+def sign(alg: MlDsa | QTesla, sk: bytes, rnd: bytes | None, message: MessageSegment) -> Request:
+    if len(sk) == SEED_BYTES and isinstance(alg, MlDsa):
         op = Op.SIGN_FROM_SEED
     else:
         op = Op.SIGN
@@ -96,9 +98,12 @@ def verify(
         command = Command(Op.VERIFY, alg.code, signature_format(format))
         packet = Packet(b"".join(segments), message.pieces)
         return Request(command, packet) if len(pk) == alg.public_key_bytes else None
-    assert isinstance(alg, MlDsa)
-    rho, t1 = pk[:RHO_BYTES], pk[RHO_BYTES:]
-    request = _with_message(Op.VERIFY, alg, [rho, sig, _filler(sig), t1], message)
+    if isinstance(alg, QTesla):
+        request = _with_message(Op.VERIFY, alg, [pk, sig], message)
+    else:
+        assert isinstance(alg, MlDsa)
+        rho, t1 = pk[:RHO_BYTES], pk[RHO_BYTES:]
+        request = _with_message(Op.VERIFY, alg, [rho, sig, _filler(sig), t1], message)
     return request if (len(pk), len(sig)) == (alg.public_key_bytes, alg.signature_bytes) else None
 
 
@@ -130,8 +135,10 @@ def verify_loaded(alg: MlDsa, sig: bytes, message: MessageSegment) -> Request | 
     return request if len(sig) == alg.signature_bytes else None
 
 
-def key_pair(alg: MlDsa, output: bytes) -> tuple[bytes, bytes]:
+def key_pair(alg: MlDsa | QTesla, output: bytes) -> tuple[bytes, bytes]:
     """Sort key generation's output into the standard public and private keys."""
+    if isinstance(alg, QTesla):
+        return output[: alg.public_key_bytes], output[alg.public_key_bytes :]
     take = io.BytesIO(output).read
     rho, key, s1 = take(RHO_BYTES), take(K_BYTES), take(alg.l * alg.secret_row_bytes)
     s2 = take(alg.k * alg.secret_row_bytes)
@@ -160,30 +167,29 @@ def check_options(alg: Algorithm, mode: Mode, context_len: int, format: str | No
             raise InputError(f"{alg} has no pre-hash variant: only ML-DSA does")
         if context_len:
             raise InputError(f"{alg} takes no context: only ML-DSA does")
-    if not isinstance(alg, Falcon):
-        if signature_format(format) != SignatureFormat.ANY:
-            raise InputError(f"{alg} has one signature format: only Falcon has several")
-    elif mode != Mode.PURE:
+    if not isinstance(alg, Falcon) and signature_format(format) != SignatureFormat.ANY:
+        raise InputError(f"{alg} has one signature format: only Falcon has several")
+    if not isinstance(alg, MlDsa) and mode != Mode.PURE:
         missing = "external mu" if mode == Mode.MU else "internal interface"
         raise InputError(f"{alg} has no {missing}: it hashes the message itself")
 
 
-def _with_message(op: Op, alg: MlDsa, head: list[bytes], message: MessageSegment) -> Request:
+def _with_message(op: Op, alg: Algorithm, head: list[bytes], message: MessageSegment) -> Request:
     mode = message.mode
     check_options(alg, mode, message.context_len)
-    if alg.round3:
+    if alg in DILITHIUM:
         # It puts nothing before the message, and neither does the internal mode.
         mode = Mode.INTERNAL if mode == Mode.PURE else mode
     command = Command(op, alg.code, mode, message.context_len)
     return Request(command, Packet(b"".join(head), message.pieces))
 
 
-def _rnd(alg: MlDsa, rnd: bytes | None) -> bytes:
-    """None stands for the scheme's default: fresh bytes for ML-DSA, and none for Dilithium."""
+def _rnd(alg: Algorithm, rnd: bytes | None) -> bytes:
+    """None stands for the scheme's default: fresh bytes, or none for Dilithium."""
     if rnd is None:
-        return bytes(RND_BYTES) if alg.round3 else secrets.token_bytes(RND_BYTES)
+        return bytes(RND_BYTES) if alg in DILITHIUM else secrets.token_bytes(RND_BYTES)
     _require_length("rnd", rnd, RND_BYTES)
-    if alg.round3 and any(rnd):
+    if alg in DILITHIUM and any(rnd):
         raise InputError(f"{alg} signs deterministically, and takes no rnd: only ML-DSA is hedged")
     return rnd
 
@@ -204,9 +210,9 @@ def _require_length(name: str, value: bytes, length: int) -> None:
         raise InputError(f"{name} must be {length} bytes, not {len(value)}")
 
 
-def _require_expanded_key(alg: MlDsa, sk: bytes) -> None:
+def _require_expanded_key(alg: MlDsa | QTesla, sk: bytes) -> None:
     if len(sk) != alg.private_key_bytes:
+        seed = f" or {SEED_BYTES} as a seed," if isinstance(alg, MlDsa) else ""
         raise BadKeyError(
-            f"{alg.with_article} private key is {alg.private_key_bytes} bytes, "
-            f"or {SEED_BYTES} as a seed, not {len(sk)}"
+            f"{alg.with_article} private key is {alg.private_key_bytes} bytes,{seed} not {len(sk)}"
         )
