@@ -8,8 +8,8 @@ from dilithium_py.ml_dsa import ML_DSA_44
 
 from signet import InputError
 from signet.ntt import Build, Core, Ring, bench, multiply
-from signet.ntt.design import BUTTERFLIES, DEGREES, WIDTHS
-from signet.ntt.simulator import Memory, Op, Simulator
+from signet.ntt.design import BUTTERFLIES, DEGREES, WIDTHS, Memory, Op
+from signet.ntt.simulator import Simulator
 
 ML_DSA, FALCON, ML_KEM = 8380417, 12289, 3329
 NAMED = {

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import Self
 
 from signet.errors import InputError, SimulationError
-from signet.ntt.design import Build
+from signet.ntt.design import Build, Memory, Op
 from signet.ntt.ring import Ring
-from signet.ntt.simulator import Memory, Op, Simulator
+from signet.ntt.simulator import Simulator
 
 
 class Core:

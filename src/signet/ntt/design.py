@@ -1,6 +1,7 @@
-"""The core's RTL, and a choice of its parameters."""
+"""The core's RTL: the codes on its ports, and a choice of its parameters."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 
 from signet.errors import InputError
 
@@ -12,6 +13,18 @@ DEGREES = (128, 256, 512, 1024, 2048)
 MAX_DEGREES = DEGREES[1:]
 #: Every modulus is 1 modulo 2^DIGIT_BITS, and the core reduces by so many bits in a step.
 DIGIT_BITS = 8
+
+
+class Op(IntEnum):
+    FORWARD = 0
+    INVERSE = 1
+    POINTWISE = 2
+
+
+class Memory(IntEnum):
+    A = 0
+    B = 1
+    TWIDDLES = 2
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import ctypes
 import platform
 from collections.abc import Sequence
 from ctypes import c_bool, c_char_p, c_int32, c_uint8, c_uint32, c_uint64
-from enum import IntEnum
 from pathlib import Path
 
 from signet import cache, sources
@@ -26,18 +25,6 @@ _CALLS: dict[str, tuple[type, ...]] = {
     "erase": (c_uint64,),
     "refused": (),
 }
-
-
-class Op(IntEnum):
-    FORWARD = 0
-    INVERSE = 1
-    POINTWISE = 2
-
-
-class Memory(IntEnum):
-    A = 0
-    B = 1
-    TWIDDLES = 2
 
 
 class Simulator:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from signet.microcode.block import Block, accumulator, small, vector
 from signet.microcode.isa import Absorb, Condition, Decode, Edition, Encode, Flow
 from signet.microcode.levels import T0_BITS, T1_BITS
-from signet.microcode.mldsa.common import Operation, joined
+from signet.microcode.mldsa.common import Operation
 from signet.microcode.program import Program
+from signet.microcode.words import joined
 from signet.ports import Op
 
 

@@ -11,10 +11,11 @@ from itertools import chain, islice
 
 from signet.microcode.block import Block, Slot, Span, accumulator, key, vector
 from signet.microcode.isa import RING_SLOTS, Condition, Decode, Encode, Flow
-from signet.microcode.mldsa.common import Entry, joined
+from signet.microcode.mldsa.common import Entry
 from signet.microcode.mldsa.head_start import HeadStart
 from signet.microcode.mldsa.keys import PrivateKeyOperation
 from signet.microcode.program import Program
+from signet.microcode.words import joined
 from signet.ports import Op
 
 

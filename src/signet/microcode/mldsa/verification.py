@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from signet.microcode.block import Block, Slot, accumulator, key, vector
 from signet.microcode.isa import Condition, Decode, Encode, Flow
 from signet.microcode.levels import T1_BITS
-from signet.microcode.mldsa.common import Operation, joined
+from signet.microcode.mldsa.common import Operation
 from signet.microcode.program import Program
+from signet.microcode.words import joined
 from signet.ports import Op
 
 

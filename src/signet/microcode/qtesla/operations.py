@@ -5,9 +5,9 @@ from signet.microcode.block import Block, Span
 from signet.microcode.isa import Absorb, Condition, Flow, Origin, Sink, Term, Use
 from signet.microcode.levels import QteslaSet
 from signet.microcode.machine import Machine
-from signet.microcode.mldsa.common import Region, joined
 from signet.microcode.program import Program, Segment
 from signet.microcode.qtesla.ring import Arithmetic
+from signet.microcode.words import Region, joined
 from signet.ports import Op
 
 

@@ -11,7 +11,7 @@ from signet.microcode import isa
 from signet.microcode.block import Block, Slot, Span
 from signet.microcode.isa import Extent, Origin, Sink, Term, Use
 from signet.microcode.levels import QteslaSet
-from signet.ntt.simulator import Op
+from signet.ntt.design import Op
 
 BLOCK = 128
 _CORE, _BANK_PORT = "core", "bank port"
