@@ -52,7 +52,12 @@ typedef enum {
   SIGNET_DILITHIUM3 = 5,
   SIGNET_DILITHIUM5 = 6,
   SIGNET_FALCON_512 = 8,
-  SIGNET_FALCON_1024 = 9
+  SIGNET_FALCON_1024 = 9,
+  /* For signet_start alone. Their designers withdrew them: for research and comparison only. */
+  SIGNET_QTESLA_I = 12,
+  SIGNET_QTESLA_II = 13,
+  SIGNET_QTESLA_III = 14,
+  SIGNET_QTESLA_V = 15
 } signet_alg_t;
 
 #define SIGNET_SEED_BYTES 32
@@ -64,7 +69,8 @@ typedef enum {
 #define SIGNET_MAX_PRIVATE_KEY_BYTES 4896
 #define SIGNET_MAX_SIGNATURE_BYTES 4627
 
-/* Each is 0 for an unknown algorithm. Falcon has only the first: its signatures vary in length. */
+/* Each is 0 for qTESLA or an unknown algorithm. Falcon has only the first: its signatures vary in
+ * length. */
 size_t signet_public_key_bytes(signet_alg_t alg);
 size_t signet_private_key_bytes(signet_alg_t alg);
 size_t signet_signature_bytes(signet_alg_t alg);

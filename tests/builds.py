@@ -24,10 +24,11 @@ _ODD = {
     "one-attempt": "Verify=0 MaxAttempts=1",
 }
 _ALSO = {
-    "one-multiplier": "Falcon=1 Kernels=1",
+    "one-multiplier": "Falcon=1 Kernels=1 QTesla=1",
     "4-lanes": "Falcon=1 Kernels=1",
     "8-lanes-1-stage": "Falcon=1",
     "8-lanes-2-stages": "Falcon=1 Kernels=1",
+    "8-lanes-sign-only": "QTesla=1",
     "2-lanes-8-stages": "Falcon=1",
     "keygen-only": "Falcon=1",
     "verify-only-cached": "Kernels=1",

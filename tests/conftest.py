@@ -7,7 +7,7 @@ import builds
 import pytest
 
 from signet import Device, capabilities, presets, sources, toolchain
-from signet.algorithms import FALCON, ML_DSA
+from signet.algorithms import FALCON, ML_DSA, QTESLA
 from signet.sim.build import Variant
 from signet.sim.simulator import Simulator
 
@@ -40,6 +40,8 @@ def pytest_configure(config):
     for marker in (
         "every_preset(sample=False): runs on ML-DSA's presets with --builds all, or also sample",
         "falcon(odd=False): runs on both Falcon presets, or also as odd_builds does",
+        "qtesla(odd=False): runs on full, or also as odd_builds does",
+        "also_full: an every_preset or falcon test also runs on full, unless --builds is compact",
         "key_cache: runs on compact with KeyCache, and with --builds all on every preset with it",
         "odd_builds: runs on builds.ODD, unless --builds is compact",
         "extended: is left out if --builds is compact",
@@ -58,14 +60,18 @@ def builds_for(metafunc):
     marker = metafunc.definition.get_closest_marker
     if marker("odd_builds"):
         return builds.ODD
+    if qtesla := marker("qtesla"):
+        odd = extent != "compact" and qtesla.kwargs.get("odd")
+        return [presets.FULL, *(builds.ODD if odd else ())]
+    full = [presets.FULL] if extent != "compact" and marker("also_full") else []
     if falcon := marker("falcon"):
         odd = extent != "compact" and falcon.kwargs.get("odd")
-        return [*presets.FALCON_PRESETS, *(builds.ODD if odd else ())]
+        return [*presets.FALCON_PRESETS, *full, *(builds.ODD if odd else ())]
     if marker("key_cache"):
         return builds.CACHED_PRESETS if extent == "all" else [builds.CACHED]
     if every := marker("every_preset"):
         wide = extent == "all" or (extent == "sample" and every.kwargs.get("sample"))
-        return presets.ML_DSA_PRESETS if wide else None
+        return [*presets.ML_DSA_PRESETS, *full] if wide else None
     return None
 
 
@@ -83,7 +89,8 @@ def applies(config, item):
     given = item.callspec.params if hasattr(item, "callspec") else {}
     if "build" not in given:
         return True
-    usual = FALCON[0] if item.get_closest_marker("falcon") else ML_DSA[0]
+    marker = item.get_closest_marker
+    usual = (QTESLA if marker("qtesla") else FALCON if marker("falcon") else ML_DSA)[0]
     build, alg = given["build"], given.get("alg", usual)
     ops = [op for needs in item.iter_markers("needs") for op in needs.args]
     ops += [given["op"]] if "op" in given else []
@@ -126,9 +133,13 @@ def seed(request):
 
 
 @pytest.fixture
-def engine(build, seed):
-    """The engine's bare ports, with strict RAMs, a random initial state and garbage inputs."""
-    simulator = Simulator(build, Variant(strict=True), state_seed=seed)
+def engine(request, build, seed):
+    """The engine's bare ports, with strict RAMs, a random initial state and garbage inputs.
+
+    With --builds compact, full is not strict, so that the commands' simulator serves here too.
+    """
+    strict = build != presets.FULL or request.config.getoption("--builds") != "compact"
+    simulator = Simulator(build, Variant(strict=strict), state_seed=seed)
     simulator.set_noise(seed, garbage=True)
     yield simulator
     simulator.close()

@@ -27,6 +27,7 @@ def report(request, device):
     return bench.run(device, folder if folder.is_dir() else None)
 
 
+@pytest.mark.also_full
 @pytest.mark.every_preset(sample=True)
 def test_preset_is_within_its_limits(report):
     assert report.ok, report.text()

@@ -23,7 +23,7 @@ INSTANCES = {
     "axi": (
         "signet_axi",
         ".Streams(1), .KeyPort(1), .Verify(0), .Falcon(1), .MacMultipliers(8), .Overlap(2), "
-        ".MaxAttempts(1234)",
+        ".MaxAttempts(1234), .QTesla(1)",
     ),
     "plain_axi": ("signet_axi", ""),
     "ap_ctrl": ("signet_ap_ctrl", ".KeyPort(1)"),

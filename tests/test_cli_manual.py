@@ -32,7 +32,7 @@ def without_measurements(text):
 @pytest.mark.parametrize(
     ("page", "other_builds"),
     [
-        (MANUAL, [builds.CACHED, presets.FALCON_TINY]),
+        (MANUAL, [builds.CACHED, presets.FALCON_TINY, presets.FULL]),
         (BUILDS, [presets.VERIFY_TINY]),
         (CERTIFICATES, []),
     ],

@@ -2,10 +2,11 @@
 
 import falcon_reference
 import pytest
+import qtesla_reference
 import reference
 
 from signet import capabilities
-from signet.algorithms import FALCON
+from signet.algorithms import FALCON, QTESLA
 from signet.ports import Op
 
 # The operation, and for signing, its attempts.
@@ -38,6 +39,7 @@ EXPECTED = {
 }
 
 
+@pytest.mark.also_full
 @pytest.mark.every_preset(sample=True)
 def test_cycles(build, engine, alg):
     measured = tuple(
@@ -60,6 +62,7 @@ EXPECTED_FALCON = {
 }
 
 
+@pytest.mark.also_full
 @pytest.mark.falcon
 @pytest.mark.parametrize("alg", FALCON, ids=str)
 def test_cycles_of_falcon(build, engine, alg):
@@ -67,3 +70,21 @@ def test_cycles_of_falcon(build, engine, alg):
     measured = tuple(case.run(engine, format).cycles for format in falcon_reference.FORMATS)
     key = build.name, alg.name
     assert measured == EXPECTED_FALCON.get(key), f"now {key}: {measured},"
+
+
+# Of key generation, signing and verification on full, each with its draws or attempts.
+EXPECTED_QTESLA = {
+    "qTESLA-I": ((13074, 2), (32111, 6), (4846, 0)),
+    "qTESLA-II": ((42530, 3), (365721, 8), (39661, 0)),
+    "qTESLA-III": ((25535, 2), (37060, 3), (9701, 0)),
+    "qTESLA-V": ((152512, 8), (61914, 2), (20109, 0)),
+}
+
+
+@pytest.mark.qtesla
+@pytest.mark.parametrize("alg", QTESLA, ids=str)
+def test_cycles_of_qtesla(build, engine, alg):
+    case = qtesla_reference.made(engine, build, alg)
+    replies = [case.run(engine, op) for op in qtesla_reference.OPS]
+    measured = tuple((reply.cycles, reply.attempts) for reply in replies)
+    assert measured == EXPECTED_QTESLA.get(alg.name), f"now {alg.name!r}: {measured},"

@@ -184,7 +184,7 @@ def test_bad_arguments_have_their_own_errors(driver):
             driver.load_public_key(key(ML_DSA_44, PK[1:])),
         ],
         Result.UNSUPPORTED: [
-            *(driver.keygen(code, out, out, SEED) for code in (3, 7, 8, 10, 16, 2**32 - 1)),
+            *(driver.keygen(code, out, out, SEED) for code in (3, 7, 8, 10, 12, 16, 2**32 - 1)),
             sign(driver, DILITHIUM2, dilithium, settings=options(Mode.PREHASH)),
         ],
         Result.ARGUMENT: [

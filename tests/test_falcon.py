@@ -49,6 +49,7 @@ def assert_known_answers(device, path, step, folder):
     assert report.json()["passed"] == len(cases)
 
 
+@pytest.mark.also_full
 @pytest.mark.parametrize("stalls", [0, 0.3])
 @pytest.mark.parametrize("name", FILES)
 def test_known_answers(request, device, engine, seed, vectors, tmp_path, name, stalls):

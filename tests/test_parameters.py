@@ -5,7 +5,7 @@ import pytest
 from command_line import refuse, succeed
 
 from signet import Device, InputError, elaboration, presets
-from signet.algorithms import FALCON, ML_DSA, ML_DSA_FAMILY
+from signet.algorithms import FALCON, ML_DSA, ML_DSA_FAMILY, QTESLA
 
 EVERY_OPERATION = ("keygen", "sign", "verify")
 
@@ -20,13 +20,14 @@ EVERY_OPERATION = ("keygen", "sign", "verify")
         ("verify-tiny", 1, 3, ("verify",), ML_DSA),
         ("falcon-fast", 1, 16, (), FALCON),
         ("falcon-tiny", 1, 3, (), FALCON),
+        ("full", 2, 12, EVERY_OPERATION, ML_DSA_FAMILY + FALCON + QTESLA),
     ],
 )
 def test_what_a_preset_has(name, cores, multipliers, operations, algorithms):
     preset = presets.lookup(name)
     assert (preset.keccak_cores, preset.multipliers) == (cores, multipliers)
     assert (preset.operations, preset.algorithms) == (operations, algorithms)
-    for alg in set(algorithms) & {*ML_DSA, *FALCON}:
+    for alg in set(algorithms) & {*ML_DSA, *FALCON, *QTESLA}:
         limits = preset.limits.cycles[alg.name]._asdict()
         assert tuple(op for op, limit in limits.items() if limit) == preset.operations_of(alg)
 
@@ -47,7 +48,7 @@ def test_odd_builds_cover_every_value():
     assert values("MacMultipliers") == {0, 1, 2, 4, 8}
     assert values("MatrixCores") == {0, 1, 2, 4, 8}
     assert {build["Overlap"] for build in builds.ODD if build.loads_keys} == {0, 1, 2}
-    for switch in ("KeyGen", "Sign", "Verify", "Round3", "KeyCache", "Falcon", "Kernels"):
+    for switch in ("KeyGen", "Sign", "Verify", "Round3", "KeyCache", "Falcon", "Kernels", "QTesla"):
         assert values(switch) == {0, 1}
     with_falcon = [build for build in builds.ODD if build["Falcon"]]
     for name in ("Lanes", "NttStages", "Overlap", "KeyCache"):
@@ -72,6 +73,8 @@ ILLEGAL = {
     "Falcon=2": "must each be 0 or 1",
     "KeyGen=0 Sign=0 Verify=0": "one of KeyGen, Sign, Verify and Falcon",
     "KeyGen=0 Sign=0 Verify=0 Falcon=1 Kernels=1": "Kernels needs",
+    "QTesla=2": "must each be 0 or 1",
+    "Sign=0 QTesla=1": "QTesla needs Sign",
     "Sign=0 Verify=0 KeyCache=1": "KeyCache needs",
     "MaxAttempts=0": "MaxAttempts must be",
     "MaxAttempts=9361": "MaxAttempts must be",

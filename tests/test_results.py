@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 from signet import bench, cli, presets, synth
-from signet.algorithms import FALCON, ML_DSA
+from signet.algorithms import FALCON, ML_DSA, QTESLA
 from signet.bench.client import Job
 from signet.bench.counters import Measurement, Run
 from signet.bench.measure import Loaded, Result
 from signet.ports import UNITS
-from signet.results import comparison, falcon, markdown, measurements, ours, page
+from signet.results import comparison, falcon, markdown, measurements, ours, page, qtesla
 from signet.results.measurements import Build, Measurements
 from signet.synth import ecp5
 
@@ -23,17 +23,18 @@ def counted(cycles, wipe=0):
 
 
 def build(preset, limits=None, excess=0, **area):
-    """Meets each limit exactly, but for `excess` cycles of ML-DSA-65 or Falcon-1024 verifying."""
+    """Meets each limit exactly, but for `excess` cycles of verifying with three algorithms."""
     limits = limits or preset.limits
     results, clients = [], {}
-    for alg in filter(preset.operations_of, ML_DSA + FALCON):
+    for alg in filter(preset.operations_of, ML_DSA + FALCON + QTESLA):
         cycles = {**presets.FALCON_TINY.limits.cycles, **limits.cycles}[alg.name]._asdict()
-        cycles["verify"] += excess * (alg.name in ("ML-DSA-65", "Falcon-1024"))
+        cycles["verify"] += excess * (alg.name in ("ML-DSA-65", "Falcon-1024", "qTESLA-V"))
         built = preset.operations_of(alg)
         operations = {op: counted(cycles[op], 77 * (op != "verify")) for op in built}
         clients[alg] = Job(cycles["verify"] + 100, cycles["verify"], 2 * alg.public_key_bytes, 600)
         loaded = {"sign": Loaded(counted(111), counted(222))} if preset.loads_keys else {}
-        results.append(Result(alg, operations, loaded, 333))
+        first = dict.fromkeys(built, Run(1000, 2, 0, {})) if alg in QTESLA else None
+        results.append(Result(alg, operations, loaded, 333, first))
     used = {"lut": limits.lut, "ff": 5000, "dsp": limits.dsp, "bram": limits.bram, **area}
     report = synth.Report(preset, "Yosys", **used, delay_ns=3.3, cells={}, critical_path=[], log="")
     return Build(bench.Report(preset, "made-up messages", results, clients), report)
@@ -135,6 +136,16 @@ def test_what_falcon_adds_and_what_a_client_pays():
         "3",
     ]
     assert len(table.splitlines()) == 2 + 2 * 5
+
+
+def test_qtesla_beside_the_study():
+    missed = measured(build(presets.FULL, excess=1))
+    table = qtesla.cycles(missed)
+    cells = ["1.76M (4)", "1,000 (2)", "17,612,174", "10.0", "17,612.2"]
+    assert row(table, "Key generation, qTESLA-II") == cells
+    assert row(table, "Verification, qTESLA-V")[0].startswith("**35,352 ✗**")
+    assert missed.over_limit() == ["full"]
+    assert all("`full`" in each(missed) for each in (ours.cycles, ours.area, falcon.cycles))
 
 
 def test_each_build_gets_its_own_cycles_and_area(monkeypatch):

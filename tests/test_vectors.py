@@ -47,6 +47,7 @@ def runs_on(build, case):
     return in_build and ("sig" in case or "keygen" in build.operations)
 
 
+@pytest.mark.also_full
 @pytest.mark.every_preset(sample=True)
 @pytest.mark.parametrize("name", FILES)
 def test_known_answers(request, build, device, vectors, tmp_path, name):

@@ -19,7 +19,8 @@ module signet_ap_ctrl
     parameter int KeyCache = 0,
     parameter int Falcon = 0,
     parameter int Kernels = 0,
-    parameter int MaxAttempts = 821
+    parameter int MaxAttempts = 821,
+    parameter int QTesla = 0
 ) (
     input  logic       ap_clk,
     input  logic       ap_rst_n,
@@ -87,7 +88,8 @@ module signet_ap_ctrl
   assign ap_ready = state_q == Checking;
   assign ap_done = state_q == Done;
   assign cut = (abort_i || zeroize_i) && !(state_q inside {Idle, Done});
-  assign seeded_op = KeyPort != 0 && op_q inside {OpKeyGen, OpSignFromSeed};
+  // Only for ML-DSA and Dilithium: the filter would pass parts of a qTESLA private key.
+  assign seeded_op = KeyPort != 0 && !alg_q[3] && op_q inside {OpKeyGen, OpSignFromSeed};
 
   always_ff @(posedge ap_clk) begin
     if (!ap_rst_n) begin
@@ -233,6 +235,7 @@ module signet_ap_ctrl
       .KeyCache      (KeyCache),
       .Falcon        (Falcon),
       .Kernels       (Kernels),
+      .QTesla        (QTesla),
       .MaxAttempts   (MaxAttempts)
   ) u_engine (
       .clk_i            (ap_clk),

@@ -20,7 +20,8 @@ module signet_axi
     parameter int KeyCache = 0,
     parameter int Falcon = 0,
     parameter int Kernels = 0,
-    parameter int MaxAttempts = 821
+    parameter int MaxAttempts = 821,
+    parameter int QTesla = 0
 ) (
     input  logic clk_i,
     input  logic rst_ni,
@@ -257,6 +258,7 @@ module signet_axi
       .KeyCache      (KeyCache),
       .Falcon        (Falcon),
       .Kernels       (Kernels),
+      .QTesla        (QTesla),
       .MaxAttempts   (MaxAttempts)
   ) u_block (
       .ap_clk       (clk_i),
@@ -318,6 +320,7 @@ module signet_axi
   assign shown.CAPABILITY.KEY_CACHE.next = KeyCache != 0;
   assign shown.CAPABILITY.FALCON.next = Falcon != 0;
   assign shown.CAPABILITY.KERNELS.next = Kernels != 0;
+  assign shown.CAPABILITY.QTESLA.next = QTesla != 0;
   assign shown.CAPABILITY.STREAMS.next = Streams != 0;
   assign shown.CAPABILITY.KEY_PORT.next = KeyPort != 0;
   assign shown.BUILD.LANES.next = 4'(Lanes);

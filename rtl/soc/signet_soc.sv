@@ -18,7 +18,8 @@ module signet_soc
     parameter int Falcon = 1,
     parameter int Kernels = 1,
     parameter int KeyCache = 0,
-    parameter int MaxAttempts = 821
+    parameter int MaxAttempts = 821,
+    parameter int QTesla = 0
 ) (
     input  logic       clk_i,
     input  logic       rst_ni,
@@ -130,6 +131,7 @@ module signet_soc
       .Round3        (Round3),
       .Falcon        (Falcon),
       .Kernels       (Kernels),
+      .QTesla        (QTesla),
       .KeyCache      (KeyCache),
       .MaxAttempts   (MaxAttempts)
   ) u_signet (

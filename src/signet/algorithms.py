@@ -175,6 +175,13 @@ def with_key_check(name: str | Algorithm) -> MlDsa:
     return algorithm
 
 
+def with_kept_keys(name: str | Algorithm) -> MlDsa:
+    algorithm = with_private_keys(name)
+    if not isinstance(algorithm, MlDsa):
+        raise InputError(f"the SoC keeps only keys of ML-DSA and Dilithium, not of {algorithm}")
+    return algorithm
+
+
 def with_loaded_keys(name: str | Algorithm) -> MlDsa:
     algorithm = lookup(name)
     if not isinstance(algorithm, MlDsa):

@@ -8,7 +8,15 @@ from typing import Literal, Self
 from asn1crypto import core
 
 from signet import certificates, containers, identifiers
-from signet.algorithms import ALGORITHMS, RND_BYTES, SEED_BYTES, Algorithm, MlDsa, with_private_keys
+from signet.algorithms import (
+    ALGORITHMS,
+    RND_BYTES,
+    SEED_BYTES,
+    Algorithm,
+    MlDsa,
+    QTesla,
+    with_private_keys,
+)
 from signet.certificates import Certificate
 from signet.containers import Item
 from signet.device import Device
@@ -105,9 +113,12 @@ class PublicKey:
 
 @dataclass(frozen=True)
 class PrivateKey:
-    """A seed, an expanded key or both, and the public key if it came with them."""
+    """A seed, an expanded key or both, and the public key if it came with them.
 
-    algorithm: MlDsa
+    qTESLA's is its standard private key, which counts as expanded.
+    """
+
+    algorithm: MlDsa | QTesla
     seed: bytes | None = field(default=None, repr=False)
     expanded: bytes | None = field(default=None, repr=False)
     public: PublicKey | None = None
@@ -115,6 +126,8 @@ class PrivateKey:
     def __post_init__(self) -> None:
         if self.seed is None and self.expanded is None:
             raise BadKeyError("a private key needs a seed or an expanded key")
+        if self.seed is not None:
+            choose_form(self.algorithm, "raw", "seed")
         _require_length(self.algorithm, "seed", self.seed, SEED_BYTES)
         _require_length(
             self.algorithm, "expanded key", self.expanded, self.algorithm.private_key_bytes
@@ -175,7 +188,12 @@ class PrivateKey:
 
     @property
     def can_be_inconsistent(self) -> bool:
-        """Whether there is anything to check: every bare seed is a good key."""
+        """Whether there is anything to check: every bare seed is a good key.
+
+        The engine has no check of a qTESLA key.
+        """
+        if isinstance(self.algorithm, QTesla):
+            return False
         return self.expanded is not None or self.public is not None
 
     def check(self, device: Device) -> PublicKey:
@@ -192,12 +210,13 @@ class PrivateKey:
 def generate(
     device: Device, algorithm: str | Algorithm, seed: bytes | None = None
 ) -> tuple[PublicKey, PrivateKey]:
-    """Generate a key pair on the engine, and keep its seed, which `Device.keygen` does not."""
+    """Generate a key pair on the engine, and keep a seed that can sign, unlike `Device.keygen`."""
     algorithm = with_private_keys(algorithm)
     if seed is None:
         seed = secrets.token_bytes(SEED_BYTES)
     public, expanded = device.keygen(algorithm, seed)
-    return PublicKey(algorithm, public), PrivateKey(algorithm, seed, expanded)
+    kept = seed if isinstance(algorithm, MlDsa) else None
+    return PublicKey(algorithm, public), PrivateKey(algorithm, kept, expanded)
 
 
 def choose_format(algorithm: Algorithm | None, wanted: Format | None) -> Format:
@@ -205,13 +224,15 @@ def choose_format(algorithm: Algorithm | None, wanted: Format | None) -> Format:
     if algorithm is None or algorithm.oid is not None:
         return wanted or "pem"
     if wanted not in (None, "raw"):
-        raise InputError(f"{algorithm} keys are raw: RFC 9881 gives them no PEM or DER form")
+        raise InputError(f"{algorithm} keys are raw: no standard gives them a PEM or DER form")
     return "raw"
 
 
-def usual_form(format: Format) -> Form:
+def choose_form(algorithm: Algorithm, format: Format, wanted: Form | None = None) -> Form:
     """Other libraries expect a seed in PKCS #8, and an expanded key in a raw file."""
-    return "expanded" if format == "raw" else "seed"
+    if isinstance(algorithm, QTesla) and wanted not in (None, "expanded"):
+        raise InputError(f"{algorithm} cannot sign from a seed: its private key is always expanded")
+    return wanted or ("expanded" if format == "raw" else "seed")
 
 
 def _check_both(device: Device, algorithm: Algorithm, seed: bytes, expanded: bytes) -> bytes:
@@ -233,6 +254,8 @@ def _check_both(device: Device, algorithm: Algorithm, seed: bytes, expanded: byt
 
 
 def _private_sizes(algorithm: Algorithm) -> list[int]:
+    if isinstance(algorithm, QTesla):
+        return [algorithm.private_key_bytes]
     return [algorithm.private_key_bytes, SEED_BYTES] if isinstance(algorithm, MlDsa) else []
 
 

@@ -103,7 +103,7 @@ class Peripheral(Bench):
 async def identity_and_counters(dut):
     bench = await Peripheral(dut.axi).start(0.3)
     assert await bench.read("ID") == int.from_bytes(b"SGN\x01", "big")
-    assert await bench.read("CAPABILITY") == 0x3002B
+    assert await bench.read("CAPABILITY") == 0x300AB
     assert await bench.read("BUILD") == 0x21842
     assert await bench.read("LIMITS") == 1234 << 16 | 80
     assert await bench.read("STATUS") == 0
@@ -352,3 +352,13 @@ async def only_a_whole_seed_in_order_counts(dut):
         assert await use() == (Status.OK, seed + b"rest")
         await bench.store_key(packet(32), 2, order)
         assert await use() == (Status.NO_KEY, b"")
+
+
+@test
+async def stored_seed_serves_no_qtesla_set(dut):
+    bench = await Peripheral(dut.axi).start(0.2)
+    for alg in range(12, 16):
+        await bench.store_key(packet(32), alg)
+        for op in (Op.KEYGEN, Op.SIGN_FROM_SEED):
+            result = await bench.exchange(b"", ECHO, "STORED_KEY", op=op, alg=alg)
+            assert result == (Status.BAD_COMMAND, b"")

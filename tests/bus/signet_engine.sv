@@ -4,7 +4,7 @@ module signet_engine
   import signet_pkg::*;
 #(
     parameter int Lanes, NttStages, MacMultipliers, MatrixCores, MaxDsps, Overlap,
-    parameter int KeyGen, Sign, Verify, Round3, KeyCache, MaxAttempts, Falcon, Kernels
+    parameter int KeyGen, Sign, Verify, Round3, KeyCache, MaxAttempts, Falcon, Kernels, QTesla
 ) (
     input  logic        clk_i,
     input  logic        rst_ni,

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from signet.algorithms import FALCON, ML_DSA
-from signet.bench import client, inputs, measure
+from signet.algorithms import FALCON, ML_DSA, QTESLA
+from signet.bench import client, inputs, measure, qtesla
 from signet.bench.report import Report
 from signet.device import Device
 
@@ -13,13 +13,17 @@ __all__ = ["Report", "run"]
 def run(device: Device, vectors: Path | None = None) -> Report:
     """`vectors` is mldsa-benchmark.jsonl.gz or its folder; without it, messages are picked.
 
-    Falcon's signatures are always the package's samples.
+    Falcon's signatures are always the package's samples, and qTESLA's means are always over
+    picked inputs. Its known answer 0 is added if `vectors` leads to its files.
     """
+    sets = QTESLA if device.preset.has(QTESLA) else ()
+    first = {}
     if vectors is None:
         known, source = {}, "messages picked for the expected mean of attempts"
     else:
         path = vectors / inputs.FILE_NAME if vectors.is_dir() else vectors
         known, source = inputs.read(path), f"the messages of {path.name}"
+        first = {alg: qtesla.first_case(path.parent, alg) for alg in sets}
     built = device.preset.operations
     results = []
     with inputs.Maker(device) as maker:
@@ -32,4 +36,5 @@ def run(device: Device, vectors: Path | None = None) -> Report:
         results += [measure.run(device, each, inputs.sampled(each), None) for each in FALCON]
     verifying = [result.alg for result in results if "verify" in result.operations]
     clients = {alg: client.run(device, alg) for alg in verifying}
+    results += [qtesla.run(device, alg, first.get(alg)) for alg in sets]
     return Report(device.preset, source, results, clients)

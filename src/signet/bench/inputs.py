@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 from tqdm import tqdm
 
@@ -33,6 +33,14 @@ class Signed(NamedTuple):
     run: Run | None = None  # of its signing, if that was on the device to be measured
 
 
+class _Attempted(Protocol):
+    @property
+    def attempts(self) -> int: ...
+
+
+_A = TypeVar("_A", bound=_Attempted)
+
+
 class Maker:
     """Makes keys and signatures on a device, or on `compact` if the device's build cannot."""
 
@@ -57,16 +65,16 @@ class Maker:
         raise SignetError(f"found no message that {alg} signs in attempt {attempts}")
 
     def _candidates(self, alg: Algorithm) -> Iterator[Signed]:
-        pk, sk = self._able_to("keygen").keygen(alg, bytes(SEED_BYTES))
-        signer = self._able_to("sign")
+        pk, sk = self._able_to("keygen", alg).keygen(alg, bytes(SEED_BYTES))
+        signer = self._able_to("sign", alg)
         for number in range(10 * _PICKED_MESSAGES):
             message = b"%032d" % number
             signature = signer.sign(alg, sk, message, rnd=DETERMINISTIC)
             run = last_run(signer) if signer is self._device else None
             yield Signed(pk, sk, message, signature, signer.attempts, run)
 
-    def _able_to(self, operation: Operation) -> Device:
-        if operation in self._device.preset.operations:
+    def _able_to(self, operation: Operation, alg: Algorithm) -> Device:
+        if operation in self._device.preset.operations_of(alg):
             return self._device
         if self._compact is None:
             self._compact = Device.open(preset=presets.COMPACT)
@@ -97,19 +105,22 @@ def read(path: Path) -> dict[Algorithm, list[Signed]]:
 
 
 def pick(candidates: Iterator[Signed], alg: Algorithm) -> list[Signed]:
-    """Take the first messages, then trade them for later ones until the mean is as expected."""
-    wanted = round(_PICKED_MESSAGES * EXPECTED_ATTEMPTS[alg.name])
-    picked = [next(candidates) for _ in progress(range(_PICKED_MESSAGES), f"{alg} messages")]
-    excess = sum(signed.attempts for signed in picked) - wanted
+    return with_mean(candidates, _PICKED_MESSAGES, EXPECTED_ATTEMPTS[alg.name], f"{alg} messages")
+
+
+def with_mean(candidates: Iterator[_A], count: int, attempts: float, label: str) -> list[_A]:
+    """Take the first candidates, then trade them for later ones until the mean is `attempts`."""
+    picked = [next(candidates) for _ in progress(range(count), label)]
+    excess = sum(each.attempts for each in picked) - round(count * attempts)
     for candidate in candidates if excess else ():
-        traded = [excess + candidate.attempts - signed.attempts for signed in picked]
+        traded = [excess + candidate.attempts - each.attempts for each in picked]
         best = min(traded, key=abs)
         if abs(best) < abs(excess):
             picked[traded.index(best)], excess = candidate, best
         if excess == 0:
             break
     if excess:
-        raise SignetError(f"found no {alg} messages with the expected mean of attempts")
+        raise SignetError(f"found no {label} with the expected mean of attempts")
     return picked
 
 

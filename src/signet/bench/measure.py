@@ -27,6 +27,7 @@ class Result(NamedTuple):
     operations: Mapping[str, Measurement]
     loaded: Mapping[str, Loaded]
     single_attempt_cycles: int | None
+    first_case: Mapping[str, Run] | None = None  # qTESLA's known answer 0
 
 
 def run(device: Device, alg: Algorithm, inputs: Sequence[Signed], single: Signed | None) -> Result:

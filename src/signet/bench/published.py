@@ -47,6 +47,13 @@ class FalconDesign:
     mhz: int
 
 
+# Its cycles are presets.SONI_CYCLES, as they set the limits of `full`.
+SONI = "Soni et al., 2019"
+SONI_NOTE = (
+    f"{SONI}: high-level synthesis, the best variant in each cell, with 85,000 to 334,000 LUT for "
+    "one operation. Which inputs gave its cycles is not known."
+)
+
 FALCON_DESIGNS = (
     FalconDesign("Beckwith et al., Falcon VER-HS", (2_448, 4_720), (12_100, 11_400), 4, 2, 160),
     FalconDesign("Beckwith et al., Falcon VER-LW", (8_704, 18_720), (6_300, 6_300), 1, 2, 160),

@@ -6,14 +6,14 @@ from typing import Any
 
 from tabulate import SEPARATING_LINE, tabulate
 
-from signet.algorithms import FALCON, ML_DSA, Algorithm
+from signet.algorithms import FALCON, ML_DSA, QTESLA, QTESLA_WARNING, Algorithm
 from signet.bench import floor
 from signet.bench.client import Job
 from signet.bench.counters import Measurement
 from signet.bench.measure import Result
-from signet.bench.published import DESIGNS, FALCON_DESIGNS, SECOND_HAND
+from signet.bench.published import DESIGNS, FALCON_DESIGNS, SECOND_HAND, SONI, SONI_NOTE
 from signet.ports import UNITS
-from signet.presets import Preset
+from signet.presets import SONI_CYCLES, Preset
 
 TITLES = {"keygen": "Key generation", "sign": "Signing", "verify": "Verification"}
 
@@ -49,10 +49,11 @@ class Report:
             "clients": {alg.name: job._asdict() for alg, job in self.clients.items()},
             "published": [asdict(design) for design in DESIGNS],
             "published_falcon": [asdict(design) for design in FALCON_DESIGNS],
+            "published_qtesla": {name: each._asdict() for name, each in SONI_CYCLES.items()},
         }
 
     def text(self) -> str:
-        paragraphs = [*self._ml_dsa(), *self._falcon(), *self._client_table()]
+        paragraphs = [*self._ml_dsa(), *self._falcon(), *self._qtesla(), *self._client_table()]
         paragraphs += [
             f"The floor is calculated for Keccak cores ({self.preset.keccak_cores}) and "
             f"multipliers ({self.preset.multipliers}) that never idle.",
@@ -85,6 +86,26 @@ class Report:
         note = f"Verification is the mean over {runs[0]} compressed signatures by PQClean."
         return [self._cycles_table(FALCON, ["verify"], rivals), note]
 
+    def _qtesla(self) -> list[str]:
+        if not (runs := self.levels("sign", "runs", QTESLA)):
+            return []
+
+        def attempts(op: str, key: str) -> str:
+            return " / ".join(f"{count:g}" for count in self.levels(op, key, QTESLA) if count)
+
+        notes = [
+            f"{QTESLA_WARNING}.",
+            f"Means are over {runs[0]} seeds and {runs[0]} messages, picked for the expected "
+            f"{attempts('keygen', 'attempts')} draws and {attempts('sign', 'attempts')} attempts.",
+            f"Case 0 takes {attempts('keygen', 'case_0_attempts')} draws and "
+            f"{attempts('sign', 'case_0_attempts')} attempts."
+            if any(self.levels("sign", "case_0_cycles", QTESLA))
+            else "Known-answer case 0 is left out: --vectors must lead to its files.",
+            SONI_NOTE,
+        ]
+        rival = [SONI, *(cell(getattr(each, op) for each in SONI_CYCLES.values()) for op in TITLES)]
+        return [self._cycles_table(QTESLA, list(TITLES), [rival]), "\n".join(notes)]
+
     def _client_table(self) -> list[str]:
         rows = [
             [
@@ -107,10 +128,16 @@ class Report:
         figures = {
             **_counts(measured),
             "limit": limits and getattr(limits.cycles[result.alg.name], op),
-            "floor": round(getattr(floor.cycles(self.preset, result.alg.name), op)),
             "busy": measured.busy,
         }
-        if op == "sign":
+        if result.alg not in QTESLA:
+            figures["floor"] = round(getattr(floor.cycles(self.preset, result.alg.name), op))
+        if result.first_case is not None:
+            figures["case_0_cycles"] = result.first_case[op].cycles
+            figures["case_0_attempts"] = result.first_case[op].attempts
+        if result.alg in QTESLA:
+            figures["attempts"] = measured.attempts
+        elif op == "sign":
             figures["attempts"] = measured.attempts
             figures["single_attempt_cycles"] = result.single_attempt_cycles
         if op in result.loaded:
@@ -140,6 +167,7 @@ class Report:
         groups = [
             [
                 ours(f"Signet {self.preset.name}", "cycles"),
+                ours("  known-answer case 0", "case_0_cycles"),
                 ours("  with one attempt", "single_attempt_cycles"),
                 ours("  longest seen", "max_cycles", only=["verify"]),
                 ours("  wipe afterwards", "wipe_cycles"),

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean
 
 from signet import files
-from signet.algorithms import FALCON, SEED_BYTES, Algorithm
+from signet.algorithms import FALCON, ML_DSA_FAMILY, SEED_BYTES, Algorithm
 from signet.bench.inputs import DETERMINISTIC, Maker, sampled
 from signet.device import Device
 from signet.errors import InputError, SignetError
@@ -92,7 +92,7 @@ def format_of(name: str) -> str:
 def operations(preset: Preset, alg: Algorithm) -> list[str]:
     plain = preset.operations_of(alg)
     loaded = [f"{name}-loaded" for name in plain if name != "keygen"]
-    return [*plain, *(loaded if preset.loads_keys and alg not in FALCON else [])]
+    return [*plain, *(loaded if preset.loads_keys and alg in ML_DSA_FAMILY else [])]
 
 
 def record(preset: Preset, alg: Algorithm, operation: str | None = None) -> Timeline:

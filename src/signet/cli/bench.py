@@ -36,7 +36,8 @@ def add_vectors(parser: ArgumentParser) -> None:
         type=Path,
         metavar="PATH",
         help="use the messages of mldsa-benchmark.jsonl.gz: that file, or its folder "
-        "(default: messages picked for the expected mean of attempts)",
+        "(default: messages picked for the expected mean of attempts). qTESLA's known answers "
+        "are looked for there, and in the folder specs beside it.",
     )
 
 
@@ -67,5 +68,6 @@ def _draw(args: Namespace) -> bool:
         image = outputs.add_file("--timeline", args.timeline)
         recorded = timeline.record(*options.build_and_algorithm(args), args.operation)
         image.write(recorded.draw(image_format))
+    operation.warn_if_withdrawn([args.alg])
     print(f"{recorded.title}; timeline in {files.quote(args.timeline)}")
     return True

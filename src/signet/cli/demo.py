@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from signet import files, keys, sources
-from signet.algorithms import ALGORITHMS
+from signet.algorithms import ALGORITHMS, ML_DSA, QTESLA
 from signet.cli import demo_client, demo_text, operation, options
 from signet.errors import InputError
 from signet.presets import SWITCHES, Preset
@@ -60,7 +60,8 @@ def run(args: Namespace) -> bool:
     build, args.alg = options.build_and_algorithm(args)
     if build.operations_of(args.alg) == ("verify",):
         return demo_client.run(args, build)
-    _require_every_operation(build)
+    if args.alg not in QTESLA:
+        _require_every_operation(build)
     name = str(next(sources.RTL.rglob(f"{sources.TOP}.sv"))) if args.file is None else args.file
     paths = _paths(demo_text.SUGGESTED_FOLDER if args.keep is None else args.keep, name, args)
     with files.Outputs({"FILE": name}, force=args.force) as outputs, files.open_input(name) as file:
@@ -77,7 +78,7 @@ def run(args: Namespace) -> bool:
                 outputs.add_file("its copy", paths.message).write(file.read())
             results = _perform(args, file, name)
             encoding = keys.choose_format(args.alg, None)
-            key_file.write(results.private.encode(keys.usual_form(encoding)))
+            key_file.write(results.private.encode(keys.choose_form(args.alg, encoding)))
             pub_file.write(results.public.encode())
             signature_file.write(results.signature)
     if results.as_expected:
@@ -103,7 +104,7 @@ def _paths(folder: str, name: str, args: Namespace) -> _Paths:
 
 def _perform(args: Namespace, file: BinaryIO, name: str) -> _Results:
     alg, size = args.alg, files.size(file)
-    with operation.open_device(args) as device:
+    with operation.open_device(args, algorithms=[alg]) as device:
         source = ", the engine's own source" if args.file is None else ""
         demo_text.show_title(alg, device)
         print(f"  File    {files.quote(Path(name).name)}{source} ({size:,} bytes)\n", flush=True)
@@ -137,7 +138,7 @@ def _perform(args: Namespace, file: BinaryIO, name: str) -> _Results:
 
 def _explain_checking(args: Namespace, paths: _Paths) -> None:
     pub, message, signature = (shlex.quote(demo_text.operand(path)) for path in paths[1:])
-    if args.alg.round3:  # OpenSSL has no Dilithium.
+    if args.alg not in ML_DSA:  # OpenSSL has no other.
         checker = "'signet verify'"
         command = f"signet verify --alg {args.alg} --pub {pub}"
         operands = f"--in {message} --sig {signature}"

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from signet.algorithms import Algorithm
+from signet.algorithms import QTESLA, QTESLA_WARNING, Algorithm
 from signet.device import Device
 
 SUGGESTED_FOLDER = "signet-demo"
@@ -14,6 +14,8 @@ _BOLD, _GREEN, _RED = "1", "32", "31"
 
 def show_title(alg: Algorithm, device: Device) -> None:
     print(_styled(f"Signet: {alg} in hardware", _BOLD))
+    if alg in QTESLA:
+        print(f"  Warning {QTESLA_WARNING}")
     print(f"  Engine  {device.preset.name}, {device.place}")
 
 

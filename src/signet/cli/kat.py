@@ -23,4 +23,6 @@ def run(args: Namespace) -> bool:
     limit = kat.DEFAULT_MAX_ITERATIONS if args.max_iterations is None else args.max_iterations
     suite = kat.Suite(args.files, limit)
     with operation.open_device(args, algorithms=suite.algorithms) as device:
-        return report.show(suite.run(device), as_json=args.json)
+        outcome = suite.run(device)
+    operation.warn_if_withdrawn(suite.algorithms)
+    return report.show(outcome, as_json=args.json)

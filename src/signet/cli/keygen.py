@@ -4,12 +4,13 @@ from argparse import ArgumentParser, Namespace
 from typing import get_args
 
 from signet import algorithms, files, keys
-from signet.algorithms import SEED_BYTES
+from signet.algorithms import ML_DSA_FAMILY, QTESLA, SEED_BYTES
 from signet.cli import operation, options
+from signet.errors import InputError
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_algorithm(parser)
+    options.add_algorithm(parser, ML_DSA_FAMILY + QTESLA)
     parser.add_argument("--key", required=True, metavar="FILE", help="the private key to write")
     parser.add_argument("--pub", metavar="FILE", help="the public key to write")
     parser.add_argument(
@@ -31,18 +32,21 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> bool:
     algorithms.with_private_keys(args.alg)
     encoding = keys.choose_format(args.alg, args.format)
-    form, binary = args.key_form or keys.usual_form(encoding), encoding != "pem"
+    form, binary = keys.choose_form(args.alg, encoding, args.key_form), encoding != "pem"
+    if args.alg in QTESLA and args.pub is None:
+        raise InputError(f"{args.alg} needs --pub: its public key cannot be derived later")
     with files.Outputs({}, force=args.force) as outputs:
         key_file = outputs.add("--key", args.key, secret=True, binary=binary)
         pub_file = None if args.pub is None else outputs.add("--pub", args.pub, binary=binary)
         trace = operation.add_trace(args, outputs)
-        with operation.open_device(args, trace) as device:
+        with operation.open_device(args, trace, [args.alg]) as device:
             public, private = keys.generate(device, args.alg, args.seed)
             cycles = device.cycles
         key_file.write(private.encode(form, encoding))
         if pub_file is not None:
             pub_file.write(public.encode(encoding))
 
+    operation.warn_if_withdrawn([args.alg])
     written = f"private key in {files.output_label(args.key)}"
     if args.pub is not None:
         written += f", public key in {files.output_label(args.pub)}"

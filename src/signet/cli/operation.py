@@ -1,5 +1,6 @@
 """Steps that the commands with keys and messages share."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO, TypeVar, cast
 from tqdm import tqdm
 
 from signet import files, keys, protocol
-from signet.algorithms import Algorithm, Falcon
+from signet.algorithms import QTESLA, QTESLA_WARNING, Algorithm, MlDsa
 from signet.cli import options
 from signet.device import Device
 from signet.errors import InputError
@@ -78,10 +79,10 @@ def kept_key(device: "SocDevice") -> "KeptKey":
     return device.kept_key
 
 
-def build_for(args: Namespace, messages: int, algorithm: Algorithm | None = None) -> Preset:
-    """Several messages share one loaded key, unless --param says otherwise. Falcon loads none."""
-    build = options.build(args, algorithms=[algorithm] if algorithm else [])
-    if messages > 1 and build.operations and not isinstance(algorithm, Falcon):
+def build_for(args: Namespace, messages: int, algorithm: Algorithm) -> Preset:
+    """Several messages share one loaded key, if the algorithm has them and --param allows."""
+    build = options.build(args, algorithms=[algorithm])
+    if messages > 1 and build.operations and isinstance(algorithm, MlDsa):
         return options.build(args, {"KeyCache": 1})
     return build
 
@@ -95,9 +96,24 @@ def check_options(
 ) -> str | None:
     """Refuse what the key's algorithm lacks before a device is opened, and return the pre-hash."""
     prehash = key.choose_prehash(prehash)
-    mode = Mode.MU if mu is not None else Mode.PURE if prehash is None else Mode.PREHASH
-    protocol.check_options(key.algorithm, mode, len(context or b""), format)
+    check_message(key.algorithm, context, prehash, mu, format)
     return prehash
+
+
+def check_message(
+    algorithm: Algorithm,
+    context: bytes | None,
+    prehash: str | None,
+    mu: bytes | None,
+    format: str | None = None,
+) -> None:
+    mode = Mode.MU if mu is not None else Mode.PURE if prehash is None else Mode.PREHASH
+    protocol.check_options(algorithm, mode, len(context or b""), format)
+
+
+def warn_if_withdrawn(algorithms: Collection[Algorithm | None]) -> None:
+    if any(algorithm in QTESLA for algorithm in algorithms):
+        print(f"warning: {QTESLA_WARNING}", file=sys.stderr)
 
 
 def describe_load(key: LoadedKey, build: Preset, *notes: str) -> str:

@@ -111,17 +111,19 @@ def add_json(parser: ArgumentParser) -> None:
 
 def add_algorithm(
     parser: ArgumentParser,
-    offered: Collection[algorithms.Algorithm] = algorithms.ML_DSA_FAMILY,
+    offered: Collection[algorithms.Algorithm],
     default: str | None = DEFAULT_ALGORITHM,
 ) -> None:
     """Without a `default`, the command picks one that its build has."""
     names = ", ".join(algorithm.name for algorithm in offered)
+    warning = f". {algorithms.QTESLA_WARNING}." if algorithms.QTESLA[0] in offered else ""
     parser.add_argument(
         "--alg",
         type=_looked_up(algorithms.lookup),
         default=default,
         metavar="NAME",
-        help=f"{names} (default: {default or DEFAULT_ALGORITHM + ', if the build has it'})",
+        help=f"{names} (default: {default or DEFAULT_ALGORITHM + ', if the build has it'})"
+        + warning,
     )
 
 
@@ -130,7 +132,7 @@ def add_key_algorithm(parser: ArgumentParser) -> None:
         "--alg",
         type=_looked_up(algorithms.lookup),
         metavar="NAME",
-        help="the key's algorithm, which a raw key file does not name: Dilithium's are raw",
+        help="the key's algorithm, which a raw file, as of Dilithium or qTESLA, does not name",
     )
 
 
@@ -139,7 +141,7 @@ def add_format(parser: ArgumentParser) -> None:
         "--format",
         type=str.lower,
         choices=get_args(keys.Format),
-        help="how to encode keys (default: pem, or raw for Dilithium)",
+        help="how to encode keys (default: pem, or raw for Dilithium and qTESLA)",
     )
 
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from signet import files, keys
+from signet import algorithms, files, keys
 from signet.cli import operation, options
 
 
@@ -20,6 +20,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> bool:
+    if args.alg is not None:
+        algorithms.with_key_check(args.alg)
     with files.Outputs({"--key": args.key}, force=args.force) as outputs:
         encoding = keys.choose_format(args.alg, args.format)
         pub_file = outputs.add("--pub", args.pub, binary=encoding != "pem")

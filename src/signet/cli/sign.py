@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from signet import files, keys
-from signet.algorithms import RND_BYTES, Algorithm
+from signet.algorithms import RND_BYTES, Algorithm, MlDsa
 from signet.cli import messages, operation, options
 from signet.device import Device
 from signet.errors import InputError
@@ -30,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--deterministic",
         action="store_true",
-        help="give the same signature every time (default: ML-DSA is hedged with random bytes)",
+        help="give the same signature every time (default: hedged, but for Dilithium)",
     )
     options.add_operation(parser)
 
@@ -56,6 +56,7 @@ def run(args: Namespace) -> bool:
                     f"({details}); signature in {files.output_label(item.signature)}"
                 )
 
+    operation.warn_if_withdrawn([args.alg])
     # Only now do the files exist.
     print(*lines, sep="\n", file=outputs.report)
     return True
@@ -72,11 +73,13 @@ class _Signing(NamedTuple):
 def _with_key(
     args: Namespace, count: int, trace: Path | None, lines: list[str]
 ) -> Iterator[_Signing]:
-    build = operation.build_for(args, count)
-    key = _checked_key(args, build)
+    key = operation.read_key(keys.PrivateKey, args.key, args.alg)
+    operation.check_message(key.algorithm, args.context, args.prehash, args.mu)
+    build = operation.build_for(args, count, key.algorithm)
+    _check_key(args, build, key)
     expansion = ["key expanded from its seed"] if key.expanded is None else []
     with operation.open_build(args, build, trace) as device:
-        if count > 1 and device.preset.loads_keys:
+        if count > 1 and device.preset.loads_keys and isinstance(key.algorithm, MlDsa):
             signer = device.load_private_key(key.algorithm, key.raw)
             lines.append(operation.describe_load(signer, device.preset, *expansion))
             yield _Signing(device, key.algorithm, signer, [])
@@ -106,10 +109,8 @@ def _sign(args: Namespace, item: messages.Item, how: _Signing) -> bytes:
         return sign(message, args.context or b"", rnd, args.prehash)
 
 
-def _checked_key(args: Namespace, build: Preset) -> keys.PrivateKey:
-    key = operation.read_key(keys.PrivateKey, args.key, args.alg)
+def _check_key(args: Namespace, build: Preset, key: keys.PrivateKey) -> None:
     if key.can_be_inconsistent:
         # A device of its own keeps the check out of the trace.
         with operation.open_build(args, build) as device, operation.blaming(args.key):
             key.check(device)
-    return key

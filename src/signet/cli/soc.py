@@ -79,7 +79,7 @@ def _serve(args: Namespace) -> None:
 
 def _keep(args: Namespace) -> None:
     """Make or load a private key that stays on the device, for 'signet sign --kept-key'."""
-    alg, secret = args.alg and algorithms.with_private_keys(args.alg), args.seed
+    alg, secret = args.alg and algorithms.with_kept_keys(args.alg), args.seed
     key = None if args.key is None else operation.read_key(keys.PrivateKey, args.key, alg)
     alg = key.algorithm if key else alg or algorithms.lookup(options.DEFAULT_ALGORITHM)
     encoding = keys.choose_format(alg, args.format)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from signet import files, keys
-from signet.algorithms import Algorithm, MlDsa
+from signet.algorithms import Algorithm, Falcon, MlDsa
 from signet.cli import messages, operation, options
 from signet.device import Device
 from signet.loaded import Verifier
@@ -62,6 +62,7 @@ def run(args: Namespace) -> bool:
 
     if len(batch) > 1:
         lines.append(f"{verdicts.count(True)} valid, {verdicts.count(False)} invalid")
+    operation.warn_if_withdrawn([key.algorithm])
     print(*lines, sep="\n")
     return all(verdicts)
 
@@ -83,7 +84,7 @@ def _verify(
 
 
 def _wrong_length(algorithm: Algorithm, signature: bytes) -> str | None:
-    longest, fixed = algorithm.longest_signature_bytes, isinstance(algorithm, MlDsa)
+    longest, fixed = algorithm.longest_signature_bytes, not isinstance(algorithm, Falcon)
     if len(signature) == longest or (len(signature) < longest and not fixed):
         return None
     expected = f"{longest:,}" if fixed else f"at most {longest:,}"

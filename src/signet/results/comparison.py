@@ -53,6 +53,7 @@ def rivals(measured: Measurements) -> str:
     pairs = [
         (_ours(each), _theirs(designs[_RIVALS[each.preset.name]]))
         for each in measured.having(ML_DSA)
+        if each.preset.name in _RIVALS
     ]
     labels = {
         **{op: f"{title}, cycles" for op, title in TITLES.items()},

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from signet import files
 from signet.errors import InputError
-from signet.results import comparison, falcon, markdown, measurements, ours
+from signet.results import comparison, falcon, markdown, measurements, ours, qtesla
 from signet.results.measurements import Measurements
 
 _TABLES: Mapping[str, Callable[[Measurements], str]] = {
@@ -24,6 +24,7 @@ _TABLES: Mapping[str, Callable[[Measurements], str]] = {
     "falcon-cycles": falcon.cycles,
     "falcon-rivals": falcon.rivals,
     "falcon-added": falcon.added,
+    "qtesla-cycles": qtesla.cycles,
     "client-bytes": falcon.client_bytes,
     "client-cycles": falcon.client_cycles,
     "loaded-cycles": ours.loaded_cycles,

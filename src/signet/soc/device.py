@@ -78,7 +78,7 @@ class SocDevice(Device):
 
         It stays in the SoC's RAM until `forget_key`, `zeroize` or a reset, and cannot be read.
         """
-        alg = algorithms.with_private_keys(alg)
+        alg = algorithms.with_kept_keys(alg)
         sk = secrets.token_bytes(SEED_BYTES) if sk is None else sk
         make = protocol.keygen if len(sk) == SEED_BYTES else protocol.check_key
         with self._lock:

@@ -18,7 +18,7 @@ VERSION = 1
 _IDENTITY = struct.Struct("<HHIIHH")
 _NO_KEY = 0xFF
 # The CAPABILITY register, from bit 0.
-_SWITCHES = ("KeyGen", "Sign", "Verify", "Round3", "KeyCache", "Falcon", "Kernels")
+_SWITCHES = ("KeyGen", "Sign", "Verify", "Round3", "KeyCache", "Falcon", "Kernels", "QTesla")
 # The BUILD register, by fours of bits.
 _SIZES = ("Lanes", "NttStages", "MacMultipliers", "MatrixCores", "Overlap")
 
