@@ -448,7 +448,7 @@ def test_no_other_command_gets_the_stored_seed(driver):
                 assert through_dma(driver, word, bytes(40)) == (Result.UNSUPPORTED, b"")
             elif code != ML_DSA_44.code:
                 assert driver.start(word) == driver.end_input() == Result.OK
-                assert driver.finish() == Result.NO_KEY
+                assert driver.finish() == (Result.NO_KEY if code < 8 else Result.UNSUPPORTED)
 
 
 def test_stored_key_generation_that_is_cut_short_gives_only_public_bytes(driver, seed):
