@@ -1,0 +1,31 @@
+"""Lays out the word memory."""
+
+from dataclasses import dataclass, replace
+
+from signet.microcode.block import Span
+
+
+@dataclass
+class Region:
+    """Free words of the word memory."""
+
+    start: int
+    end: int
+
+    def take(self, words: int, round3_words: int | None = None) -> Span:
+        if words > self.end - self.start:
+            raise ValueError("the word memory is too small")
+        self.start += words
+        return Span(self.start - words, words, round3_words)
+
+    def polynomials(self, count: int, bits: int) -> list[Span]:
+        return [self.take(256 * bits // 64) for _ in range(count)]
+
+    def overlay(self) -> "Region":
+        """The same free words, to be handed out a second time."""
+        return replace(self)
+
+
+def joined(spans: list[Span]) -> Span:
+    """Spans that follow each other, as one."""
+    return Span(spans[0].addr, spans[-1].end - spans[0].addr)
