@@ -12,11 +12,14 @@ from signet.presets import Preset
 from signet.synth import yosys
 from signet.synth.cells import FLOW, area
 
-# read_slang names a module after its instance, as in signet_ntt$signet_engine.u_datapath.u_ntt.
+# read_slang names a module after its instance, as in signet_hash$signet_engine.u_datapath.u_hash.
 _COMMANDS = (
-    "# Keep the instances of the top and of the datapath, and flatten what is inside them.",
+    "# Keep the instances of the top, the datapath, the algebra and the crews. Flatten the rest.",
     "setattr -mod -set keep_hierarchy 1 *.u_* *.u_*.u_* %d",
-    "setattr -mod -set keep_hierarchy 1 *.u_datapath.*u_* *.u_datapath.*u_*.u_* %d",
+    *(
+        f"setattr -mod -set keep_hierarchy 1 *.{parent}.*u_* *.{parent}.*u_*.u_* %d"
+        for parent in ("u_datapath", "u_algebra", "u_crew")
+    ),
     f"{FLOW} -top {sources.TOP}",
     "tee -o cells.json stat -json",
 )
