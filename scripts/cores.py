@@ -97,7 +97,7 @@ def flex_ntt() -> str:
 
 
 def board() -> str:
-    files = [f"rtl/{name}" for name in (sources.RTL / design.FILE_LIST).read_text().split()]
+    files = [f"rtl/{name}" for name in sources.read_soc()]
     rtl = cores.fileset("rtl", [*files, f"boards/basys3/{design.TOP}.sv"], "systemVerilogSource")
     return _BOARD.format(origin=ORIGIN, rtl=rtl, ip=cores.NAME, top=design.TOP)
 

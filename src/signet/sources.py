@@ -25,6 +25,11 @@ def read_bus() -> dict[str, bytes]:
     return _listed(BUS_FILE_LIST)
 
 
+def read_soc() -> dict[str, bytes]:
+    """Return the SoC's own files, which compile after the wrappers'."""
+    return _listed("soc.f")
+
+
 def read_ntt() -> dict[str, bytes]:
     """Return the flexible NTT core's files, which need none of the others."""
     return _listed(NTT_FILE_LIST)

@@ -194,7 +194,7 @@ class Block:
         copy: Slot | None = None,
     ) -> None:
         """Decode `source`, or else a stream. Transform to `ntt`; keep the fields in `copy`."""
-        slot = self.next_slot("plain", self.machine.passing_slots) if ntt else None
+        slot = self._next("plain", self.machine.passing_slots) if ntt else None
         payload = isa.Load(
             decode,
             to_plain=bool(slot),
@@ -217,7 +217,7 @@ class Block:
 
     def matrix(self, row: int, column: int, entry: Slot | None = None) -> Slot:
         """An entry of ExpandA."""
-        entry = entry or self.next_slot("matrix", self.machine.matrix_slots)
+        entry = entry or self._next("matrix", self.machine.matrix_slots)
         if self._at_hand:
             self._at_hand -= 1
             return entry
@@ -273,13 +273,13 @@ class Block:
         self.add(isa.Store(encode, source.index if source else 0, row, target.addr), reads, writes)
 
     def _total(self, payload: isa.Mac, reads: list[Slot], writes: list[Slot]) -> Slot:
-        finished = self.next_slot("sum", self.machine.passing_slots)
+        finished = self._next("sum", self.machine.passing_slots)
         self._mac(replace(payload, finish=1, sum=finished.index), reads, [*writes, finished])
         return finished
 
     def _finish(self, payload: isa.Mac, reads: list[Slot], writes: list[Slot]) -> Slot:
         finished = self._total(payload, reads, writes)
-        result = self.next_slot("result", self.machine.passing_slots)
+        result = self._next("result", self.machine.passing_slots)
         self.add(isa.Ntt(Transform.INVERSE, finished.index, result.index), [finished], [result])
         return result
 
@@ -298,7 +298,7 @@ class Block:
             with self.only_in(edition):
                 self.add(isa.Move(kind, last, part.addr, part.words), reads, writes)
 
-    def next_slot(self, bank: str, slots: int) -> Slot:
+    def _next(self, bank: str, slots: int) -> Slot:
         self._turns[bank] += 1
         return Slot(bank, (self._turns[bank] - 1) % slots)
 

@@ -1,9 +1,9 @@
 """The core's bare ports, in Verilator."""
 
 import ctypes
-import platform
 from collections.abc import Sequence
 from ctypes import c_bool, c_char_p, c_int32, c_uint8, c_uint32, c_uint64
+from functools import partial
 from pathlib import Path
 
 from signet import cache, sources
@@ -11,7 +11,6 @@ from signet.ntt.design import TOP, Build
 from signet.sim import binding
 from signet.sim import build as sim_build
 from signet.sim.build import Variant
-from signet.toolchain import VERILATOR
 
 HARNESS = Path(__file__).with_name("harness.cpp")
 # It runs for so few cycles that it can always afford a RAM that checks its use.
@@ -85,14 +84,8 @@ def verilator_options(build: Build) -> list[str]:
 
 
 def _library(build: Build) -> Path:
-    rtl, options = sources.read_ntt(), verilator_options(build)
-    files = (HARNESS, sim_build.HARNESS / "library.hpp")
-    harness = {path.name: path.read_bytes() for path in files}
-    tools = Path(sim_build.__file__).read_bytes(), VERILATOR.identity(), platform.machine()
-
-    def fill(folder: Path) -> None:
-        cache.announce(f"compiling {build.name} with Verilator (once)")
-        sim_build.compile_library(options, VARIANT, rtl, harness, folder)
-
-    key = cache.fingerprint(rtl, harness, options, tools)
-    return cache.entry(f"simulators/{build.name}-{key}", fill) / sim_build.LIBRARY
+    harness = (HARNESS, sim_build.HARNESS / "library.hpp")
+    announce = partial(cache.announce, f"compiling {build.name} with Verilator (once)")
+    return sim_build.cached_library(
+        build.name, verilator_options(build), VARIANT, sources.read_ntt(), harness, announce
+    )

@@ -4,7 +4,7 @@ import os
 import platform
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from signet.toolchain import VERILATOR
 
 HARNESS = Path(__file__).parent
 
-LIBRARY = "engine.so"
+_LIBRARY = "engine.so"
 # The `verilator` script that wraps it fails in a folder with a space in its path.
 VERILATOR_PROGRAM = "verilator_bin"
 # Another version of Verilator may warn of more, so warnings count only in `make lint`.
@@ -45,19 +45,33 @@ def waveform_format(path: Path) -> Literal["vcd", "fst"]:
 
 def library(preset: Preset, variant: Variant) -> Path:
     """Return the simulator of a preset, building it if the cache lacks it."""
-    rtl = sources.read()
-    harness = {path.name: path.read_bytes() for path in sorted(HARNESS.glob("*.[ch]pp"))}
-    key = cache.fingerprint(
-        rtl,
-        harness,
-        Path(__file__).read_bytes(),
-        sorted(preset.parameters.items()),
-        variant,
-        VERILATOR.identity(),
-        platform.machine(),
-    )
-    fill = partial(_build, preset, variant, rtl, harness)
-    return cache.entry(f"simulators/{preset.name}-{key}", fill) / LIBRARY
+
+    def prepare() -> None:
+        elaboration.check(preset)
+        cache.announce(f"compiling the {preset.name} engine with Verilator (once)")
+
+    options, harness = verilator_options(preset, variant), sorted(HARNESS.glob("*.[ch]pp"))
+    return cached_library(preset.name, options, variant, sources.read(), harness, prepare)
+
+
+def cached_library(
+    name: str,
+    options: list[str],
+    variant: Variant,
+    rtl: Mapping[str, bytes],
+    harness_files: Iterable[Path],
+    prepare: Callable[[], None],
+) -> Path:
+    """Return any design's simulator. If the cache lacks it, call `prepare` and compile it."""
+    harness = {path.name: path.read_bytes() for path in harness_files}
+
+    def fill(folder: Path) -> None:
+        prepare()
+        _compile_library(options, variant, rtl, harness, folder)
+
+    tools = Path(__file__).read_bytes(), VERILATOR.identity(), platform.machine()
+    key = cache.fingerprint(rtl, harness, sorted(options), variant, tools)
+    return cache.entry(f"simulators/{name}-{key}", fill) / _LIBRARY
 
 
 def verilator_options(preset: Preset, variant: Variant) -> list[str]:
@@ -94,26 +108,14 @@ def compiler_options(variant: Variant) -> list[str]:
     return options + [f"-D{name}={int(on)}" for name, on in switches.items()]
 
 
-def _build(
-    preset: Preset,
-    variant: Variant,
-    rtl: Mapping[str, bytes],
-    harness: Mapping[str, bytes],
-    folder: Path,
-) -> None:
-    elaboration.check(preset)
-    cache.announce(f"compiling the {preset.name} engine with Verilator (once)")
-    compile_library(verilator_options(preset, variant), variant, rtl, harness, folder)
-
-
-def compile_library(
+def _compile_library(
     options: list[str],
     variant: Variant,
     rtl: Mapping[str, bytes],
     harness: Mapping[str, bytes],
     folder: Path,
 ) -> None:
-    """Make LIBRARY in `folder`. The C++ files are harness.cpp and what it includes."""
+    """Make the library in `folder`. The C++ files are harness.cpp and what it includes."""
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         # Building from copies keeps the library true to its key while the sources are edited.
         work = Path(scratch)
@@ -121,7 +123,7 @@ def compile_library(
         arguments = [*options, *_LENIENT, "--Mdir", "model", *rtl]
         VERILATOR.run(VERILATOR_PROGRAM, arguments, work)
         objects = _compile(_units(work, variant), compiler_options(variant), work)
-        VERILATOR.run("c++", ["-o", folder / LIBRARY, *objects, *_link_options(variant)], work)
+        VERILATOR.run("c++", ["-o", folder / _LIBRARY, *objects, *_link_options(variant)], work)
 
 
 def _units(work: Path, variant: Variant) -> dict[str, _Unit]:

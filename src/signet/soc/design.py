@@ -10,7 +10,6 @@ from signet.errors import InputError
 from signet.presets import Preset
 
 TOP = "signet_basys3"
-FILE_LIST = "soc.f"
 CPU = "cpu/VexRiscv.v"
 CLOCK_HZ = 100_000_000
 RAM_BYTES = 65_536
@@ -46,9 +45,7 @@ def named(parameters: Mapping[str, int]) -> Preset:
 
 def rtl(build: Preset) -> dict[str, bytes]:
     """Return the files by relative path, in the order in which they compile."""
-    names = (sources.RTL / FILE_LIST).read_text().split()
-    files = sources.read() | sources.read_bus()
-    files |= {name: (sources.RTL / name).read_bytes() for name in names}
+    files = sources.read() | sources.read_bus() | sources.read_soc()
     for parameter in presets.DEFAULT_PARAMETERS:
         files[_SOC] = export.with_default(files[_SOC], parameter, build[parameter])
     files[f"{TOP}.sv"] = (BOARD / f"{TOP}.sv").read_bytes()

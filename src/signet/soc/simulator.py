@@ -1,7 +1,6 @@
 """The whole board in Verilator, with a host on its UART pins."""
 
 import ctypes
-import platform
 from contextlib import closing
 from ctypes import c_bool, c_char_p, c_double, c_int32, c_uint8, c_uint64
 from enum import IntFlag
@@ -15,7 +14,6 @@ from signet.sim import binding
 from signet.sim import build as sim_build
 from signet.sim.build import Variant
 from signet.soc import design, firmware
-from signet.toolchain import VERILATOR
 
 HARNESS = Path(__file__).with_name("harness.cpp")
 # The harness fills the RAM. The CPU is not ours to lint, nor to fill a waveform.
@@ -168,14 +166,11 @@ def library(build: Preset, variant: Variant) -> Path:
     shared = [
         sim_build.HARNESS / name for name in ("library.hpp", "waveform.hpp", "fst_writer.cpp")
     ]
-    harness = {path.name: path.read_bytes() for path in (HARNESS, *shared)}
-    options = verilator_options(variant)
 
-    def fill(folder: Path) -> None:
+    def prepare() -> None:
         elaboration.check(build)
         cache.announce(f"compiling the SoC around {build.name} with Verilator (once)")
-        sim_build.compile_library(options, variant, rtl, harness, folder)
 
-    recipe = Path(sim_build.__file__).read_bytes()
-    key = cache.fingerprint(rtl, harness, options, recipe, VERILATOR.identity(), platform.machine())
-    return cache.entry(f"simulators/soc-{build.name}-{key}", fill) / sim_build.LIBRARY
+    return sim_build.cached_library(
+        f"soc-{build.name}", verilator_options(variant), variant, rtl, (HARNESS, *shared), prepare
+    )
