@@ -60,6 +60,7 @@ class Status(IntEnum):
     ZEROIZED = 9
     NO_KEY = 10
     BAD_OPERAND = 11
+    FAULT = 12
 
 
 @dataclass(frozen=True)

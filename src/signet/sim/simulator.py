@@ -48,18 +48,22 @@ class Simulator:
 
     def __init__(
         self,
-        preset: Preset,
+        preset: Preset | Path,
         variant: Variant | None = None,
         *,
         trace: Path | None = None,
         state_seed: int = 0,
         watchdog: int = WATCHDOG_CYCLES,
     ) -> None:
-        """A `state_seed` other than 0 starts every register and memory at random."""
+        """`preset` may be a library that was built elsewhere around the same harness.
+
+        A `state_seed` other than 0 starts every register and memory at random.
+        """
         variant = variant or Variant()
         if trace is not None:
             variant = replace(variant, waveform=build.waveform_format(trace))
-        self._harness = binding.Harness(build.library(preset, variant))
+        library = preset if isinstance(preset, Path) else build.library(preset, variant)
+        self._harness = binding.Harness(library)
         self._harness.call("power_up", state_seed, watchdog)
         self._recording = False
         if trace is not None:
