@@ -16,13 +16,14 @@ from signet.synth import hierarchy, yosys
 from signet.synth.cells import FLOW, area
 
 LABELS = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "BRAM", "delay_ns": "Delay (ns)"}
+NETLIST = "netlist.json.gz"  # in the folder of the log
 
 _COMMANDS = (
     FLOW + " -top {top}",
     "tee -o cells.json stat -json",
-    f"write_json {yosys.SCRATCH}/netlist.json",
+    f"write_json {NETLIST}",
     "design -reset",
-    f"read_json {yosys.SCRATCH}/netlist.json",
+    f"read_json {NETLIST}",
     "# sta ignores carry chains unless the cell library is read again with its timing.",
     "read_verilog -overwrite -lib -specify +/xilinx/cells_sim.v",
     "hierarchy -top {top}",
