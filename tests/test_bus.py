@@ -9,10 +9,11 @@ from pathlib import Path
 
 import cocotb
 import pytest
+from bus import stand_in
 from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 
-from signet import cache, sources
+from signet import cache
 from signet.toolchain import VERILATOR
 
 BUS = Path(__file__).parent / "bus"
@@ -31,10 +32,7 @@ INSTANCES = {
 
 
 def rtl():
-    wrappers = sources.read_bus()
-    needed = ("signet_pkg", "signet_ram", "signet_table")
-    files = {name: text for name, text in sources.read().items() if Path(name).stem in needed}
-    files |= {"signet_engine.sv": (BUS / "signet_engine.sv").read_bytes(), **wrappers}
+    files = stand_in.rtl()
     text = ""
     for name, (module, parameters) in INSTANCES.items():
         ports = re.findall(

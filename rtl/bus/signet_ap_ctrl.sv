@@ -79,7 +79,7 @@ module signet_ap_ctrl
   } state_e;
 
   state_e state_q;
-  logic [3:0] op_q, alg_q, status;
+  logic [3:0] op_q, alg_q, status, result_q;
   logic [1:0] mode_q;
   logic [7:0] context_len_q;
   logic stored_key_q, in_open_q, out_open_q, cmd_ready, done, cut, seeded_op;
@@ -94,7 +94,7 @@ module signet_ap_ctrl
   always_ff @(posedge ap_clk) begin
     if (!ap_rst_n) begin
       state_q <= Idle;
-      ap_return <= StatusNone;
+      result_q <= StatusNone;
       {op_q, alg_q, mode_q, context_len_q, stored_key_q, in_open_q} <= '0;
     end else begin
       if (s_axis_tvalid && s_axis_tready && s_axis_tlast) in_open_q <= 1'b0;
@@ -102,7 +102,7 @@ module signet_ap_ctrl
         Idle:
         if (ap_start) begin
           state_q <= Checking;
-          ap_return <= StatusNone;
+          result_q <= StatusNone;
           // The key port's checks are of this copy, which the caller cannot change.
           {op_q, alg_q, mode_q, context_len_q} <= {op_i, alg_i, mode_i, context_len_i};
           stored_key_q <= stored_key_i;
@@ -112,13 +112,13 @@ module signet_ap_ctrl
         if (!stored_key_q || (seeded_op && key_stored_o && alg_q == key_alg_o)) state_q <= Offering;
         else begin
           state_q   <= Closing;
-          ap_return <= seeded_op ? StatusNoKey : StatusBadCommand;
+          result_q <= seeded_op ? StatusNoKey : StatusBadCommand;
         end
         Offering: if (cmd_ready) state_q <= Running;
         Running:
         if (done) begin
           state_q   <= Closing;
-          ap_return <= status;
+          result_q <= status;
         end
         Closing: if (!in_open_q && !out_open_q && !m_axis_tvalid) state_q <= Done;
         default: state_q <= Idle;
@@ -126,8 +126,30 @@ module signet_ap_ctrl
       if (cut) begin
         if (state_q != Closing) state_q <= Closing;
         in_open_q <= 1'b0;
-        ap_return <= zeroize_i || ap_return == StatusZeroized ? StatusZeroized : StatusAborted;
+        result_q <= zeroize_i || result_q == StatusZeroized ? StatusZeroized : StatusAborted;
       end
+    end
+  end
+
+  localparam logic [3:0] StatusFault = 4'd12;
+
+  // No flip of one register may say Ok, so that needs a second witness. It is lost if the arguments
+  // change, or if a call runs that nobody made.
+  logic ok_q, called_q, parity_q, intact;
+
+  assign intact = called_q == (state_q != Idle);
+  assign ap_return = result_q == StatusOk && !(ok_q && intact) ? StatusFault : result_q;
+
+  always_ff @(posedge ap_clk) begin
+    if (!ap_rst_n) {ok_q, called_q, parity_q} <= '0;
+    else if (state_q == Idle && ap_start) begin
+      {ok_q, called_q} <= 2'b01;
+      parity_q <= ^{op_i, alg_i, mode_i, context_len_i, stored_key_i};
+    end else begin
+      if (ap_done) called_q <= 1'b0;
+      if (state_q == Running && done) ok_q <= status == StatusOk;
+      if (cut || !intact || ^{parity_q, op_q, alg_q, mode_q, context_len_q, stored_key_q})
+        ok_q <= 1'b0;
     end
   end
 

@@ -172,6 +172,28 @@ module signet_axi
     end
   end
 
+  localparam logic [3:0] StatusFault = 4'd12;
+
+  // No flip of one register may say Ok, so that needs a second witness. It watches the bus itself,
+  // and is lost if a write of COMMAND comes to nothing, or if COMMAND changes or is not legal.
+  localparam logic [11:0] CommandAddr = 12'h008;
+
+  logic ok_q, parity_q, commanded, parity;
+
+  assign commanded = s_axil_awready && s_axil_awaddr == CommandAddr && s_axil_wstrb == '1;
+  assign parity = ^{regs.COMMAND.OP.value, regs.COMMAND.ALG.value, regs.COMMAND.MODE.value,
+                    regs.COMMAND.STREAM_IN.value, regs.COMMAND.STREAM_OUT.value,
+                    regs.COMMAND.STORED_KEY.value, regs.COMMAND.CONTEXT_LEN.value};
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_ni) {ok_q, parity_q} <= '0;
+    else if (commanded && !busy_o) begin
+      ok_q <= 1'b0;
+      parity_q <= ^{s_axil_wdata[31:16], s_axil_wdata[14:12], s_axil_wdata[9:0]};
+    end else if (parity != parity_q || !legal) ok_q <= 1'b0;
+    else if (ap_done) ok_q <= ap_return == StatusOk;
+  end
+
   // The windows are wiped after reset and after every command. The first cycle clears the registers
   // that feed them, so their first row is written twice.
   logic wiping_q;
@@ -331,9 +353,10 @@ module signet_axi
   assign shown.LIMITS.MAX_DSPS.next = MaxDsps < 2 ** 16 ? 16'(MaxDsps) : '1;
   assign shown.LIMITS.MAX_ATTEMPTS.next = 16'(MaxAttempts);
   assign shown.busy = busy_o;
-  assign shown.STATUS.RESULT.next = result_q;
+  assign shown.STATUS.RESULT.next = result_q == StatusOk && !ok_q ? StatusFault : result_q;
   assign shown.STATUS.BUSY.next = busy_o;
   assign shown.STATUS.ERROR.next = error;
+  assign shown.STATUS.OK.next = result_q == StatusOk && ok_q;
   assign shown.STATUS.IN_ROOM.next = in_room;
   assign shown.STATUS.OUT_LEVEL.next = out_level;
   assign shown.ERROR.ACCESS.hwset = partial || bad_read || bad_write;

@@ -926,6 +926,7 @@ module signet_regs (
             readback_data_var[3:0] = hwif_in.STATUS.RESULT.next;
             readback_data_var[4] = hwif_in.STATUS.BUSY.next;
             readback_data_var[5] = hwif_in.STATUS.ERROR.next;
+            readback_data_var[6] = hwif_in.STATUS.OK.next;
             readback_data_var[16:8] = hwif_in.STATUS.IN_ROOM.next;
             readback_data_var[31:23] = hwif_in.STATUS.OUT_LEVEL.next;
         end

@@ -79,6 +79,10 @@ package signet_regs_pkg;
     } signet_regs__STATUS__ERROR__in_t;
 
     typedef struct {
+        logic next;
+    } signet_regs__STATUS__OK__in_t;
+
+    typedef struct {
         logic [8:0] next;
     } signet_regs__STATUS__IN_ROOM__in_t;
 
@@ -90,6 +94,7 @@ package signet_regs_pkg;
         signet_regs__STATUS__RESULT__in_t RESULT;
         signet_regs__STATUS__BUSY__in_t BUSY;
         signet_regs__STATUS__ERROR__in_t ERROR;
+        signet_regs__STATUS__OK__in_t OK;
         signet_regs__STATUS__IN_ROOM__in_t IN_ROOM;
         signet_regs__STATUS__OUT_LEVEL__in_t OUT_LEVEL;
     } signet_regs__STATUS__in_t;
@@ -455,7 +460,8 @@ package signet_regs_pkg;
         result__ABORTED = 'h8,
         result__ZEROIZED = 'h9,
         result__NO_KEY = 'ha,
-        result__BAD_OPERAND = 'hb
+        result__BAD_OPERAND = 'hb,
+        result__FAULT = 'hc
     } result_e;
 endpackage
 /* verilator lint_restore */

@@ -52,6 +52,10 @@ module signet_engine
   assign out_data_o = packet_q[sent_q/8] & ~({64{1'b1}} << 8 * out_bytes_o);
   assign activity_o = '0;
 
+  // A swallowed beat that starts with a zero byte names its status in the next.
+  status_e named;
+  assign named = status_e'(packet_q[0][11:8]);
+
   task automatic finish(status_e status);
     {state_q, done_o, status_o, out_valid_o} <= {Idle, 1'b1, status, 1'b0};
     wipe_q <= WipeCycles;
@@ -72,7 +76,8 @@ module signet_engine
         else if (in_last_i) state_q <= Write;
       end
       Write:
-      if (manner_q == Swallow) finish(StatusInvalid);
+      if (manner_q == Swallow)
+        finish(packet_q[0][7:0] == 0 && length_q == 8 ? named : StatusInvalid);
       else if (sent_q >= length_q) finish(StatusOk);
       else if (!out_valid_o) out_valid_o <= noise_q[0];
       else if (out_ready_i) begin
