@@ -80,7 +80,8 @@ static signet_result_t ended(signet_t *dev, uint32_t status) {
   dev->running = 0;
   if (status & SIGNET_STATUS_ERROR) return SIGNET_ERR_BUS;
   if (code == SIGNET_RESULT_NONE) return SIGNET_ERR_ABORTED; /* by a reset */
-  return code == SIGNET_RESULT_OK ? SIGNET_OK : (signet_result_t)-code;
+  if (code != SIGNET_RESULT_OK) return (signet_result_t)-code;
+  return status & SIGNET_STATUS_OK ? SIGNET_OK : SIGNET_ERR_FAULT;
 }
 
 /* Waits until STATUS has one of the `wanted` bits or is not busy, and notes the windows' levels. */

@@ -34,6 +34,7 @@ typedef enum {
   SIGNET_ERR_ZEROIZED = -9,
   SIGNET_ERR_NO_KEY = -10,
   SIGNET_ERR_BAD_OPERAND = -11,
+  SIGNET_ERR_FAULT = -12,     /* a register changed by itself: the result is void */
   SIGNET_ERR_ARGUMENT = -16,  /* a null pointer, or a context that is too long or has no place */
   SIGNET_ERR_ORDER = -17,     /* the call does not follow from the one before */
   SIGNET_ERR_TIMEOUT = -18,   /* the peripheral made no progress in the time allowed */
