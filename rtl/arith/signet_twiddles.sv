@@ -1,4 +1,7 @@
 // The twiddles of one butterfly of the transform pipeline, by route and cycle, one cycle later.
+//
+// On each route it meets only a part of one layer's twiddles. Those parts lie in one table with no
+// gaps, the largest first, so that each starts at a multiple of its size.
 module signet_twiddles
   import signet_pkg::*;
   import signet_ntt_pkg::*;
@@ -9,44 +12,86 @@ module signet_twiddles
     parameter int Stage = 0,
     parameter int Lane = 0,  // of the butterfly's first operand
     localparam int Routes = 16 / Stages,
-    localparam int Groups = 256 / Lanes,
+    localparam int GroupBits = $clog2(256 / Lanes),
     localparam int Bits = residue_bits(Schemes)
 ) (
     input  logic                      clk_i,
     input  logic                      falcon_i,
     input  logic [$clog2(Routes)-1:0] route_i,
-    input  logic [$clog2(Groups)-1:0] cycle_i,
+    input  logic [     GroupBits-1:0] cycle_i,
     output logic [          Bits-1:0] twiddle_o
 );
 
   localparam int LaneBits = $clog2(Lanes);
 
-  coef_t by_route[Routes];
-  logic falcon;
+  typedef logic [GroupBits-1:0] cycle_t;
 
-  assign falcon = runs_falcon(Schemes, falcon_i);
+  // The bits of the cycle that hold index bits above the layer's, and so choose the twiddle.
+  function automatic cycle_t choosing(int route);
+    layout_t layout = layout_of(LaneBits, Stages, route, Stage + 1);
+    cycle_t mask;
+    for (int b = 0; b < GroupBits; b++)
+      mask[b] = int'(layout[LaneBits+b]) > layer_of(Stages, route, Stage);
+    return mask;
+  endfunction
 
-  // A route reaches only one layer's part of the table, and that is all that synthesis keeps.
+  function automatic int size_of(int route);
+    return route < Routes ? 2 ** $countones(choosing(route)) : 0;
+  endfunction
+
+  // Of the route after the last, the table's size.
+  function automatic int start_of(int route);
+    int start = 0, size = size_of(route);
+    for (int other = 0; other < Routes; other++)
+      if (size_of(other) >= (other < route ? size : size + 1)) start += size_of(other);
+    return start;
+  endfunction
+
+  localparam int Entries = start_of(Routes);
+  localparam int AddrBits = $clog2(Entries);
+
+  typedef logic [AddrBits-1:0] addr_t;
+  typedef logic [2**AddrBits-1:0][Bits-1:0] table_t;
+
+  function automatic addr_t offset_of(cycle_t mask, cycle_t cycle);
+    addr_t offset = '0;
+    for (int b = GroupBits - 1; b >= 0; b--) if (mask[b]) offset = addr_t'({offset, cycle[b]});
+    return offset;
+  endfunction
+
+  function automatic table_t table_of(bit falcon);
+    table_t twiddles = '0;
+    for (int route = 0; route < Routes; route++) begin
+      layout_t layout = layout_of(LaneBits, Stages, route, Stage + 1);
+      logic [LaneBits-1:0] lane;
+      int layer = layer_of(Stages, route, Stage), start = start_of(route);
+      cycle_t mask = choosing(route), cycle = '0;
+      lane = LaneBits'(swap_bits(Lane, paired_bit(LaneBits, Stages, route, Stage)));
+      for (int entry = start; entry < start + 2 ** $countones(mask); entry++) begin
+        logic [7:0] position = {cycle, lane}, index, m;
+        for (int place = 0; place < 8; place++) index[layout[place]] = position[place];
+        m = 8'({1'b1, route % 2 == 1 ? ~index : index} >> (layer + 1));
+        if (route % 2 == 1) twiddles[entry] = Bits'(falcon ? FalconZetas[m] : Zetas[m]);
+        else twiddles[entry] = Bits'(falcon ? FalconMinusZetas[m] : MinusZetas[m]);
+        cycle = (cycle - mask) & mask;  // counts in the mask's bits
+      end
+    end
+    return twiddles;
+  endfunction
+
+  localparam table_t Twiddles = table_of(0), FalconTwiddles = table_of(1);
+
+  addr_t by_route[Routes], addr;
+
   for (genvar route = 0; route < Routes; route++) begin : g_route
-    localparam layout_t Layout = layout_of(LaneBits, Stages, route, Stage + 1);
-    localparam int Layer = layer_of(Stages, route, Stage);
-    localparam int Unshuffled = swap_bits(Lane, paired_bit(LaneBits, Stages, route, Stage));
-
-    logic [7:0] position, index, m;
-    assign position = {cycle_i, LaneBits'(Unshuffled)};
-    for (genvar place = 0; place < 8; place++) begin : g_place
-      assign index[Layout[place]] = position[place];
-    end
-
-    if (route % 2 == 1) begin : g_inverse
-      assign m = 8'({1'b1, ~index} >> (Layer + 1));
-      assign by_route[route] = falcon ? FalconZetas[m] : Zetas[m];
-    end else begin : g_forward
-      assign m = 8'({1'b1, index} >> (Layer + 1));
-      assign by_route[route] = falcon ? FalconMinusZetas[m] : MinusZetas[m];
-    end
+    localparam cycle_t Mask = choosing(route);
+    localparam addr_t Start = addr_t'(start_of(route));
+    assign by_route[route] = Start | offset_of(Mask, cycle_i);
   end
 
-  always_ff @(posedge clk_i) twiddle_o <= Bits'(by_route[route_i]);
+  assign addr = by_route[route_i];
+
+  always_ff @(posedge clk_i)
+    twiddle_o <= runs_falcon(Schemes, falcon_i) ? FalconTwiddles[addr] : Twiddles[addr];
 
 endmodule
