@@ -29,8 +29,10 @@ codec/signet_unpacker.sv
 common/signet_bank.sv
 common/signet_delay.sv
 common/signet_fifo.sv
+common/signet_guarded.sv
 common/signet_ram.sv
 common/signet_scatter.sv
+common/signet_select.sv
 common/signet_table.sv
 engine/signet_algebra.sv
 engine/signet_command.sv

@@ -39,7 +39,8 @@ module signet_ntt
     output logic                      write_o,
     output transform_e                wkind_o,
     output logic       [AddrBits-1:0] waddr_o,
-    output residue_t   [   Lanes-1:0] wdata_o
+    output residue_t   [   Lanes-1:0] wdata_o,
+    output logic                      fault_o
 );
 
   localparam int LaneBits = $clog2(Lanes);
@@ -56,9 +57,10 @@ module signet_ntt
   localparam group_t InverseLag = group_t'(worst_lag(LaneBits, Stages, Routes - 1));
 
   typedef struct packed {
-    transform_e             kind;
-    logic [SlotBits-1:0]    target;
-    logic [ContextBits-1:0] scratch;
+    transform_e                       kind;
+    logic [$bits(instr_i.target)-1:0] target;
+    logic [ContextBits-1:0]           scratch;
+    logic                             parity;  // even, for its way through the queues
   } job_t;
 
   function automatic logic is_first(route_t route);
@@ -72,46 +74,76 @@ module signet_ntt
   // ---- Issue: a transform under way goes before a new one.
 
   logic reading_q;
-  route_t route_q;
+  route_t route_q, route_d;
   group_t cycle_q;
-  job_t job_q;
-  logic [SlotBits-1:0] source_q;
+  job_t job_q, job_d;
+  logic [$bits(instr_i.source)-1:0] source_q;
   logic [ContextBits-1:0] next_scratch_q;
   logic [ContextBits:0] under_way_q;
 
-  logic free, begins, ends, resumable;
+  logic free, begins, ends, resumable, leaving;
   route_t resumed_route;
-  job_t resumed_job;
+  job_t resumed_job, leaving_job;
+  logic [4:0] faults;
 
   assign free = !reading_q || cycle_q == '1;
   assign ready_o = free && !resumable && !under_way_q[ContextBits];
   assign begins = valid_i && ready_o;
   assign busy_o = reading_q;
   assign empty_o = under_way_q == '0;
+  assign fault_o = faults != '0 || (leaving && ^leaving_job);
+
+  always_comb begin
+    {route_d, job_d} = {resumed_route, resumed_job};
+    if (!resumable) begin
+      route_d = route_t'(instr_i.kind == TransformInverse);
+      job_d = '{instr_i.kind, instr_i.target, next_scratch_q, 1'b0};
+      job_d.parity = ^{instr_i.kind, instr_i.target, next_scratch_q};
+    end
+  end
+
+  signet_guarded #(
+      .Width($bits({reading_q, cycle_q}))
+  ) u_cycle (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (1'b1),
+      .data_i ({!free || resumable || begins, cycle_q + group_t'(reading_q)}),
+      .data_o ({reading_q, cycle_q}),
+      .fault_o(faults[0])
+  );
+
+  signet_guarded #(
+      .Width($bits({route_q, job_q}))
+  ) u_pass (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i ((free && resumable) || begins),
+      .data_i ({route_d, job_d}),
+      .data_o ({route_q, job_q}),
+      .fault_o(faults[1])
+  );
+
+  signet_guarded #(
+      .Width($bits({source_q, next_scratch_q}))
+  ) u_source (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (begins),
+      .data_i ({instr_i.source, next_scratch_q + 1'b1}),
+      .data_o ({source_q, next_scratch_q}),
+      .fault_o(faults[2])
+  );
 
   always_ff @(posedge clk_i) begin
-    if (wipe_i.clear) begin
-      {reading_q, route_q, cycle_q, job_q, source_q, next_scratch_q, under_way_q} <= '0;
-    end else begin
-      if (reading_q) cycle_q <= cycle_q + 1'b1;
-      if (free) reading_q <= resumable || begins;
-      if (free && resumable) {route_q, job_q} <= {resumed_route, resumed_job};
-      if (begins) begin
-        route_q <= route_t'(instr_i.kind == TransformInverse);
-        job_q <= '{instr_i.kind, SlotBits'(instr_i.target), next_scratch_q};
-        source_q <= SlotBits'(instr_i.source);
-        next_scratch_q <= next_scratch_q + 1'b1;
-      end
-      if (begins != ends) under_way_q <= begins ? under_way_q + 1'b1 : under_way_q - 1'b1;
-    end
+    if (wipe_i.clear) under_way_q <= '0;
+    else if (begins != ends) under_way_q <= begins ? under_way_q + 1'b1 : under_way_q - 1'b1;
   end
 
   // ---- Addresses: on each route, the bits of the cycle in another order.
 
-  logic leaving;
   route_t leaving_route;
   group_t leaving_cycle;
-  job_t leaving_job;
   group_t read_groups[Routes], write_groups[Routes];
 
   for (genvar r = 0; r < Routes; r++) begin : g_route
@@ -131,13 +163,13 @@ module signet_ntt
     read_plain_o <= reading_q && route_q == 0;
     read_sum_o <= reading_q && route_q == 1;
     read_scratch_q <= reading_q && !is_first(route_q);
-    raddr_o <= {source_q, read_groups[route_q]};
+    raddr_o <= {SlotBits'(source_q), read_groups[route_q]};
     scratch_slot_q <= {1'(route_q >> 1), job_q.scratch};
   end
 
   assign write_o = leaving && is_last(leaving_route);
   assign wkind_o = leaving_job.kind;
-  assign waddr_o = {leaving_job.target, write_groups[leaving_route]};
+  assign waddr_o = {SlotBits'(leaving_job.target), write_groups[leaving_route]};
   assign ends = write_o && leaving_cycle == '1;
   assign done_o = write_o && leaving_cycle == (leaving_route[0] ? InverseLag : ForwardLag);
 
@@ -192,14 +224,15 @@ module signet_ntt
       .data_i (job_q),
       .valid_o(unused_queued),
       .ready_i(leaving_cycle == '1),
-      .data_o (leaving_job)
+      .data_o (leaving_job),
+      .fault_o(faults[3])
   );
 
   // ---- Between passes.
 
   if (Stages == 8) begin : g_single_pass
     logic unused_scratch;
-    assign {resumable, resumed_route, resumed_job, scratch} = '0;
+    assign {resumable, resumed_route, resumed_job, scratch, faults[4]} = '0;
     assign unused_scratch = ^{leaving_job.scratch, read_scratch_q, scratch_slot_q};
   end else begin : g_scratch
     // A pass does not write the words that it reads in the same order, so one that does both
@@ -218,7 +251,8 @@ module signet_ntt
         .data_i ({leaving_route + route_t'(2), leaving_job}),
         .valid_o(resumable),
         .ready_i(free),
-        .data_o ({resumed_route, resumed_job})
+        .data_o ({resumed_route, resumed_job}),
+        .fault_o(faults[4])
     );
 
     signet_bank #(

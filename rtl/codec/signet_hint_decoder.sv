@@ -23,7 +23,8 @@ module signet_hint_decoder
     input  logic                   take_i,
     input  logic                   last_i,  // goes with take_i
     output logic   [    Lanes-1:0] hints_o,
-    output logic                   malformed_o
+    output logic                   malformed_o,
+    output logic                   fault_o
 );
 
   localparam int LaneBits = $clog2(Lanes);
@@ -35,7 +36,7 @@ module signet_hint_decoder
     Walk
   } state_e;
 
-  state_e state_q;
+  state_e state_q, state_d;
   logic [6:0] cursor_q, count_at_q, position;
   logic [7:0] count_q, index_q, stored;
   logic pending_q, hit, more;
@@ -62,31 +63,79 @@ module signet_hint_decoder
   assign hit = state_q == Walk && pending_q && (padding_i || index_q[7:LaneBits] == group_i);
   assign valid_o = state_q == Walk && !hit;
 
-  always_ff @(posedge clk_i) begin
-    if (wipe_i.clear) begin
-      state_q <= Idle;
-      {cursor_q, count_at_q, count_q, index_q, pending_q, hints_o, malformed_o} <= '0;
-    end else begin
-      if (state_q == Count) begin
-        count_q <= padding_i ? 8'(omega(level_i)) : stored;
-        count_at_q <= count_at_q + 1'b1;
-        state_q <= First;
-      end
-      if (state_q == First || hit) begin
-        {pending_q, index_q} <= {more, stored};
-        if (more) cursor_q <= cursor_q + 1'b1;
-        state_q <= Walk;
-      end
-      if (take_i && last_i) state_q <= Idle;
-      if (start_i) state_q <= Count;
-      if (write_i) {cursor_q, count_at_q} <= {7'd0, 7'(omega(level_i))};
+  logic [Lanes-1:0] hints_d;
+  logic [4:0] faults;
+  logic advances, malformed;
 
-      if (take_i) hints_o <= '0;
-      else if (hit) hints_o[index_q[LaneBits-1:0]] <= 1'b1;
+  assign advances = state_q == First || hit;
+  assign fault_o = |faults;
 
-      if (hit) malformed_o <= padding_i ? index_q != '0 : hints_o >> index_q[LaneBits-1:0] != '0;
-      else malformed_o <= take_i && last_i && (pending_q || 8'(cursor_q) != count_q);
-    end
+  always_comb begin
+    state_d = state_q;
+    if (state_q == Count) state_d = First;
+    if (advances) state_d = Walk;
+    if (take_i && last_i) state_d = Idle;
+    if (start_i) state_d = Count;
+
+    hints_d = take_i ? '0 : hints_o | Lanes'(hit) << index_q[LaneBits-1:0];
+
+    if (hit) malformed = padding_i ? index_q != '0 : hints_o >> index_q[LaneBits-1:0] != '0;
+    else malformed = take_i && last_i && (pending_q || 8'(cursor_q) != count_q);
   end
+
+  signet_guarded #(
+      .Width($bits({state_q, hints_o, malformed_o}))
+  ) u_state (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (1'b1),
+      .data_i ({state_d, hints_d, malformed}),
+      .data_o ({state_q, hints_o, malformed_o}),
+      .fault_o(faults[0])
+  );
+
+  signet_guarded #(
+      .Width($bits(count_at_q))
+  ) u_count_at (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (write_i || state_q == Count),
+      .data_i (write_i ? 7'(omega(level_i)) : count_at_q + 1'b1),
+      .data_o (count_at_q),
+      .fault_o(faults[1])
+  );
+
+  signet_guarded #(
+      .Width($bits(count_q))
+  ) u_count (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (state_q == Count),
+      .data_i (padding_i ? 8'(omega(level_i)) : stored),
+      .data_o (count_q),
+      .fault_o(faults[2])
+  );
+
+  signet_guarded #(
+      .Width($bits(cursor_q))
+  ) u_cursor (
+      .clk_i,
+      .clear_i(wipe_i.clear || write_i),
+      .load_i (advances && more),
+      .data_i (cursor_q + 1'b1),
+      .data_o (cursor_q),
+      .fault_o(faults[3])
+  );
+
+  signet_guarded #(
+      .Width($bits({pending_q, index_q}))
+  ) u_index (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (advances),
+      .data_i ({more, stored}),
+      .data_o ({pending_q, index_q}),
+      .fault_o(faults[4])
+  );
 
 endmodule

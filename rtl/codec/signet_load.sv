@@ -41,7 +41,8 @@ module signet_load
     output coef_t  [    Lanes-1:0] plain_o,
     output logic                   write_small_o,
     output logic   [GroupBits+2:0] small_addr_o,
-    output small_t [    Lanes-1:0] small_o
+    output small_t [    Lanes-1:0] small_o,
+    output logic                   fault_o
 );
 
   // ---- What a format means.
@@ -84,6 +85,7 @@ module signet_load
   logic [6:0] words_left_q;
   logic sampled_q, drained_q, start, idle, valid_q, takes, drains, ball_valid;
   logic [GroupBits-1:0] group_q;
+  logic [4:0] faults;
 
   // Verification's formats come first, so that a build with no others can drop their logic.
   always_comb begin
@@ -97,25 +99,48 @@ module signet_load
   assign done_o = valid_q && group_q == '1;
   assign read_o = start && !is_sampled(instr.format) && instr.format != DecodeZ;
   assign span_o = '{addr: instr.addr, words: WordAddrBits'(4 * width_of(instr.format))};
+  assign fault_o = |faults;
+
+  signet_guarded #(
+      .Width($bits({instr_q, width_q, sampled_q}))
+  ) u_instr (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (start),
+      .data_i ({instr, 5'(width_of(instr.format)), is_sampled(instr.format)}),
+      .data_o ({instr_q, width_q, sampled_q}),
+      .fault_o(faults[0])
+  );
+
+  signet_guarded #(
+      .Width($bits({busy_o, drained_q}))
+  ) u_flags (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (1'b1),
+      .data_i ({start || (busy_o && !done_o), !start && (drained_q || drains)}),
+      .data_o ({busy_o, drained_q}),
+      .fault_o(faults[1])
+  );
+
+  signet_guarded #(
+      .Width($bits(group_q))
+  ) u_group (
+      .clk_i,
+      .clear_i(wipe_i.clear || start),
+      .load_i (valid_q),
+      .data_i (group_q + 1'b1),
+      .data_o (group_q),
+      .fault_o(faults[2])
+  );
 
   always_ff @(posedge clk_i) begin
-    if (wipe_i.clear) begin
-      {busy_o, instr_q, width_q, is_width_q, offset_q, sampled_q, drained_q, group_q} <= '0;
-      words_left_q <= '0;
-    end else if (start) begin
-      {busy_o, drained_q, group_q} <= {2'b10, GroupBits'(0)};
-      instr_q <= instr;
-      width_q <= 5'(width_of(instr.format));
+    if (wipe_i.clear) {is_width_q, offset_q, words_left_q} <= '0;
+    else if (start) begin
       for (int w = 0; w < WidthsBuilt; w++) is_width_q[w] <= width_of(instr.format) == Widths[w];
       offset_q <= field_t'(offset_of(instr.format));
       words_left_q <= span_o.words[6:0];
-      sampled_q <= is_sampled(instr.format);
-    end else begin
-      if (takes) words_left_q <= words_left_q - 1'b1;
-      if (drains) drained_q <= 1'b1;
-      if (valid_q) group_q <= group_q + 1'b1;
-      if (done_o) busy_o <= 1'b0;
-    end
+    end else if (takes) words_left_q <= words_left_q - 1'b1;
   end
 
   // ---- From words to fields. What the unpacker sees past the last word does not count.
@@ -182,7 +207,8 @@ module signet_load
       .valid_i (bits_valid),
       .byte_i  (bits[7:0]),
       .valid_o (ball_valid),
-      .fields_o(ball)
+      .fields_o(ball),
+      .fault_o (faults[3])
   );
 
   field_t [Lanes-1:0] fields, fields_q;
@@ -208,7 +234,7 @@ module signet_load
   // ---- From fields to coefficients.
 
   field_t z_low, z_high;  // |z| < gamma1 - beta strictly between these fields
-  logic [Lanes-1:0] out_of_range_q;
+  logic [Lanes-1:0] out_of_range, out_of_range_q;
 
   assign z_low = field_t'(beta(level_i));
   assign z_high = field_t'(by_level(
@@ -234,20 +260,31 @@ module signet_load
     always_ff @(posedge clk_i) begin
       value_q <= subtract(coef_t'(offset_q), scaled);
       small_o[lane] <= small_t'(field[3:0]);
+    end
+
+    always_comb begin
       case (instr_q.format)
-        DecodeZ: out_of_range_q[lane] <= field <= z_low || field >= z_high;
-        DecodeSecret, DecodeMinusSecret: out_of_range_q[lane] <= field[3:0] > 4'(2 * eta(level_i));
-        default: out_of_range_q[lane] <= 1'b0;
+        DecodeZ: out_of_range[lane] = field <= z_low || field >= z_high;
+        DecodeSecret, DecodeMinusSecret: out_of_range[lane] = field[3:0] > 4'(2 * eta(level_i));
+        default: out_of_range[lane] = 1'b0;
       endcase
     end
 
     assign plain_o[lane] = canonical(value_q);
   end
 
-  always_ff @(posedge clk_i) begin
-    fields_q <= idle ? '0 : fields;
-    {fields_valid_q, valid_q} <= idle || done_o ? '0 : {fields_valid, fields_valid_q};
-  end
+  always_ff @(posedge clk_i) fields_q <= idle ? '0 : fields;
+
+  signet_guarded #(
+      .Width($bits({fields_valid_q, valid_q, out_of_range_q}))
+  ) u_check (
+      .clk_i,
+      .clear_i(idle || done_o),
+      .load_i (1'b1),
+      .data_i ({fields_valid, fields_valid_q, out_of_range}),
+      .data_o ({fields_valid_q, valid_q, out_of_range_q}),
+      .fault_o(faults[4])
+  );
 
   assign refuse_o = valid_q && out_of_range_q != '0;
   assign write_plain_o = valid_q && instr_q.to_plain;

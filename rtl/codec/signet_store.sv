@@ -35,7 +35,8 @@ module signet_store
     output small_t [       Lanes-1:0] small_o,
     output logic                      write_word_o,
     output logic   [WordAddrBits-1:0] word_addr_o,
-    output word_t                     word_o
+    output word_t                     word_o,
+    output logic                      fault_o
 );
 
   localparam int LaneBits = $clog2(Lanes);
@@ -73,10 +74,11 @@ module signet_store
     logic                    last;
   } step_t;
 
-  store_t instr, instr_q;
+  store_t instr, instr_q, instr_d;
   logic [6:0] index_q, last_index;
   logic [7:GrainBits] group_bits_q, owed_q, owed;  // bits that are not yet in a word
-  logic groups_left_q, final_group, wide, hints_ready;
+  logic [2:0] faults;
+  logic start, groups_left_q, final_group, wide, hints_ready;
   logic [Lanes-1:0] hints;
   step_t step;
 
@@ -107,18 +109,43 @@ module signet_store
   assign step.addr = instr_q.addr;
   assign step.last = wide ? !groups_left_q && owed_q[7:6] == 2'd1 : step.group && final_group;
   assign ready_o = !busy_o || step.last;
+  assign start = valid_i && ready_o;
+  assign fault_o = |faults;
+
+  always_comb begin
+    instr_d = instr_q;
+    instr_d.addr = instr_q.addr + 1'b1;
+    if (start) instr_d = instr;
+  end
+
+  signet_guarded #(
+      .Width($bits(instr_q))
+  ) u_instr (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (start || step.word),
+      .data_i (instr_d),
+      .data_o (instr_q),
+      .fault_o(faults[0])
+  );
+
+  signet_guarded #(
+      .Width($bits({groups_left_q, index_q}))
+  ) u_index (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (start || step.group),
+      .data_i (start ? {1'b1, 7'd0} : {!final_group, index_q + 1'b1}),
+      .data_o ({groups_left_q, index_q}),
+      .fault_o(faults[1])
+  );
 
   always_ff @(posedge clk_i) begin
-    if (wipe_i.clear) {busy_o, groups_left_q, instr_q, group_bits_q, owed_q, index_q} <= '0;
+    if (wipe_i.clear) {busy_o, group_bits_q, owed_q} <= '0;
     else begin
       owed_q <= {owed[7:6] - 2'(step.word), owed[5:GrainBits]};
-      if (step.word) instr_q.addr <= instr_q.addr + 1'b1;
-      if (step.group) {groups_left_q, index_q} <= {!final_group, index_q + 1'b1};
       if (ready_o) busy_o <= valid_i;
-      if (valid_i && ready_o) begin
-        {groups_left_q, index_q, instr_q} <= {1'b1, 7'd0, instr};
-        group_bits_q <= $bits(owed)'(width_of(instr.format) << LaneBits >> GrainBits);
-      end
+      if (start) group_bits_q <= $bits(owed)'(width_of(instr.format) << LaneBits >> GrainBits);
     end
   end
 
@@ -136,18 +163,19 @@ module signet_store
         .write_i    (write_hints_i),
         .waddr_i    (hints_addr_i),
         .wdata_i    (hints_i),
-        .start_i    (valid_i && ready_o && walks_hints(instr.format)),
+        .start_i    (start && walks_hints(instr.format)),
         .padding_i  (instr_q.format == EncodeCheckPadding),
         .group_i    (index_q[GroupBits-1:0]),
         .valid_o    (hints_ready),
         .take_i     (step.group && walks_hints(instr_q.format)),
         .last_i     (final_group),
         .hints_o    (hints),
-        .malformed_o(refuse_o)
+        .malformed_o(refuse_o),
+        .fault_o    (faults[2])
     );
   end else begin : g_no_decoder
     logic unused_hints;
-    assign {hints_ready, hints, refuse_o} = '0;
+    assign {hints_ready, hints, refuse_o, faults[2]} = '0;
     assign unused_hints = ^{write_hints_i, hints_addr_i, hints_i};
   end
 

@@ -1,5 +1,6 @@
 // A first-in, first-out queue of 2^AddrBits entries. An entry shows at the output one cycle after
-// it went in. Both handshake outputs come from registers.
+// it went in. Both handshake outputs come from registers. The pointers are guarded, and the
+// entries are not.
 module signet_fifo
   import signet_pkg::*;
 #(
@@ -14,7 +15,8 @@ module signet_fifo
     input  logic  [Width-1:0] data_i,
     output logic              valid_o,
     input  logic              ready_i,
-    output logic  [Width-1:0] data_o
+    output logic  [Width-1:0] data_o,
+    output logic              fault_o
 );
 
   logic push, pop;
@@ -27,29 +29,60 @@ module signet_fifo
     assign unused_wipe = ^wipe_i;
     assign ready_o = !valid_o;
 
+    signet_guarded #(
+        .Width($bits(valid_o))
+    ) u_valid (
+        .clk_i,
+        .clear_i(wipe_i.clear),
+        .load_i (1'b1),
+        .data_i (push || (valid_o && !pop)),
+        .data_o (valid_o),
+        .fault_o
+    );
+
     always_ff @(posedge clk_i) begin
-      if (wipe_i.clear) {valid_o, data_o} <= '0;
-      else if (push) {valid_o, data_o} <= {1'b1, data_i};
-      else if (pop) valid_o <= 1'b0;
+      if (wipe_i.clear) data_o <= '0;
+      else if (push) data_o <= data_i;
     end
   end else begin : g_table
     logic [AddrBits-1:0] head_q, tail_q;
+    logic [2:0] faults;
 
-    always_ff @(posedge clk_i) begin
-      if (wipe_i.clear) begin
-        head_q  <= '0;
-        tail_q  <= '0;
-        ready_o <= 1'b1;
-        valid_o <= 1'b0;
-      end else begin
-        if (push) tail_q <= tail_q + 1'b1;
-        if (pop) head_q <= head_q + 1'b1;
-        if (push != pop) begin
-          ready_o <= pop || tail_q + 1'b1 != head_q;
-          valid_o <= push || head_q + 1'b1 != tail_q;
-        end
-      end
-    end
+    assign fault_o = |faults;
+
+    signet_guarded #(
+        .Width($bits(tail_q))
+    ) u_tail (
+        .clk_i,
+        .clear_i(wipe_i.clear),
+        .load_i (push),
+        .data_i (tail_q + 1'b1),
+        .data_o (tail_q),
+        .fault_o(faults[0])
+    );
+
+    signet_guarded #(
+        .Width($bits(head_q))
+    ) u_head (
+        .clk_i,
+        .clear_i(wipe_i.clear),
+        .load_i (pop),
+        .data_i (head_q + 1'b1),
+        .data_o (head_q),
+        .fault_o(faults[1])
+    );
+
+    signet_guarded #(
+        .Width  ($bits({ready_o, valid_o})),
+        .Cleared(2'b10)
+    ) u_flags (
+        .clk_i,
+        .clear_i(wipe_i.clear),
+        .load_i (push != pop),
+        .data_i ({pop || tail_q + 1'b1 != head_q, push || head_q + 1'b1 != tail_q}),
+        .data_o ({ready_o, valid_o}),
+        .fault_o(faults[2])
+    );
 
     signet_table #(
         .Width      (Width),

@@ -109,7 +109,8 @@ package signet_pkg;
     StatusAborted,
     StatusZeroized,
     StatusNoKey,
-    StatusBadOperand
+    StatusBadOperand,
+    StatusFault
   } status_e;
 
   typedef struct packed {

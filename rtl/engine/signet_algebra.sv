@@ -46,7 +46,8 @@ module signet_algebra
     input  logic                        read_result_i,
     input  addr_t                       raddr_i,  // of either
     output group_t                      sum_o,
-    output group_t                      result_o
+    output group_t                      result_o,
+    output logic                        fault_o
 );
 
   localparam int Banks = 6;
@@ -144,7 +145,8 @@ module signet_algebra
       .write_o     (ntt_writes),
       .wkind_o     (ntt_kind),
       .waddr_o     (ntt_waddr),
-      .wdata_o     (ntt_wdata)
+      .wdata_o     (ntt_wdata),
+      .fault_o
   );
 
   assign {read[Plain], read[Sum]} = {ntt_reads_plain || read_plain_i, ntt_reads_sum || read_sum_i};

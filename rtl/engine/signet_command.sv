@@ -1,5 +1,5 @@
 // The life of a command: accepts it, lets in one packet, counts its cycles, and ends it with a
-// status and, unless it held no secret, a wipe.
+// status and, unless it held no secret, a wipe. A fault anywhere in the engine ends it too.
 module signet_command
   import signet_pkg::*;
 #(
@@ -38,39 +38,45 @@ module signet_command
     input  logic        attempted_i,
     input  logic        finished_i,
     input  logic        refused_i,
-    input  logic        exhausted_i
+    input  logic        exhausted_i,
+    input  logic        fault_i
 );
 
-  typedef enum logic [1:0] {
-    Idle,
-    Starting,
-    Running,
-    Draining   // reads a packet that is too long up to its end
+  // Each has an even number of ones, so that no flip makes one of another.
+  typedef enum logic [2:0] {
+    Idle = 3'b000,
+    Starting = 3'b011,
+    Running = 3'b101,
+    Draining = 3'b110  // reads a packet that is too long up to its end
   } state_e;
 
   state_e state_q;
-  status_e outcome;
+  status_e outcome, status_q;
   logic idle, accept, harmless, has_key, loaded, evict, receiving_q, short_q, long_q, room;
-  logic verifies, kernel;
+  logic verifies, kernel, in_valid_q, unread, ok_q, fault_q, forget;
+  logic [2:0] faults;
 
   assign verifies = op_o inside {OpVerify, OpVerifyLoaded};
   assign kernel = is_kernel(op_o);
-  assign idle = state_q == Idle && !wipe_o.clear;
+  assign idle = state_q == Idle && !wipe_o.clear && !fault_q;
   assign cmd_ready_o = idle && !evict;
   assign accept = cmd_valid_i && cmd_ready_o;
   assign start_o = state_q == Starting && supported_i && has_key;
+  assign forget = !rst_ni || zeroize_i || fault_q;
+  assign unread = receiving_q || in_valid_q || beat_valid_o;
 
   always_comb begin
     outcome = StatusNone;
     if (state_q == Starting && !has_key) outcome = StatusNoKey;
     if (state_q == Starting && !supported_i) outcome = StatusBadCommand;
     if (state_q == Running && !long_q) begin
-      if (finished_i) outcome = StatusOk;
+      if (finished_i) outcome = unread ? StatusFault : StatusOk;
       if (refused_i) outcome = verifies ? StatusInvalid : kernel ? StatusBadOperand : StatusBadKey;
       if (exhausted_i) outcome = StatusAttemptLimit;
       if (short_q) outcome = StatusInputShort;
     end
     if (state_q == Draining && !receiving_q) outcome = StatusInputLong;
+    if (state_q != Idle && fault_q) outcome = StatusFault;
     if (state_q != Idle && abort_i) outcome = StatusAborted;
     if ((state_q != Idle || accept) && zeroize_i) outcome = StatusZeroized;
   end
@@ -79,7 +85,7 @@ module signet_command
       .KeyCache(KeyCache)
   ) u_key_state (
       .clk_i,
-      .forget_i    (!rst_ni || zeroize_i),
+      .forget_i    (forget),
       .offered_i   (cmd_valid_i && idle),
       .offered_op_i(cmd_op_i),
       .evict_o     (evict),
@@ -88,7 +94,8 @@ module signet_command
       .start_i     (start_o),
       .outcome_i   (outcome),
       .has_key_o   (has_key),
-      .loaded_o    (loaded)
+      .loaded_o    (loaded),
+      .fault_o     (faults[0])
   );
 
   assign harmless = outcome inside {StatusNone, StatusBadCommand, StatusNoKey} ||
@@ -96,7 +103,7 @@ module signet_command
 
   signet_wiper u_wiper (
       .clk_i,
-      .start_i   (!rst_ni || zeroize_i || evict || !harmless || (state_q == Running && long_q)),
+      .start_i   (forget || evict || !harmless || (state_q == Running && long_q)),
       .keep_key_i(loaded),
       .wipe_o
   );
@@ -104,15 +111,15 @@ module signet_command
   always_ff @(posedge clk_i) begin
     if (!rst_ni) begin
       state_q  <= Idle;
-      status_o <= StatusNone;
-      {done_o, cycles_o, attempts_o, receiving_q} <= '0;
+      status_q <= StatusNone;
+      {done_o, cycles_o, attempts_o, receiving_q, ok_q} <= '0;
     end else begin
       if (in_valid_i && in_ready_o && in_i.last) receiving_q <= 1'b0;
       if (state_q != Idle) cycles_o <= cycles_o + 1'b1;
       if (state_q == Running && attempted_i) attempts_o <= attempts_o + 1'b1;
       if (accept) begin
         state_q <= Starting;
-        status_o <= StatusNone;
+        {status_q, ok_q} <= '0;
         cycles_o <= 48'd1;
         attempts_o <= '0;
       end
@@ -124,26 +131,34 @@ module signet_command
       done_o <= outcome != StatusNone;
       if (outcome != StatusNone) begin
         state_q <= Idle;
-        status_o <= outcome;
-        receiving_q <= 1'b0;
+        status_q <= outcome;
+        {ok_q, receiving_q} <= {outcome == StatusOk, 1'b0};
       end
+      if (zeroize_i) {cycles_o, attempts_o} <= '0;
     end
 
-    if (wipe_o.clear) {op_o, alg_o, mode_o, context_len_o, short_q, long_q} <= '0;
-    else begin
-      if (accept) begin
-        {op_o, alg_o} <= {cmd_op_i, cmd_alg_i};
-        mode_o <= mode_e'(cmd_mode_i);
-        context_len_o <= cmd_context_len_i;
-      end
-      {short_q, long_q} <= {input_short_i, input_long_i};
-    end
+    {short_q, long_q} <= wipe_o.clear ? '0 : {input_short_i, input_long_i};
+    // Before the first wipe has begun, guarded registers hold anything.
+    fault_q <= !forget && !wipe_o.clear && (fault_i || faults != '0 || ^state_q);
   end
+
+  // Ok is one flip from four other codes, so it needs a witness.
+  assign status_o = status_q == StatusOk && !ok_q ? StatusFault : status_q;
+
+  signet_guarded #(
+      .Width($bits({op_o, alg_o, mode_o, context_len_o}))
+  ) u_command (
+      .clk_i,
+      .clear_i(wipe_o.clear),
+      .load_i (accept),
+      .data_i ({cmd_op_i, cmd_alg_i, cmd_mode_i, cmd_context_len_i}),
+      .data_o ({op_o, alg_o, mode_o, context_len_o}),
+      .fault_o(faults[1])
+  );
 
   // The input goes through a register, which the wipe clears, into a queue. So in_ready_o depends
   // on nothing that happens in this cycle.
   beat_t in_q;
-  logic in_valid_q;
 
   assign in_ready_o = receiving_q && (state_q == Draining || room || !in_valid_q);
 
@@ -167,7 +182,8 @@ module signet_command
       .data_i (in_q),
       .valid_o(beat_valid_o),
       .ready_i(beat_ready_i),
-      .data_o (beat_o)
+      .data_o (beat_o),
+      .fault_o(faults[2])
   );
 
 endmodule

@@ -33,6 +33,7 @@ package signet_crew_pkg;
     logic input_long;
     logic takes_squeeze;
     logic squeezed;  // no more of this hash is needed
+    logic fault;
   } acts_t;
 
   localparam report_t NoUnit = '{ready: 1, done: 0, busy: 0};

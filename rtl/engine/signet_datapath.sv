@@ -32,7 +32,8 @@ module signet_datapath
     output logic                 input_long_o,
     output logic                 out_valid_o,
     input  logic                 out_ready_i,
-    output beat_t                out_o
+    output beat_t                out_o,
+    output logic                 fault_o
 );
 
   localparam int Lanes = Build.lanes;
@@ -59,26 +60,38 @@ module signet_datapath
 
   // ---- Which crew is at work. The command is known a few cycles before its first instruction.
 
-  logic falcon, falcon_q, qtesla_q, kernel_q, shake_q, shake128_q, expand_q;
+  struct packed {logic falcon, qtesla, kernel, shake, shake128, expand;} task_d, task_q;
+  logic falcon, task_fault, memory_fault, algebra_fault;
   logic [Units-1:0] for_kernels, for_qtesla;
 
-  assign falcon = runs_falcon(Build.schemes, falcon_q);
+  assign falcon = runs_falcon(Build.schemes, task_q.falcon);
 
-  always_ff @(posedge clk_i) begin
-    falcon_q <= falcon_i;
-    qtesla_q <= Build.qtesla && qtesla_i;
-    kernel_q <= Build.kernels && is_kernel(op_i);
-    shake_q <= Build.kernels && op_i inside {OpShake128, OpShake256};
-    shake128_q <= (Build.kernels && op_i == OpShake128) ||
+  always_comb begin
+    task_d.falcon = Build.schemes.falcon && falcon_i;
+    task_d.qtesla = Build.qtesla && qtesla_i;
+    task_d.kernel = Build.kernels && is_kernel(op_i);
+    task_d.shake = Build.kernels && op_i inside {OpShake128, OpShake256};
+    task_d.shake128 = (Build.kernels && op_i == OpShake128) ||
         (Build.qtesla && qtesla_i && !level_i[1]);  // sets I and II
-    expand_q <= Build.kernels && op_i == OpExpandA;
+    task_d.expand = Build.kernels && op_i == OpExpandA;
   end
+
+  signet_guarded #(
+      .Width($bits(task_q))
+  ) u_task (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (1'b1),
+      .data_i (task_d),
+      .data_o (task_q),
+      .fault_o(task_fault)
+  );
 
   always_comb begin
     {for_kernels, for_qtesla} = '0;
-    {for_qtesla[UnitLoad], for_qtesla[UnitStore], for_qtesla[UnitNtt]} = {3{qtesla_q}};
+    {for_qtesla[UnitLoad], for_qtesla[UnitStore], for_qtesla[UnitNtt]} = {3{task_q.qtesla}};
     {for_kernels[UnitMove], for_kernels[UnitLoad], for_kernels[UnitStore]} = {
-      shake_q, kernel_q, kernel_q
+      task_q.shake, task_q.kernel, task_q.kernel
     };
   end
 
@@ -89,13 +102,14 @@ module signet_datapath
   report_t [Units-1:0] ml_dsa_reports, falcon_reports, kernel_reports, qtesla_reports;
   report_t hash_report, ntt_report, mac_report;
 
-  assign at_work = falcon ? of_falcon : kernel_q ? of_kernels : of_ml_dsa;
+  assign at_work = falcon ? of_falcon : task_q.kernel ? of_kernels : of_ml_dsa;
   assign acts = hash_acts | of_ml_dsa.acts | of_falcon.acts | of_kernels.acts | qtesla_acts;
+  assign fault_o = acts.fault || task_fault || memory_fault || algebra_fault;
   assign reject_o = ml_dsa_rejects || qtesla_rejects;
   assign {refuse_o, beat_ready_o} = {acts.refuse, acts.takes_beat};
   assign {input_short_o, input_long_o} = {acts.input_short, acts.input_long};
   assign out_valid_o = of_ml_dsa.out_valid || of_kernels.out_valid;
-  assign out_o = shake_q ? of_kernels.out : of_ml_dsa.out;
+  assign out_o = task_q.shake ? of_kernels.out : of_ml_dsa.out;
 
   always_comb begin
     report_o = ml_dsa_reports;
@@ -116,7 +130,7 @@ module signet_datapath
   word_stream_t [MaxReaders-1:0] words;
 
   assign reading[MaskReader:MoveReader] = ml_dsa_reading[MaskReader:MoveReader];
-  assign reading[LoadReader] = kernel_q ? kernel_reading : ml_dsa_reading[LoadReader];
+  assign reading[LoadReader] = task_q.kernel ? kernel_reading : ml_dsa_reading[LoadReader];
 
   for (genvar r = Readers; r < MaxReaders; r++) begin : g_no_reader
     assign words[r] = '0;
@@ -131,7 +145,8 @@ module signet_datapath
       .wipe_i,
       .write_i  (falcon ? of_falcon.word_write : of_ml_dsa.word_write),
       .reading_i(reading[Readers-1:0]),
-      .words_o  (words[Readers-1:0])
+      .words_o  (words[Readers-1:0]),
+      .fault_o  (memory_fault)
   );
 
   logic squeeze_valid, seeded;
@@ -147,8 +162,8 @@ module signet_datapath
   ) u_hash (
       .clk_i,
       .clear_i        (wipe_i.clear),
-      .shake128_i     (shake128_q),
-      .mode_i         (falcon || kernel_q || qtesla_q ? ModeInternal : mode_i),
+      .shake128_i     (task_q.shake128),
+      .mode_i         (falcon || task_q.kernel || task_q.qtesla ? ModeInternal : mode_i),
       .context_len_i,
       .kappa_i,
       .valid_i        (valid_i[UnitHash]),
@@ -156,7 +171,7 @@ module signet_datapath
       .instr_i        (payload_i[UnitHash][$bits(hash_t)-1:0]),
       .done_o         (hash_report.done),
       .busy_o         (hash_report.busy),
-      .seed_i         (qtesla_q ? qtesla_seed : matrix_seed),
+      .seed_i         (task_q.qtesla ? qtesla_seed : matrix_seed),
       .seeded_o       (seeded),
       .read_o         (reading[HashReader].start),
       .span_o         (reading[HashReader].span),
@@ -172,7 +187,8 @@ module signet_datapath
       .squeeze_valid_o(squeeze_valid),
       .squeeze_ready_i(acts.takes_squeeze),
       .squeeze_o      (squeeze),
-      .squeezed_i     (acts.squeezed)
+      .squeezed_i     (acts.squeezed),
+      .fault_o        (hash_acts.fault)
   );
 
   logic read_matrix, read_plain, read_sum;
@@ -190,7 +206,7 @@ module signet_datapath
       .wipe_i,
       .falcon_i     (falcon),
       .turns_i,
-      .ntt_valid_i  (valid_i[UnitNtt] && !qtesla_q),
+      .ntt_valid_i  (valid_i[UnitNtt] && !task_q.qtesla),
       .ntt_instr_i  (payload_i[UnitNtt][$bits(ntt_t)-1:0]),
       .ntt_o        (ntt_report),
       .ntt_empty_o,
@@ -201,7 +217,7 @@ module signet_datapath
       .matrix_addr_o(matrix_addr),
       .matrix_i     (matrix),
       .write_i      (at_work.write),
-      .wbank_i      (kernel_q ? kernel_bank : OperandPlain),
+      .wbank_i      (task_q.kernel ? kernel_bank : OperandPlain),
       .waddr_i      (at_work.waddr),
       .wdata_i      (at_work.wdata),
       .read_plain_i (read_plain),
@@ -211,7 +227,8 @@ module signet_datapath
       .read_result_i(at_work.read_result),
       .raddr_i      (at_work.raddr),
       .sum_o        (sum),
-      .result_o     (result)
+      .result_o     (result),
+      .fault_o      (algebra_fault)
   );
 
   // ---- The crews.
@@ -225,7 +242,7 @@ module signet_datapath
         .wipe_i,
         .level_i,
         .kappa_i,
-        .entry_i        (expand_q ? {context_len_i[6:4], context_len_i[2:0]} : '0),
+        .entry_i        (task_q.expand ? {context_len_i[6:4], context_len_i[2:0]} : '0),
         .valid_i        (falcon ? '0 : valid_i & ~for_kernels & ~for_qtesla),
         .payload_i,
         .report_o       (ml_dsa_reports),
@@ -238,7 +255,7 @@ module signet_datapath
         .out_o          (of_ml_dsa.out),
         .reading_o      (ml_dsa_reading),
         .words_i        (words[MaskReader:LoadReader]),
-        .other_write_i  (qtesla_q ? qtesla_write : of_kernels.word_write),
+        .other_write_i  (task_q.qtesla ? qtesla_write : of_kernels.word_write),
         .write_o        (of_ml_dsa.word_write),
         .seed_o         (matrix_seed),
         .seeded_i       (seeded),
@@ -359,8 +376,8 @@ module signet_datapath
   // What only an absent crew would use.
   logic unused_bits;
   assign unused_bits = ^{
-    level_i, out_ready_i, expand_q, for_kernels, at_work, reading, words, seeded, read_matrix,
-    matrix_addr, plain, sum, for_qtesla, qtesla_write
+    level_i, out_ready_i, for_kernels, at_work, reading, words, seeded, read_matrix, matrix_addr,
+    plain, sum, for_qtesla, qtesla_write, task_q.expand
   };
 
 endmodule

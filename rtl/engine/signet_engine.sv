@@ -139,6 +139,8 @@ module signet_engine
   logic [7:0] context_len;
   logic round3, qtesla, in_rom, supported, start, attempted, finished, refused, exhausted;
   logic beat_valid, beat_ready, input_short, input_long;
+  logic sequencer_fault, datapath_fault;
+  logic [Units-1:0] queue_faults;
   beat_t beat;
 
   assign level = level_e'(alg[1:0]);
@@ -188,7 +190,8 @@ module signet_engine
       .attempted_i  (attempted),
       .finished_i   (finished),
       .refused_i    (refused),
-      .exhausted_i  (exhausted)
+      .exhausted_i  (exhausted),
+      .fault_i      (sequencer_fault || queue_faults != '0 || datapath_fault)
   );
 
   pc_t entry, pc;
@@ -241,7 +244,8 @@ module signet_engine
       .attempted_o(attempted),
       .finished_o (finished),
       .refused_o  (refused),
-      .exhausted_o(exhausted)
+      .exhausted_o(exhausted),
+      .fault_o    (sequencer_fault)
   );
 
   logic [Units-1:0] unit_valid, unit_busy;
@@ -267,7 +271,7 @@ module signet_engine
 
     if (!is_served(unit_e'(u))) begin : g_absent
       logic unused_unit;
-      assign {progress[u], has_room[u], unit_valid[u], payload[u]} = '0;
+      assign {progress[u], has_room[u], unit_valid[u], payload[u], queue_faults[u]} = '0;
       assign empty[u] = 1'b1;
       assign unused_unit = ^{dealt[u], report[u]};
     end else begin : g_present
@@ -291,7 +295,8 @@ module signet_engine
           .valid_o   (unit_valid[u]),
           .ready_i   (report[u].ready),
           .payload_o (own_payload),
-          .done_i    (report[u].done)
+          .done_i    (report[u].done),
+          .fault_o   (queue_faults[u])
       );
 
       assign payload[u] = payload_t'(own_payload);
@@ -327,7 +332,8 @@ module signet_engine
       .input_long_o (input_long),
       .out_valid_o  (out_valid),
       .out_ready_i,
-      .out_o        ({out_last_o, out_bytes_o, out_data_o})
+      .out_o        ({out_last_o, out_bytes_o, out_data_o}),
+      .fault_o      (datapath_fault)
   );
 
   assign out_valid_o = out_valid && !wipe.clear;

@@ -17,7 +17,8 @@ module signet_key_state
     input  logic          start_i,
     input  status_e       outcome_i,
     output logic          has_key_o,  // the command needs no loaded key, or the right one is there
-    output logic          loaded_o
+    output logic          loaded_o,
+    output logic          fault_o
 );
 
   logic private_q, public_q, uses_key;
@@ -28,11 +29,15 @@ module signet_key_state
   assign loaded_o = private_q || public_q;
   assign evict_o = private_q && offered_i && offered_op_i != OpSignLoaded;
 
-  always_ff @(posedge clk_i) begin
-    if (!KeyCache || forget_i || evict_o || (start_i && !uses_key))
-      {private_q, public_q, alg_q} <= '0;
-    else if (outcome_i == StatusOk && op_i inside {OpLoadPrivateKey, OpLoadPublicKey})
-      {private_q, public_q, alg_q} <= {op_i == OpLoadPrivateKey, op_i == OpLoadPublicKey, alg_i};
-  end
+  signet_guarded #(
+      .Width($bits({private_q, public_q, alg_q}))
+  ) u_key (
+      .clk_i,
+      .clear_i(!KeyCache || forget_i || evict_o || (start_i && !uses_key)),
+      .load_i (outcome_i == StatusOk && op_i inside {OpLoadPrivateKey, OpLoadPublicKey}),
+      .data_i ({op_i == OpLoadPrivateKey, op_i == OpLoadPublicKey, alg_i}),
+      .data_o ({private_q, public_q, alg_q}),
+      .fault_o
+  );
 
 endmodule

@@ -52,7 +52,7 @@ module signet_mldsa_crew
 
   acts_t move_acts, load_acts;
   word_write_t move_write, store_write;
-  logic matrix_squeezes, store_refuses, rho_valid, hints_valid;
+  logic matrix_squeezes, store_refuses, store_fault, matrix_fault, rho_valid, hints_valid;
   logic load_squeezes, load_squeezed, load_samples_mask, from_mask_hash;
 
   assign from_mask_hash = Build.mask_core && load_samples_mask;
@@ -61,8 +61,12 @@ module signet_mldsa_crew
   assign load_acts.input_long = 1'b0;
   assign move_acts.squeezed = move_acts.takes_squeeze;
 
-  assign acts_o = move_acts | load_acts |
-      acts_t'{takes_squeeze: matrix_squeezes, refuse: store_refuses, default: 0};
+  assign acts_o = move_acts | load_acts | acts_t'{
+      takes_squeeze: matrix_squeezes,
+      refuse: store_refuses,
+      fault: store_fault || matrix_fault,
+      default: 0
+  };
   assign write_o = other_write_i.valid ? other_write_i :
       store_write.valid ? store_write : move_write;
   assign {report_o[UnitHash], report_o[UnitNtt], report_o[UnitMac]} = {3{NoUnit}};
@@ -100,14 +104,15 @@ module signet_mldsa_crew
       .hints_valid_o  (hints_valid),
       .out_valid_o,
       .out_ready_i,
-      .out_o
+      .out_o,
+      .fault_o        (move_acts.fault)
   );
 
   logic mask_valid;
   word_t mask_word;
 
   if (Build.mask_core) begin : g_mask_hash
-    logic [3:0] unused_outputs;
+    logic [4:0] unused_outputs;
 
     signet_hash u_mask_hash (
         .clk_i,
@@ -137,7 +142,8 @@ module signet_mldsa_crew
         .squeeze_valid_o(mask_valid),
         .squeeze_ready_i(load_squeezes && from_mask_hash),
         .squeeze_o      (mask_word),
-        .squeezed_i     (load_squeezed && from_mask_hash)
+        .squeezed_i     (load_squeezed && from_mask_hash),
+        .fault_o        (unused_outputs[4])
     );
   end else begin : g_one_hash
     assign report_o[UnitMaskHash] = NoUnit;
@@ -194,7 +200,8 @@ module signet_mldsa_crew
       .plain_o,
       .write_small_o  (load_writes_small),
       .small_addr_o   (load_small_addr),
-      .small_o        (load_small)
+      .small_o        (load_small),
+      .fault_o        (load_acts.fault)
   );
 
   assign {seed_o.custom, seed_o.shake128, seed_o.addr} = {2'b01, 6'(RhoSpan.addr)};
@@ -222,7 +229,8 @@ module signet_mldsa_crew
       .squeeze_i,
       .read_i         (read_matrix_i),
       .raddr_i        (matrix_addr_i),
-      .rdata_o        (matrix_o)
+      .rdata_o        (matrix_o),
+      .fault_o        (matrix_fault)
   );
 
   signet_store #(
@@ -253,7 +261,8 @@ module signet_mldsa_crew
       .small_o      (store_small),
       .write_word_o (store_write.valid),
       .word_addr_o  (store_write.addr),
-      .word_o       (store_write.data)
+      .word_o       (store_write.data),
+      .fault_o      (store_fault)
   );
 
   logic unused_inputs;

@@ -37,7 +37,8 @@ module signet_move
     output logic                      hints_valid_o,  // goes with waddr_o and beat_i
     output logic                      out_valid_o,
     input  logic                      out_ready_i,
-    output beat_t                     out_o
+    output beat_t                     out_o,
+    output logic                      fault_o
 );
 
   typedef enum logic [1:0] {
@@ -51,8 +52,8 @@ module signet_move
     return !(kind inside {TransferInput, TransferHints, TransferHash});
   endfunction
 
-  state_e state_q;
-  move_t rest_q;
+  state_e state_q, state_d;
+  move_t rest_q, rest_d;
   logic from_input, from_hash, from_memory, to_output, step, final_word, ends_packet;
 
   assign from_input = rest_q.kind inside {TransferInput, TransferHints, TransferCompareInput};
@@ -86,36 +87,56 @@ module signet_move
   assign input_long_o = (last_beat && beat_i.bytes > 4'd8) ||
       (state_q == AwaitEnd && beat_valid_i && !(beat_i.last && beat_i.bytes == '0));
 
+  logic differs, state_fault, rest_fault;
+
+  assign differs = step && from_memory && (from_input || from_hash) && wdata_o != word_i;
+  assign fault_o = state_fault || rest_fault;
+
+  always_comb begin
+    state_d = state_q;
+    case (state_q)
+      Idle: if (valid_i) state_d = Moving;
+      Moving:
+      if (step && final_word)
+        state_d = from_input && rest_q.last && !beat_i.last ? AwaitEnd : Finishing;
+      AwaitEnd: if (beat_valid_i) state_d = Finishing;
+      default: if (done_o) state_d = Idle;
+    endcase
+
+    rest_d = '{rest_q.kind, rest_q.last, rest_q.addr + 1'b1, rest_q.words - 1'b1};
+    if (ready_o) rest_d = instr_i;
+  end
+
+  signet_guarded #(
+      .Width($bits({state_q, refuse_o}))
+  ) u_state (
+      .clk_i,
+      .clear_i,
+      .load_i (1'b1),
+      .data_i ({state_d, differs}),
+      .data_o ({state_q, refuse_o}),
+      .fault_o(state_fault)
+  );
+
+  signet_guarded #(
+      .Width($bits(rest_q))
+  ) u_rest (
+      .clk_i,
+      .clear_i,
+      .load_i (ready_o || step),
+      .data_i (rest_d),
+      .data_o (rest_q),
+      .fault_o(rest_fault)
+  );
+
   always_ff @(posedge clk_i) begin
-    if (clear_i) begin
-      state_q <= Idle;
-      {rest_q, refuse_o, out_valid_o, out_o} <= '0;
-    end else begin
-      case (state_q)
-        Idle: begin
-          rest_q <= instr_i;
-          if (valid_i) state_q <= Moving;
-        end
-        Moving:
-        if (step) begin
-          rest_q.addr  <= rest_q.addr + 1'b1;
-          rest_q.words <= rest_q.words - 1'b1;
-          if (final_word)
-            state_q <= from_input && rest_q.last && !beat_i.last ? AwaitEnd : Finishing;
-        end
-        AwaitEnd: if (beat_valid_i) state_q <= Finishing;
-        default: if (done_o) state_q <= Idle;
-      endcase
-
-      refuse_o <= step && from_memory && (from_input || from_hash) && wdata_o != word_i;
-
-      if (step && to_output) begin
-        out_valid_o <= 1'b1;
-        out_o <= '{last: ends_packet, bytes: 4'd8, data: word_i};
-        if (rest_q.kind == TransferOutputHints && final_word)
-          out_o.bytes <= 4'(hint_bytes(level_i) % 8);
-      end else if (out_ready_i) out_valid_o <= 1'b0;
-    end
+    if (clear_i) {out_valid_o, out_o} <= '0;
+    else if (step && to_output) begin
+      out_valid_o <= 1'b1;
+      out_o <= '{last: ends_packet, bytes: 4'd8, data: word_i};
+      if (rest_q.kind == TransferOutputHints && final_word)
+        out_o.bytes <= 4'(hint_bytes(level_i) % 8);
+    end else if (out_ready_i) out_valid_o <= 1'b0;
   end
 
 endmodule

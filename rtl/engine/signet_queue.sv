@@ -3,6 +3,8 @@
 //
 // Progress is the number of this queue's instructions, since the last barrier, before the oldest
 // that has not ended. The unit must end instructions in the order in which it took them.
+//
+// Entries and counts carry an even parity bit on their way, which is checked where they are used.
 module signet_queue
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -24,7 +26,8 @@ module signet_queue
     output logic                     valid_o,
     input  logic                     ready_i,
     output logic         [Width-1:0] payload_o,
-    input  logic                     done_i
+    input  logic                     done_i,
+    output logic                     fault_o
 );
 
   typedef struct packed {
@@ -33,21 +36,28 @@ module signet_queue
     unit_e            after_unit;
     progress_t        after_count;
     logic [Width-1:0] payload;
+    logic             parity;
   } entry_t;
 
   entry_t entry, next, head_q;
-  logic next_valid, head_valid_q, released_q, skip, leaves, refills;
+  logic next_valid, head_valid_q, released_q, skip, leaves, refills, never, unless_rejected;
+  logic [3:0] faults;
 
+  assign never = instr_i.condition == ConditionNever;
+  assign unless_rejected = instr_i.condition == ConditionNotRejected;
   assign entry = '{
-          never: instr_i.condition == ConditionNever,
-          unless_rejected: instr_i.condition == ConditionNotRejected,
+          never: never,
+          unless_rejected: unless_rejected,
           after_unit: instr_i.after_unit,
           after_count: instr_i.after_count,
-          payload: instr_i.payload[Width-1:0]
+          payload: instr_i.payload[Width-1:0],
+          parity: ^{
+            instr_i.parity, instr_i.unit, instr_i.condition, instr_i.edition, never, unless_rejected
+          }
       };
 
   if (WaitingBits == 0) begin : g_direct
-    assign {next_valid, next, ready_o} = {valid_i, entry, refills};
+    assign {next_valid, next, ready_o, faults[0]} = {valid_i, entry, refills, 1'b0};
   end else begin : g_queue
     signet_fifo #(
         .Width      ($bits(entry_t)),
@@ -61,12 +71,14 @@ module signet_queue
         .data_i (entry),
         .valid_o(next_valid),
         .ready_i(refills),
-        .data_o (next)
+        .data_o (next),
+        .fault_o(faults[0])
     );
   end
 
-  progress_t passed_q, oldest;
-  logic running, room;
+  progress_t passed_q;
+  logic [$bits(progress_t):0] passed, oldest, progress_q;
+  logic running, room, awaited;
 
   assign skip = head_q.never || (head_q.unless_rejected && rejected_i);
   assign valid_o = released_q && !skip && room;
@@ -74,24 +86,41 @@ module signet_queue
   assign refills = !head_valid_q || (leaves && WaitingBits != 0);
   assign payload_o = head_q.payload;
   assign empty_o = !next_valid && !head_valid_q && !running;
+  assign awaited = progress_i[head_q.after_unit] >= head_q.after_count;
+  assign passed = {^passed_q, passed_q};
+  assign progress_o = progress_t'(progress_q);
+  assign fault_o = faults != '0 || ^head_q || ^progress_q;
 
   always_ff @(posedge clk_i) begin
-    if (wipe_i.clear) {head_valid_q, head_q, released_q} <= '0;
-    else begin
-      head_valid_q <= refills ? next_valid : !leaves;
-      if (refills && next_valid) head_q <= next;
-      released_q <= head_valid_q && !leaves && progress_i[head_q.after_unit] >= head_q.after_count;
-    end
-
-    if (wipe_i.clear || barrier_i) {passed_q, progress_o} <= '0;
-    else begin
-      if (leaves) passed_q <= passed_q + 1'b1;
-      progress_o <= running ? oldest : passed_q;
-    end
+    if (wipe_i.clear) head_q <= '0;
+    else if (refills && next_valid) head_q <= next;
+    progress_q <= wipe_i.clear || barrier_i ? '0 : running ? oldest : passed;
   end
 
+  signet_guarded #(
+      .Width($bits({head_valid_q, released_q}))
+  ) u_head (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (1'b1),
+      .data_i ({refills ? next_valid : !leaves, head_valid_q && !leaves && awaited}),
+      .data_o ({head_valid_q, released_q}),
+      .fault_o(faults[1])
+  );
+
+  signet_guarded #(
+      .Width($bits(passed_q))
+  ) u_passed (
+      .clk_i,
+      .clear_i(wipe_i.clear || barrier_i),
+      .load_i (leaves),
+      .data_i (passed_q + 1'b1),
+      .data_o (passed_q),
+      .fault_o(faults[2])
+  );
+
   signet_fifo #(
-      .Width      ($bits(progress_t)),
+      .Width      ($bits(passed)),
       .AddrBits   (RunningBits),
       .DataCleared(1)
   ) u_running (
@@ -99,10 +128,11 @@ module signet_queue
       .wipe_i,
       .valid_i(valid_o && ready_i),
       .ready_o(room),
-      .data_i (passed_q),
+      .data_i (passed),
       .valid_o(running),
       .ready_i(done_i),
-      .data_o (oldest)
+      .data_o (oldest),
+      .fault_o(faults[3])
   );
 
   logic unused_fields;

@@ -35,7 +35,8 @@ module signet_sequencer
     output logic                     attempted_o,
     output logic                     finished_o,
     output logic                     refused_o,
-    output logic                     exhausted_o
+    output logic                     exhausted_o,
+    output logic                     fault_o
 );
 
   // Kappa is encoded in two bytes, and masks are sampled up to two attempts ahead.
@@ -46,11 +47,12 @@ module signet_sequencer
   localparam int RetryBits = $clog2(MaxAttempts + 1);
 
   logic running_q, fetched_valid_q, valid_q, refused_q, first_attempt_q;
-  logic [1:0] settled_q;  // the last checks report up to two cycles after they end
+  logic running_d, fetched_valid_d, valid_d, refused_d, rejected_d;
+  logic [1:0] settled_q, settled_d;  // the last checks report up to two cycles after they end
   logic [RetryBits-1:0] retries_q;
   instruction_t instr_q;
   control_t control;
-  logic applies, at_control, acts, retry, jump, stop;
+  logic applies, at_control, acts, retry, jump, stop, flag_flipped, pc_flipped, loop_flipped;
 
   assign control = control_t'(instr_q.payload[$bits(control_t)-1:0]);
   assign at_control = valid_q && instr_q.barrier;
@@ -65,7 +67,9 @@ module signet_sequencer
   // A jump may come before the input's end, so a refusal waits for the next barrier.
   assign refused_o = barrier_o && refused_q && control.kind != FlowJump;
   assign exhausted_o = retry && !refused_q && retries_q == RetryBits'(MaxAttempts - 1);
-  assign finished_o = acts && !refused_q && control.kind == FlowFinish;
+  // A fault ends the command a cycle later, which is too late for a flip of these very flags.
+  assign finished_o = acts && !refused_q && control.kind == FlowFinish && !flag_flipped;
+  assign fault_o = flag_flipped || pc_flipped || loop_flipped || ^instr_q;
   assign stop = refused_o || exhausted_o || finished_o;
 
   // Conditions that hold from one barrier to the next are settled here; the queues see the rest.
@@ -85,37 +89,61 @@ module signet_sequencer
 
     instr_o = instr_q;
     if (!applies) instr_o.condition = ConditionNever;
+    instr_o.parity = ^{instr_q.parity, instr_q.condition, instr_o.condition};
+  end
+
+  always_comb begin
+    running_d = start_i || (running_q && !stop);
+    {fetched_valid_d, valid_d} = fetch_o ? {1'b1, fetched_valid_q} : {fetched_valid_q, valid_q};
+    if (jump || stop) {fetched_valid_d, valid_d} = '0;
+    settled_d = at_control && all_empty_i && !barrier_o ? {settled_q[0], 1'b1} : '0;
+    refused_d = !start_i && (refused_q || refuse_i);
+    rejected_d = Signs && !start_i && !retry && (rejected_o || reject_i);
   end
 
   always_ff @(posedge clk_i) begin
-    if (clear_i) begin
-      {running_q, fetched_valid_q, valid_q, pc_o, instr_q, settled_q} <= '0;
-    end else begin
-      if (fetch_o) begin
-        pc_o <= pc_o + 1'b1;
-        {fetched_valid_q, valid_q} <= {1'b1, fetched_valid_q};
-        instr_q <= fetched_i;
-      end
-      settled_q <= at_control && all_empty_i && !barrier_o ? {settled_q[0], 1'b1} : '0;
-      if (jump || stop) {fetched_valid_q, valid_q} <= '0;
-      if (jump) pc_o <= pc_o + control.distance;
-      if (stop) running_q <= 1'b0;
-      if (start_i) {running_q, pc_o} <= {1'b1, entry_i};
-    end
-
-    if (clear_i || start_i) begin
-      {rejected_o, refused_q, retries_q, kappa_o, turns_o} <= '0;
-      first_attempt_q <= 1'b1;
-    end else begin
-      if (Signs && reject_i) rejected_o <= 1'b1;
-      if (refuse_i) refused_q <= 1'b1;
-      if (retry) begin
-        {rejected_o, first_attempt_q} <= '0;
-        retries_q <= retries_q + 1'b1;
-        turns_o <= turns_o + (level_i == Level44 ? 2'd1 : 2'd2);
-        kappa_o <= kappa_o + (qtesla_i ? 16'd1 : 16'(columns(level_i)));
-      end
-    end
+    if (clear_i) instr_q <= '0;
+    else if (fetch_o) instr_q <= fetched_i;
   end
+
+  signet_guarded #(
+      .Width($bits({running_q, fetched_valid_q, valid_q, settled_q, refused_q, rejected_o}))
+  ) u_flags (
+      .clk_i,
+      .clear_i,
+      .load_i (1'b1),
+      .data_i ({running_d, fetched_valid_d, valid_d, settled_d, refused_d, rejected_d}),
+      .data_o ({running_q, fetched_valid_q, valid_q, settled_q, refused_q, rejected_o}),
+      .fault_o(flag_flipped)
+  );
+
+  signet_guarded #(
+      .Width($bits(pc_o))
+  ) u_pc (
+      .clk_i,
+      .clear_i,
+      .load_i (start_i || fetch_o),
+      .data_i (start_i ? entry_i : pc_o + (jump ? control.distance : pc_t'(1))),
+      .data_o (pc_o),
+      .fault_o(pc_flipped)
+  );
+
+  logic [1:0] turns_d;
+  logic [15:0] kappa_d;
+
+  assign turns_d = turns_o + (level_i == Level44 ? 2'd1 : 2'd2);
+  assign kappa_d = kappa_o + (qtesla_i ? 16'd1 : 16'(columns(level_i)));
+
+  signet_guarded #(
+      .Width  ($bits({retries_q, turns_o, kappa_o, first_attempt_q})),
+      .Cleared(1)
+  ) u_loop (
+      .clk_i,
+      .clear_i(clear_i || start_i),
+      .load_i (retry),
+      .data_i ({retries_q + 1'b1, turns_d, kappa_d, 1'b0}),
+      .data_o ({retries_q, turns_o, kappa_o, first_attempt_q}),
+      .fault_o(loop_flipped)
+  );
 
 endmodule

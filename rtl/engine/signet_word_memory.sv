@@ -15,7 +15,8 @@ module signet_word_memory
     input  wipe_t                      wipe_i,
     input  word_write_t                write_i,
     input  reading_t     [Readers-1:0] reading_i,
-    output word_stream_t [Readers-1:0] words_o
+    output word_stream_t [Readers-1:0] words_o,
+    output logic                       fault_o
 );
 
   localparam int AheadBits = 3;  // enough words in flight to cover the way from request to stream
@@ -27,23 +28,35 @@ module signet_word_memory
   span_t [Readers-1:0] rest_q;
   span_t served[Copies];
   logic [WordBits:0] rdata[Copies];  // and whether it ends its span
+  logic [Readers-1:0] span_faults, stream_faults;
+  logic [1:0][Copies-1:0] last_q;
+  logic [Copies-1:0] last;
+  logic flight_fault;
   wipe_t wipe;
 
   assign wipe = int'(wipe_i.addr) % 2 ** $clog2(Words) < KeyWords ? sparing_key(wipe_i) : wipe_i;
   assign granted = OwnPorts ? asks : asks & -asks;
+  assign fault_o = {span_faults, stream_faults, flight_fault} != '0;
 
-  always_ff @(posedge clk_i) granted_q <= wipe_i.clear ? '0 : {granted_q[0], granted};
+  signet_guarded #(
+      .Width($bits({granted_q, last_q}))
+  ) u_in_flight (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (1'b1),
+      .data_i ({granted_q[0], granted, last_q[0], last}),
+      .data_o ({granted_q, last_q}),
+      .fault_o(flight_fault)
+  );
 
   for (genvar c = 0; c < Copies; c++) begin : g_copy
-    logic [1:0] last_q;
-
     always_comb begin
       served[c] = rest_q[c];
       if (!OwnPorts) for (int r = Readers - 1; r >= 0; r--) if (asks[r]) served[c] = rest_q[r];
     end
 
-    always_ff @(posedge clk_i) last_q <= wipe_i.clear ? '0 : {last_q[0], served[c].words == 1};
-    assign rdata[c][WordBits] = last_q[1];
+    assign last[c] = served[c].words == 1;
+    assign rdata[c][WordBits] = last_q[1][c];
 
     signet_bank #(
         .Width   (WordBits),
@@ -65,20 +78,26 @@ module signet_word_memory
     localparam int Copy = r % Copies;
     logic [AheadBits:0] ahead_q;
     logic reading_q, unused_room;
+    span_t rest;
 
     assign asks[r] = reading_q && !ahead_q[AheadBits];
+    assign rest = '{addr: served[Copy].addr + 1'b1, words: served[Copy].words - 1'b1};
+
+    signet_guarded #(
+        .Width($bits({reading_q, rest_q[r]}))
+    ) u_span (
+        .clk_i,
+        .clear_i(wipe_i.clear),
+        .load_i (reading_i[r].start || granted[r]),
+        .data_i (reading_i[r].start ? {1'b1, reading_i[r].span} : {!last[Copy], rest}),
+        .data_o ({reading_q, rest_q[r]}),
+        .fault_o(span_faults[r])
+    );
 
     always_ff @(posedge clk_i) begin
-      if (wipe_i.clear) {reading_q, rest_q[r], ahead_q} <= '0;
-      else begin
-        if (reading_i[r].start) {reading_q, rest_q[r]} <= {1'b1, reading_i[r].span};
-        else if (granted[r]) begin
-          reading_q <= served[Copy].words != 1;
-          rest_q[r] <= '{addr: served[Copy].addr + 1'b1, words: served[Copy].words - 1'b1};
-        end
-        if (granted[r] != (words_o[r].valid && reading_i[r].ready))
-          ahead_q <= granted[r] ? ahead_q + 1'b1 : ahead_q - 1'b1;
-      end
+      if (wipe_i.clear) ahead_q <= '0;
+      else if (granted[r] != (words_o[r].valid && reading_i[r].ready))
+        ahead_q <= granted[r] ? ahead_q + 1'b1 : ahead_q - 1'b1;
     end
 
     signet_fifo #(
@@ -93,7 +112,8 @@ module signet_word_memory
         .data_i (rdata[Copy]),
         .valid_o(words_o[r].valid),
         .ready_i(reading_i[r].ready),
-        .data_o ({words_o[r].last, words_o[r].data})
+        .data_o ({words_o[r].last, words_o[r].data}),
+        .fault_o(stream_faults[r])
     );
   end
 

@@ -36,7 +36,7 @@ module signet_falcon_crew
 
   falcon_coef_t [Lanes-1:0] loaded, plain, result;
   report_t load, norm;
-  logic malformed, too_long;
+  logic malformed, too_long, load_fault, norm_fault;
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
     assign plain_o[lane] = Bits'(loaded[lane]);
@@ -50,6 +50,7 @@ module signet_falcon_crew
   end
 
   assign {acts_o.refuse, acts_o.input_long} = {malformed || too_long, 1'b0};
+  assign acts_o.fault = load_fault || norm_fault;
   assign read_plain_o = norm.busy;
 
   signet_falcon_load #(
@@ -78,7 +79,8 @@ module signet_falcon_crew
       .word_o         (write_o.data),
       .write_plain_o,
       .plain_addr_o   (plain_waddr_o),
-      .plain_o        (loaded)
+      .plain_o        (loaded),
+      .fault_o        (load_fault)
   );
 
   signet_falcon_norm #(
@@ -97,7 +99,8 @@ module signet_falcon_crew
       .plain_addr_o(plain_raddr_o),
       .result_addr_o,
       .plain_i     (plain),
-      .result_i    (result)
+      .result_i    (result),
+      .fault_o     (norm_fault)
   );
 
   logic unused_inputs;

@@ -15,7 +15,8 @@ module signet_falcon_decompressor #(
     input  logic [Bytes-1:0][ 7:0] bytes_i,
     output logic [Bytes-1:0]       valid_o,  // six cycles later
     output logic [Bytes-1:0][11:0] values_o,  // in two's complement
-    output logic                   refuse_o
+    output logic                   refuse_o,
+    output logic                   fault_o
 );
 
   localparam int Stride = Bytes > 1 ? 2 : 1;
@@ -98,7 +99,7 @@ module signet_falcon_decompressor #(
 
   // ---- Values. A run is at most 15 bits long, so its head ends in its last three bytes.
 
-  logic [Bytes-1:0] malformed_q;
+  logic [Bytes-1:0] lost, lost_q, malformed, malformed_q;
 
   for (genvar b = 0; b < Bytes; b++) begin : g_byte
     logic [14:0] window;
@@ -112,12 +113,15 @@ module signet_falcon_decompressor #(
     assign age = own.has_head ? 2'd0 : marks[b+1].has_head ? 2'd1 : 2'd2;
     assign start = own.has_head ? own : marks[b+1].has_head ? marks[b+1] : marks[b];
 
-    logic stops_q, lost_q, negative_q;
+    logic stops_q, negative_q;
     logic [4:0] run_q;
     logic [6:0] low_q;
     logic [11:0] size;
 
     assign size = {1'b0, run_q[3:0], low_q};
+    assign lost[b] = valid_q[4] &&
+        (own.stops ? !start.has_head : age == 2'd2 && start.has_head && start.head != '0);
+    assign malformed[b] = lost_q[b] || (stops_q && (run_q[4] || (negative_q && size == '0)));
 
     always_ff @(posedge clk_i) begin
       marks_q[b] <= '{
@@ -129,19 +133,27 @@ module signet_falcon_decompressor #(
       };
 
       stops_q <= valid_q[4] && own.stops;
-      lost_q <= valid_q[4] &&
-          (own.stops ? !start.has_head : age == 2'd2 && start.has_head && start.head != '0);
       run_q <= {age, own.stop} - 5'(start.head_end) - 1'b1;
       {negative_q, low_q} <= {<<{start.head}};
 
       valid_o[b] <= stops_q && !clear_i;
       values_o[b] <= negative_q ? -size : size;
-      malformed_q[b] <= lost_q || (stops_q && (run_q[4] || (negative_q && size == '0)));
     end
 
     logic unused_marks;
     assign unused_marks = ^{own, start};
   end
+
+  signet_guarded #(
+      .Width($bits({lost_q, malformed_q}))
+  ) u_checks (
+      .clk_i,
+      .clear_i,
+      .load_i (1'b1),
+      .data_i ({lost, malformed}),
+      .data_o ({lost_q, malformed_q}),
+      .fault_o
+  );
 
   assign refuse_o = malformed_q != '0;
 

@@ -24,7 +24,8 @@ module signet_falcon_framer
     output word_t         word_o,
     output logic          compressed_o,  // known before the body
     output logic          drained_o,  // the body, and three words of zeros, have been taken
-    output logic          refuse_o
+    output logic          refuse_o,
+    output logic          fault_o
 );
 
   typedef logic [11:0] length_t;
@@ -40,7 +41,7 @@ module signet_falcon_framer
   length_t length_q, left_q;
   word_t newer_q;
   logic [WordBits-1:8] older_q;
-  logic [7:0] counts, is_last_q, is_zero;
+  logic [7:0] counts, is_last, is_last_q, is_zero;
   logic [2:0] beats_q, zeros_q;  // in this segment, and since its end; both stop at 7
   logic measured_q, reading_q, more_q, valid_q, in_body, room, step;
 
@@ -58,12 +59,12 @@ module signet_falcon_framer
 
   for (genvar b = 0; b < 8; b++) begin : g_byte
     assign counts[b] = more_q && left_q > b;
+    assign is_last[b] = step && more_q && left_q == b + 1;
     assign is_zero[b] = newer_q[8*b+:8] == '0;
 
     always_ff @(posedge clk_i) begin
       if (!running_i || (step && !counts[b])) newer_q[8*b+:8] <= '0;
       else if (step) newer_q[8*b+:8] <= beat_i.data[8*b+:8];
-      is_last_q[b] <= step && more_q && left_q == b + 1;
     end
   end
 
@@ -103,13 +104,23 @@ module signet_falcon_framer
     else bad_format = format_i == FormatConstantTime || (format_i == FormatPadded && !padded_q);
   end
 
-  always_ff @(posedge clk_i) begin
-    {padded_q, full_q} <= {length_q == padded_length, length_q == constant_time_length};
-    if (!running_i) compressed_o <= 1'b0;
-    else if (at_header) compressed_o <= signature_i && !fixed_width;
-    refuse_o <= too_long || (compressed_o && bad_padding) ||
-        (at_header && (bad_header || (signature_i && bad_format)));
-  end
+  logic padded, full, compressed, malformed;
+
+  assign {padded, full} = {length_q == padded_length, length_q == constant_time_length};
+  assign compressed = running_i && (at_header ? signature_i && !fixed_width : compressed_o);
+  assign malformed = too_long || (compressed_o && bad_padding) ||
+      (at_header && (bad_header || (signature_i && bad_format)));
+
+  signet_guarded #(
+      .Width($bits({padded_q, full_q, is_last_q, compressed_o, refuse_o}))
+  ) u_checks (
+      .clk_i,
+      .clear_i,
+      .load_i (1'b1),
+      .data_i ({padded, full, is_last, compressed, malformed}),
+      .data_o ({padded_q, full_q, is_last_q, compressed_o, refuse_o}),
+      .fault_o
+  );
 
   logic unused_bytes;
   assign unused_bytes = ^beat_i.bytes;

@@ -34,26 +34,35 @@ module signet_falcon_load
     output word_t                           word_o,
     output logic                            write_plain_o,
     output logic         [    AddrBits-1:0] plain_addr_o,
-    output falcon_coef_t [       Lanes-1:0] plain_o
+    output falcon_coef_t [       Lanes-1:0] plain_o,
+    output logic                            fault_o
 );
 
   localparam int Width = Lanes / 2;
   localparam int CodeBits = 8, ConstantTimeBits = 12, SampleBits = 16;
 
   falcon_load_t instr_q;
-  logic idle, is_key, is_signature, is_point, compressed;
+  logic [4:0] faults;
+  logic start, idle, is_key, is_signature, is_point, compressed;
 
   assign ready_o = !busy_o;
   assign idle = !busy_o || clear_i;
   assign is_key = instr_q.source == SourceKey;
   assign is_signature = instr_q.source == SourceSignature;
   assign is_point = instr_q.source == SourcePoint;
+  assign start = valid_i && ready_o;
+  assign fault_o = |faults;
 
-  always_ff @(posedge clk_i) begin
-    if (clear_i) {busy_o, instr_q} <= '0;
-    else if (valid_i && ready_o) {busy_o, instr_q} <= {1'b1, instr_i};
-    else if (done_o) busy_o <= 1'b0;
-  end
+  signet_guarded #(
+      .Width($bits({busy_o, instr_q}))
+  ) u_instr (
+      .clk_i,
+      .clear_i,
+      .load_i (start || done_o),
+      .data_i ({start, start ? instr_i : instr_q}),
+      .data_o ({busy_o, instr_q}),
+      .fault_o(faults[0])
+  );
 
   // ---- From words to bits. Falcon reads each byte and each field from its highest bit.
 
@@ -81,7 +90,8 @@ module signet_falcon_load
       .word_o,
       .compressed_o (compressed),
       .drained_o    (drained),
-      .refuse_o     (bad_frame)
+      .refuse_o     (bad_frame),
+      .fault_o      (faults[1])
   );
 
   assign word_addr_o = WordAddrBits'(nonce_index);
@@ -113,7 +123,7 @@ module signet_falcon_load
 
   // ---- From bits to coefficients.
 
-  logic [Width-1:0] decoded_valid, out_of_range_q, value_valid_q, coef_valid_q;
+  logic [Width-1:0] decoded_valid, out_of_range, out_of_range_q, value_valid_q, coef_valid_q;
   logic [Width-1:0][ConstantTimeBits-1:0] decoded;
   falcon_coef_t [Width-1:0] coefs_q;
   logic bad_code;
@@ -127,7 +137,8 @@ module signet_falcon_load
       .bytes_i (bits[Width*CodeBits-1:0]),
       .valid_o (decoded_valid),
       .values_o(decoded),
-      .refuse_o(bad_code)
+      .refuse_o(bad_code),
+      .fault_o (faults[2])
   );
 
   for (genvar w = 0; w < Width; w++) begin : g_field
@@ -140,18 +151,18 @@ module signet_falcon_load
     assign fixed_width = {<<{bits[w*ConstantTimeBits+:ConstantTimeBits]}};
     assign sample = {<<{bits[w*SampleBits+:SampleBits]}};
     assign s2 = compressed ? decoded[w] : fixed_width;
+    assign out_of_range[w] = bits_valid && (is_key ? key >= FalconBits'(FalconQ) :
+        is_signature && !compressed && fixed_width == 12'h800);
 
     always_ff @(posedge clk_i) begin
       value_q <= is_key ? {1'b0, key} : is_point ? falcon_fold(20'(sample)) : $bits(value_q)'(s2);
       coefs_q[w] <= falcon_coef_t'(canonical(signed_coef_t'(value_q), 1));
 
-      if (idle) {value_valid_q[w], coef_valid_q[w], out_of_range_q[w]} <= '0;
+      if (idle) {value_valid_q[w], coef_valid_q[w]} <= '0;
       else begin
         value_valid_q[w] <= compressed ? decoded_valid[w] :
             bits_valid && (!is_point || sample < SampleBits'(5 * FalconQ));
         coef_valid_q[w] <= value_valid_q[w];
-        out_of_range_q[w] <= bits_valid && (is_key ? key >= FalconBits'(FalconQ) :
-            is_signature && !compressed && fixed_width == 12'h800);
       end
     end
   end
@@ -173,7 +184,8 @@ module signet_falcon_load
       .group_o   (group),
       .coefs_o   (plain_o),
       .exact_o   (exact),
-      .finished_o(finished)
+      .finished_o(finished),
+      .fault_o   (faults[3])
   );
 
   assign plain_addr_o = {SlotBits'({instr_q.target[2], instr_q.target[1:0] | part}), group};
@@ -182,12 +194,25 @@ module signet_falcon_load
 
   localparam int WayCycles = 12;  // more than from the unpacker's window to the splitter's count
   logic [$clog2(WayCycles)-1:0] waited_q;
+  logic malformed;
 
   always_ff @(posedge clk_i) begin
     if (idle || !drained) waited_q <= '0;
     else if (!code_ended) waited_q <= waited_q + 1'b1;
-    refuse_o <= !idle && (bad_frame || bad_code || out_of_range_q != '0 || (code_ended && !exact));
   end
+
+  assign malformed = bad_frame || bad_code || out_of_range_q != '0 || (code_ended && !exact);
+
+  signet_guarded #(
+      .Width($bits({out_of_range_q, refuse_o}))
+  ) u_checks (
+      .clk_i,
+      .clear_i(idle),
+      .load_i (1'b1),
+      .data_i ({out_of_range, malformed}),
+      .data_o ({out_of_range_q, refuse_o}),
+      .fault_o(faults[4])
+  );
 
   assign code_ended = compressed && waited_q == $bits(waited_q)'(WayCycles);
   assign done_o = busy_o && (compressed ? code_ended && (finished || !exact) : finished);

@@ -24,7 +24,8 @@ module signet_falcon_norm
     output logic         [AddrBits-1:0] plain_addr_o,
     output logic         [AddrBits-1:0] result_addr_o,
     input  falcon_coef_t [   Lanes-1:0] plain_i,
-    input  falcon_coef_t [   Lanes-1:0] result_i
+    input  falcon_coef_t [   Lanes-1:0] result_i,
+    output logic                        fault_o
 );
 
   localparam int Width = Lanes / 2;
@@ -33,18 +34,36 @@ module signet_falcon_norm
   localparam int SumBits = SquareBits + 2;
 
   norm_t instr_q;
+  logic [3:0] faults;
   logic [GroupBits:0] step_q;  // a group, and which half of it
 
   assign ready_o = !busy_o || step_q == '1;
   assign read_result_o = busy_o && instr_q.less_result;
   assign plain_addr_o = {SlotBits'(instr_q.plain), step_q[GroupBits:1]};
   assign result_addr_o = {SlotBits'(instr_q.result), step_q[GroupBits:1]};
+  assign fault_o = |faults;
 
-  always_ff @(posedge clk_i) begin
-    if (clear_i) {busy_o, instr_q, step_q} <= '0;
-    else if (ready_o) {busy_o, instr_q, step_q} <= {valid_i, instr_i, (GroupBits + 1)'(0)};
-    else step_q <= step_q + 1'b1;
-  end
+  signet_guarded #(
+      .Width($bits({busy_o, instr_q}))
+  ) u_instr (
+      .clk_i,
+      .clear_i,
+      .load_i (ready_o),
+      .data_i ({valid_i, instr_i}),
+      .data_o ({busy_o, instr_q}),
+      .fault_o(faults[0])
+  );
+
+  signet_guarded #(
+      .Width($bits(step_q))
+  ) u_step (
+      .clk_i,
+      .clear_i(clear_i || ready_o),
+      .load_i (1'b1),
+      .data_i (step_q + 1'b1),
+      .data_o (step_q),
+      .fault_o(faults[1])
+  );
 
   // A step is read for two cycles, centred in two, squared, and summed in one.
   logic upper, less_result, counts, restarts;
@@ -114,10 +133,28 @@ module signet_falcon_norm
   assign refuse_o = counted_q && left_q[SumBits];
   assign unused_squares = ^squares;
 
-  always_ff @(posedge clk_i) begin
-    {sum_q, counted_q} <= {sum, counts};
-    if (clear_i) left_q <= '0;
-    else if (counts) left_q <= left - {1'b0, sum_q};
-  end
+  always_ff @(posedge clk_i) sum_q <= sum;
+
+  signet_guarded #(
+      .Width($bits(left_q))
+  ) u_left (
+      .clk_i,
+      .clear_i,
+      .load_i (counts),
+      .data_i ({left - {1'b0, sum_q}}),
+      .data_o (left_q),
+      .fault_o(faults[2])
+  );
+
+  signet_guarded #(
+      .Width($bits(counted_q))
+  ) u_counted (
+      .clk_i,
+      .clear_i,
+      .load_i (1'b1),
+      .data_i (counts),
+      .data_o (counted_q),
+      .fault_o(faults[3])
+  );
 
 endmodule

@@ -21,7 +21,8 @@ module signet_falcon_splitter
     output logic         [GroupBits-1:0] group_o,
     output falcon_coef_t [    Lanes-1:0] coefs_o,
     output logic                         exact_o,  // as many have come as the degree
-    output logic                         finished_o
+    output logic                         finished_o,
+    output logic                         fault_o
 );
 
   // ---- Rows.
@@ -29,6 +30,7 @@ module signet_falcon_splitter
   logic [11:0] count_q;  // enough for the longest code that the framer lets in
   falcon_coef_t [Width-1:0] row;
   logic row_valid;
+  logic [2:0] faults;
 
   if (Width == 1) begin : g_single
     assign {row_valid, row} = {valid_i, coefs_i};
@@ -63,7 +65,18 @@ module signet_falcon_splitter
   end
 
   assign exact_o = count_q == 12'(degree(large_i));
-  always_ff @(posedge clk_i) count_q <= clear_i ? '0 : count_q + 12'($countones(valid_i));
+  assign fault_o = |faults;
+
+  signet_guarded #(
+      .Width($bits(count_q))
+  ) u_count (
+      .clk_i,
+      .clear_i,
+      .load_i (1'b1),
+      .data_i (count_q + 12'($countones(valid_i))),
+      .data_o (count_q),
+      .fault_o(faults[0])
+  );
 
   // ---- The window, with the newest coefficient first. A group of every part is 2 * parts rows.
 
@@ -76,27 +89,44 @@ module signet_falcon_splitter
   falcon_coef_t [Ages-1:0] window_q;
   logic [GroupBits:0] groups_q;  // that are complete
   logic [2:0] rows_q;  // since then
-  logic shifts, completes, shifted_q, any_group_q;
+  logic shifts, completes, finishes, shifted_q, any_group_q;
 
   assign shifts = !finished_o && (row_valid || groups_q[GroupBits]);
   assign completes = rows_q == (large_i ? 3'd7 : 3'd3);
+  assign finishes = groups_q[GroupBits] && rows_q == (large_i ? 3'd2 : 3'd0);
 
   always_ff @(posedge clk_i) begin
-    if (clear_i) {window_q, groups_q, rows_q, group_o, shifted_q, any_group_q, finished_o} <= '0;
+    if (clear_i) {window_q, shifted_q} <= '0;
     else begin
       shifted_q <= shifts;
       if (shifts) begin
         window_q[Ages-1:Width] <= window_q[Ages-Width-1:0];
         for (int w = 0; w < Width; w++) window_q[Width-1-w] <= row[w];
-        rows_q <= completes ? '0 : rows_q + 1'b1;
-        if (completes) begin
-          groups_q <= groups_q + 1'b1;
-          {any_group_q, group_o} <= {1'b1, groups_q[GroupBits-1:0]};
-        end
-        if (groups_q[GroupBits] && rows_q == (large_i ? 3'd2 : 3'd0)) finished_o <= 1'b1;
       end
     end
   end
+
+  signet_guarded #(
+      .Width($bits({rows_q, finished_o}))
+  ) u_rows (
+      .clk_i,
+      .clear_i,
+      .load_i (shifts),
+      .data_i ({completes ? 3'd0 : rows_q + 1'b1, finishes}),
+      .data_o ({rows_q, finished_o}),
+      .fault_o(faults[1])
+  );
+
+  signet_guarded #(
+      .Width($bits({groups_q, any_group_q, group_o}))
+  ) u_groups (
+      .clk_i,
+      .clear_i,
+      .load_i (shifts && completes),
+      .data_i ({groups_q + 1'b1, 1'b1, groups_q[GroupBits-1:0]}),
+      .data_o ({groups_q, any_group_q, group_o}),
+      .fault_o(faults[2])
+  );
 
   assign write_o = shifted_q && any_group_q && rows_q < (large_i ? 3'd4 : 3'd2);
   assign part_o  = rows_q[1:0];

@@ -326,6 +326,7 @@ package signet_isa_pkg;
     unit_e after_unit;
     logic [7:0] after_count;
     logic [23:0] payload;
+    logic parity;
   } instruction_t;
 
 endpackage

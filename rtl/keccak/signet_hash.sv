@@ -40,7 +40,8 @@ module signet_hash
     output logic         squeeze_valid_o,
     input  logic         squeeze_ready_i,
     output word_t        squeeze_o,
-    input  logic         squeezed_i
+    input  logic         squeezed_i,
+    output logic         fault_o
 );
 
   localparam int NarrowWords = 17, WideWords = 21;  // the rates of SHAKE256 and SHAKE128
@@ -56,11 +57,14 @@ module signet_hash
     Closing
   } state_e;
 
-  state_e state_q;
+  state_e state_q, state_d;
   logic [15:0] carry_q;  // the prefix of M' pushes two bytes of each beat into the next word
   logic [1:0] carried_q;
   logic [7:0] context_left_q;
   logic seeding_q, custom_q, seed128_q;
+  logic [5:0] faults;
+
+  assign fault_o = |faults;
 
   // ---- The next word of the block: `bytes` bytes of data, and if fewer than 8, the padding.
 
@@ -109,44 +113,61 @@ module signet_hash
   assign seeded_o = seeding_q && closed;
   assign busy_o = state_q != Idle;
 
+  always_comb begin
+    state_d = state_q;
+    case (state_q)
+      Idle: begin
+        if (seeds) state_d = custom ? Prefix : Words;
+        if (valid_i)
+          state_d = instr_i.kind == AbsorbWords ? Words :
+              instr_i.kind == AbsorbMessage ? Message : Tail;
+      end
+      Prefix: if (take) state_d = Words;
+      Words: if (take && word_last_i) state_d = seeding_q ? Tail : Idle;
+      Message: if (ending) state_d = bytes[3] ? Tail : Closing;
+      Tail: if (take) state_d = Closing;
+      default: if (closed) state_d = Idle;
+    endcase
+  end
+
+  signet_guarded #(
+      .Width($bits(state_q))
+  ) u_state (
+      .clk_i,
+      .clear_i,
+      .load_i (1'b1),
+      .data_i (state_d),
+      .data_o (state_q),
+      .fault_o(faults[0])
+  );
+
+  signet_guarded #(
+      .Width($bits({seeding_q, custom_q, seed128_q}))
+  ) u_request (
+      .clk_i,
+      .clear_i,
+      .load_i (ready_o && (seeds || valid_i)),
+      .data_i ({seeds, custom, Custom && seed_i.shake128}),
+      .data_o ({seeding_q, custom_q, seed128_q}),
+      .fault_o(faults[1])
+  );
+
   always_ff @(posedge clk_i) begin
-    if (clear_i) begin
-      state_q <= Idle;
-      {carry_q, carried_q, context_left_q, seeding_q, custom_q, seed128_q} <= '0;
-    end else begin
-      case (state_q)
-        Idle: begin
-          context_left_q <= context_len_i;
-          if (seeds) begin
-            {carry_q, carried_q} <= {seed_i.nonce, custom ? 2'd0 : 2'd2};
-            state_q <= custom ? Prefix : Words;
-          end else if (instr_i.kind == AbsorbMessage) begin
-            carry_q   <= {context_len_i, 8'(mode_i == ModePreHash)};
-            carried_q <= prefixed ? 2'd2 : 2'd0;
-          end else begin
-            carry_q   <= 16'(instr_i.value) + (instr_i.kind == AbsorbKappa ? kappa_i : '0);
-            carried_q <= instr_i.kind == AbsorbEnd ? 2'd0 : 2'd2;
-          end
-          if (seeds || valid_i)
-            {seeding_q, custom_q, seed128_q} <= {seeds, custom, seed_i.shake128};
-          if (valid_i)
-            state_q <= instr_i.kind == AbsorbWords ? Words :
-                instr_i.kind == AbsorbMessage ? Message : Tail;
-        end
-        Prefix: if (take) state_q <= Words;
-        Words: if (take && word_last_i) state_q <= seeding_q ? Tail : Idle;
-        Message:
-        if (take) begin
-          carry_q <= beat_i.data[63:48];
-          context_left_q <= context_left_q < 8'd8 ? '0 : context_left_q - 8'd8;
-          if (beat_i.last) begin
-            carried_q <= bytes[1:0];
-            state_q   <= bytes[3] ? Tail : Closing;
-          end
-        end
-        Tail: if (take) state_q <= Closing;
-        default: if (closed) state_q <= Idle;
-      endcase
+    if (clear_i) {carry_q, carried_q, context_left_q} <= '0;
+    else if (ready_o) begin
+      context_left_q <= context_len_i;
+      if (seeds) {carry_q, carried_q} <= {seed_i.nonce, custom ? 2'd0 : 2'd2};
+      else if (instr_i.kind == AbsorbMessage) begin
+        carry_q   <= {context_len_i, 8'(mode_i == ModePreHash)};
+        carried_q <= prefixed ? 2'd2 : 2'd0;
+      end else begin
+        carry_q   <= 16'(instr_i.value) + (instr_i.kind == AbsorbKappa ? kappa_i : '0);
+        carried_q <= instr_i.kind == AbsorbEnd ? 2'd0 : 2'd2;
+      end
+    end else if (state_q == Message && take) begin
+      carry_q <= beat_i.data[63:48];
+      context_left_q <= context_left_q < 8'd8 ? '0 : context_left_q - 8'd8;
+      if (beat_i.last) carried_q <= bytes[1:0];
     end
   end
 
@@ -158,7 +179,7 @@ module signet_hash
   word_t [BlockWords-1:0] block_q;
   word_t [SpongeWords-1:0] block;
   logic [BlockWords-1:0] place_q;  // one-hot
-  logic full_q, first_q, last_q, in_use_q, block_ready, handed, place, wide;
+  logic full_q, first_q, last_q, in_use_q, in_use_d, block_ready, handed, place, wide, ends, fills;
 
   assign wide = seeding_q ? seed128_q || !Custom : Shake128 && shake128_i;
 
@@ -176,33 +197,54 @@ module signet_hash
   assign place = waiting_valid_q && !full_q;
   assign handed = full_q && !in_use_q && block_ready;
   assign closed = handed && last_q;
+  assign ends = !waiting_bytes_q[3];
+  assign fills = ends || waiting_fills_q || (wide ? place_q[BlockWords-1] : place_q[NarrowWords-1]);
+  assign in_use_d = !squeezed_i && (in_use_q || (closed && !seeding_q));
 
   always_ff @(posedge clk_i) begin
-    if (clear_i) {waiting_valid_q, waiting_bytes_q, waiting_q} <= '0;
-    else if (room) {waiting_valid_q, waiting_bytes_q, waiting_q} <= {offer, bytes, data};
-
-    if (clear_i || !Custom) waiting_fills_q <= 1'b0;
-    else if (room) waiting_fills_q <= state_q == Prefix;
+    if (clear_i) waiting_q <= '0;
+    else if (room) waiting_q <= data;
 
     for (int i = 0; i < BlockWords; i++) begin
       if (clear_i || handed) block_q[i] <= '0;
       else if (place && place_q[i]) block_q[i] <= padded;
     end
-
-    if (clear_i || squeezed_i) in_use_q <= 1'b0;
-    else if (closed && !seeding_q) in_use_q <= 1'b1;
-
-    if (clear_i || handed) begin
-      first_q <= clear_i || last_q;
-      {full_q, last_q} <= '0;
-      place_q <= BlockWords'(1);
-    end else if (place) begin
-      last_q  <= !waiting_bytes_q[3];
-      full_q  <= !waiting_bytes_q[3] || waiting_fills_q ||
-          (wide ? place_q[BlockWords-1] : place_q[NarrowWords-1]);
-      place_q <= place_q << 1;
-    end
   end
+
+  signet_guarded #(
+      .Width($bits({waiting_valid_q, waiting_bytes_q, waiting_fills_q}))
+  ) u_waiting (
+      .clk_i,
+      .clear_i,
+      .load_i (room),
+      .data_i ({offer, bytes, Custom && state_q == Prefix}),
+      .data_o ({waiting_valid_q, waiting_bytes_q, waiting_fills_q}),
+      .fault_o(faults[2])
+  );
+
+  signet_guarded #(
+      .Width  ($bits({full_q, last_q, place_q})),
+      .Cleared(1)
+  ) u_place (
+      .clk_i,
+      .clear_i(clear_i || handed),
+      .load_i (place),
+      .data_i ({fills, ends, place_q << 1}),
+      .data_o ({full_q, last_q, place_q}),
+      .fault_o(faults[3])
+  );
+
+  signet_guarded #(
+      .Width  ($bits({in_use_q, first_q})),
+      .Cleared(1)
+  ) u_turn (
+      .clk_i,
+      .clear_i,
+      .load_i (1'b1),
+      .data_i ({in_use_d, handed ? last_q : first_q}),
+      .data_o ({in_use_q, first_q}),
+      .fault_o(faults[4])
+  );
 
   signet_sponge #(
       .RateWords(SpongeWords)
@@ -217,7 +259,8 @@ module signet_hash
       .block_i      (block),
       .word_valid_o (squeeze_valid_o),
       .word_ready_i (squeeze_ready_i),
-      .word_o       (squeeze_o)
+      .word_o       (squeeze_o),
+      .fault_o      (faults[5])
   );
 
 endmodule

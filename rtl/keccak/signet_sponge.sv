@@ -18,7 +18,8 @@ module signet_sponge
     input  word_t [RateWords-1:0] block_i,
     output logic                  word_valid_o,
     input  logic                  word_ready_i,
-    output word_t                 word_o
+    output word_t                 word_o,
+    output logic                  fault_o
 );
 
   localparam int Rounds = 24;
@@ -37,6 +38,7 @@ module signet_sponge
 
   word_t [24:0] state_q, rounded;
   word_t [RateWords-1:0] buffer_q;
+  word_t next_word;
   logic [4:0] round_q, index_q;
   logic [6:0] constant_q;
   logic running_q, squeezing_q, last_round_q;
@@ -58,6 +60,15 @@ module signet_sponge
       .state_o   (rounded)
   );
 
+  signet_select #(
+      .Width(WordBits),
+      .Words(RateWords)
+  ) u_next_word (
+      .words_i(buffer_q),
+      .index_i(index_q),
+      .word_o (next_word)
+  );
+
   always_ff @(posedge clk_i) begin
     for (int i = 0; i < RateWords; i++) begin
       if (clear_i) state_q[i] <= '0;
@@ -73,35 +84,67 @@ module signet_sponge
     else if (capture) buffer_q <= state_q[RateWords-1:0];
 
     if (clear_i) word_o <= '0;
-    else if (give) word_o <= buffer_q[index_q];
+    else if (give) word_o <= next_word;
   end
+
+  logic new_permutation, unread_d, buffered_d, word_valid_d, last_word;
+  logic [3:0] faults;
+
+  assign new_permutation = clear_i || restart || (step && last_round_q);
+  assign last_word = index_q == last_word_i;
+  assign unread_d = step ? last_round_q && squeezing_q : unread_q;
+  assign buffered_d = give ? !last_word : buffered_q || capture;
+  assign word_valid_d = give || (word_valid_o && !word_ready_i);
+  assign fault_o = |faults;
 
   always_ff @(posedge clk_i) begin
-    if (clear_i || restart || (step && last_round_q)) begin
-      round_q <= 5'd1;  // one ahead, to fetch the constant
-      constant_q <= Constants[0];
-      last_round_q <= 1'b0;
-    end else if (step) begin
-      round_q <= round_q + 1'b1;
-      constant_q <= Constants[round_q];
-      last_round_q <= round_q == 5'(Rounds - 1);
-    end
-
-    if (clear_i) {running_q, squeezing_q} <= '0;
-    else if (absorb) {running_q, squeezing_q} <= {1'b1, block_last_i};
-
-    if (clear_i || restart) begin
-      {unread_q, buffered_q, word_valid_o} <= '0;
-      index_q <= '0;
-    end else begin
-      if (step) unread_q <= last_round_q && squeezing_q;
-      if (capture) buffered_q <= 1'b1;
-      if (give) begin
-        buffered_q <= index_q != last_word_i;
-        index_q <= index_q == last_word_i ? '0 : index_q + 1'b1;
-      end
-      word_valid_o <= give || (word_valid_o && !word_ready_i);
-    end
+    if (new_permutation) constant_q <= Constants[0];
+    else if (step) constant_q <= Constants[round_q];
   end
+
+  signet_guarded #(
+      .Width  ($bits({last_round_q, round_q})),
+      .Cleared(1)  // one ahead, to fetch the constant
+  ) u_rounds (
+      .clk_i,
+      .clear_i(new_permutation),
+      .load_i (step),
+      .data_i ({round_q == 5'(Rounds - 1), round_q + 1'b1}),
+      .data_o ({last_round_q, round_q}),
+      .fault_o(faults[0])
+  );
+
+  signet_guarded #(
+      .Width($bits({running_q, squeezing_q}))
+  ) u_phase (
+      .clk_i,
+      .clear_i,
+      .load_i (absorb),
+      .data_i ({1'b1, block_last_i}),
+      .data_o ({running_q, squeezing_q}),
+      .fault_o(faults[1])
+  );
+
+  signet_guarded #(
+      .Width($bits({unread_q, buffered_q, word_valid_o}))
+  ) u_output (
+      .clk_i,
+      .clear_i(clear_i || restart),
+      .load_i (1'b1),
+      .data_i ({unread_d, buffered_d, word_valid_d}),
+      .data_o ({unread_q, buffered_q, word_valid_o}),
+      .fault_o(faults[2])
+  );
+
+  signet_guarded #(
+      .Width($bits(index_q))
+  ) u_index (
+      .clk_i,
+      .clear_i(clear_i || restart),
+      .load_i (give),
+      .data_i (last_word ? '0 : index_q + 1'b1),
+      .data_o (index_q),
+      .fault_o(faults[3])
+  );
 
 endmodule

@@ -43,7 +43,7 @@ module signet_kernel_crew
     {report_o[UnitMove], report_o[UnitLoad], report_o[UnitStore]} = {squeeze, load, store};
   end
 
-  assign {acts_o.refuse, acts_o.input_long} = {bad_length || bad_coefficient, 1'b0};
+  assign {acts_o.refuse, acts_o.input_long, acts_o.fault} = {bad_length || bad_coefficient, 2'b00};
 
   signet_kernel_squeeze u_squeeze (
       .clk_i,

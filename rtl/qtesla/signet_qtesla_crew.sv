@@ -36,7 +36,7 @@ module signet_qtesla_crew
     {report_o[UnitLoad], report_o[UnitStore], report_o[UnitNtt]} = {load, store, core};
   end
 
-  assign {acts_o.input_long, acts_o.squeezed} = '0;
+  assign {acts_o.input_long, acts_o.squeezed, acts_o.fault} = '0;
   assign reject_o = key_rejected || attempt_rejected;
 
   logic [QteslaLanes-1:0] load_writes;

@@ -15,7 +15,8 @@ module signet_ball
     input  logic                    valid_i,
     input  logic   [           7:0] byte_i,
     output logic                    valid_o,
-    output logic   [Lanes-1:0][1:0] fields_o
+    output logic   [Lanes-1:0][1:0] fields_o,
+    output logic                    fault_o
 );
 
   localparam int LaneBits = $clog2(Lanes);
@@ -33,50 +34,61 @@ module signet_ball
     ReadOut
   } state_e;
 
-  state_e state_q;
+  state_e state_q, state_d;
   logic [63:0] signs_q;
   logic [5:0] step_q;  // counts the bytes of signs, then the signs
-  logic [5:0] i_q;  // i - 192: tau is under 64
+  logic [5:0] i_q, first_i;  // i - 192: tau is under 64
   logic [7:0] j_q;  // while reading out, the index of the group's first coefficient
-  logic offered_q, accept;
+  logic offered_q, accept, state_fault, count_fault;
   trit_t [Lanes-1:0] group;
 
   assign accept = state_q == Shuffle && offered_q && j_q <= {2'b11, i_q};
+  assign first_i = 6'(by_level(level_i, -tau(Level44), -tau(Level65), -tau(Level87)));
+  assign fault_o = state_fault || count_fault;
+
+  always_comb begin
+    state_d = state_q;
+    case (state_q)
+      Idle: if (start_i) state_d = Signs;
+      Signs: if (offered_q && step_q == 6'd7) state_d = Shuffle;
+      Shuffle: if (accept && i_q == '1) state_d = ReadOut;
+      default: if (j_q[7:LaneBits] == '1) state_d = Idle;
+    endcase
+  end
+
+  signet_guarded #(
+      .Width($bits(state_q))
+  ) u_state (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (1'b1),
+      .data_i (state_d),
+      .data_o (state_q),
+      .fault_o(state_fault)
+  );
+
+  signet_guarded #(
+      .Width($bits(i_q))
+  ) u_count (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (accept || state_q == Idle),
+      .data_i (state_q == Idle ? first_i : i_q + 1'b1),
+      .data_o (i_q),
+      .fault_o(count_fault)
+  );
 
   always_ff @(posedge clk_i) begin
-    if (wipe_i.clear) begin
-      state_q <= Idle;
-      {signs_q, step_q, i_q, j_q, offered_q} <= '0;
-    end else begin
-      offered_q <= valid_i;
-      j_q <= byte_i;
-      case (state_q)
-        Idle: begin
-          step_q <= '0;
-          offered_q <= 1'b0;
-          i_q <= 6'(by_level(level_i, -tau(Level44), -tau(Level65), -tau(Level87)));
-          if (start_i) state_q <= Signs;
-        end
-        Signs:
-        if (offered_q) begin
-          signs_q <= {j_q, signs_q[63:8]};
-          step_q  <= step_q == 6'd7 ? '0 : step_q + 1'b1;
-          if (step_q == 6'd7) state_q <= Shuffle;
-        end
-        Shuffle:
-        if (accept) begin
-          step_q <= step_q + 1'b1;
-          i_q <= i_q + 1'b1;
-          if (i_q == '1) begin
-            state_q <= ReadOut;
-            j_q <= '0;
-          end
-        end
-        default: begin
-          j_q <= j_q + 8'(Lanes);
-          if (j_q[7:LaneBits] == '1) state_q <= Idle;
-        end
-      endcase
+    if (wipe_i.clear) {signs_q, step_q, j_q, offered_q} <= '0;
+    else begin
+      offered_q <= valid_i && state_q != Idle;
+      j_q <= valid_o ? j_q + 8'(Lanes) : state_d == ReadOut ? '0 : byte_i;
+      if (state_q == Idle) step_q <= '0;
+      if (state_q == Signs && offered_q) begin
+        signs_q <= {j_q, signs_q[63:8]};
+        step_q  <= step_q == 6'd7 ? '0 : step_q + 1'b1;
+      end
+      if (accept) step_q <= step_q + 1'b1;
     end
   end
 

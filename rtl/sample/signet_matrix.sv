@@ -32,7 +32,8 @@ module signet_matrix
     input  word_t                  squeeze_i,
     input  logic                   read_i,
     input  logic    [AddrBits-1:0] raddr_i,
-    output coef_t   [   Lanes-1:0] rdata_o
+    output coef_t   [   Lanes-1:0] rdata_o,
+    output logic                   fault_o
 );
 
   localparam int RateWords = 21;
@@ -74,7 +75,7 @@ module signet_matrix
   if (Samplers == 1) begin : g_alone
     assign {any_taken, oldest} = {taken_q, 1'b0};
   end else begin : g_order
-    logic unused_room;
+    logic unused_room, unused_fault;
 
     signet_fifo #(
         .Width   (CoreBits),
@@ -87,7 +88,8 @@ module signet_matrix
         .data_i (core_of(instr_i.slot)),
         .valid_o(any_taken),
         .ready_i(done_o),
-        .data_o (oldest)
+        .data_o (oldest),
+        .fault_o(unused_fault)
     );
   end
 
@@ -99,18 +101,27 @@ module signet_matrix
   if (Cores == 0) begin : g_shared
     logic seeding_q, unused_rho;
 
-    always_ff @(posedge clk_i) seeding_q <= !wipe_i.clear && (start || (seeding_q && !seeded_i));
+    // A wrong matrix helps no forger, but a stray request would replace another unit's hash.
+    signet_guarded #(
+        .Width($bits({seed_valid_o, seeding_q}))
+    ) u_request (
+        .clk_i,
+        .clear_i(wipe_i.clear),
+        .load_i (1'b1),
+        .data_i ({start, start || (seeding_q && !seeded_i)}),
+        .data_o ({seed_valid_o, seeding_q}),
+        .fault_o
+    );
 
-    assign seed_valid_o = start_q;
     assign {word_valid, word[0]} = {squeeze_valid_i && !seeding_q, squeeze_i};
     assign squeeze_ready_o = word_ready && !seeding_q;
-    assign unused_rho = ^{rho_valid_i, rho_i};
+    assign unused_rho = ^{rho_valid_i, rho_i, start_q};
   end else begin : g_own
     word_t [3:0] rho_q;
     word_t [RateWords-1:0] block;
     logic unused_shared;
 
-    assign {seed_valid_o, squeeze_ready_o} = '0;
+    assign {seed_valid_o, squeeze_ready_o, fault_o} = '0;
     assign unused_shared = ^{seeded_i, squeeze_valid_i, squeeze_i};
 
     always_ff @(posedge clk_i) begin
@@ -126,7 +137,7 @@ module signet_matrix
     end
 
     for (genvar c = 0; c < Cores; c++) begin : g_core
-      logic squeezed, unused_block_ready;
+      logic squeezed, unused_block_ready, unused_fault;
 
       assign word_valid[c] = squeezed && !start_q[c];
 
@@ -143,7 +154,8 @@ module signet_matrix
           .block_i      (block),
           .word_valid_o (squeezed),
           .word_ready_i (word_ready[c]),
-          .word_o       (word[c])
+          .word_o       (word[c]),
+          .fault_o      (unused_fault)
       );
     end
   end

@@ -28,7 +28,8 @@ module signet_system
   always_ff @(posedge clk_i) {step_q, baud_q, baud_meta_q} <= {steps[baud_q], baud_meta_q, baud_i};
 
   register_e selected;
-  logic offered, sends, accepted, arrived, received, tx_ready, tx_idle, unused_room, unused_access;
+  logic offered, sends, accepted, arrived, received, tx_ready, tx_idle;
+  logic unused_room, unused_fault, unused_access;
   logic [7:0] arrived_byte, received_byte;
   logic [31:0] cycles_q;
 
@@ -59,7 +60,8 @@ module signet_system
       .data_i (arrived_byte),
       .valid_o(received),
       .ready_i(offered && !access_i.write && selected == RegUartData),
-      .data_o (received_byte)
+      .data_o (received_byte),
+      .fault_o(unused_fault)
   );
 
   signet_uart_tx u_tx (

@@ -436,3 +436,9 @@ class Instruction(Packed):
     after_unit: Unit = one_of(Unit)
     after_count: int = bits(PROGRESS_BITS)
     payload: int = bits(PAYLOAD_BITS)
+    parity: int = bits(1)
+
+    def encode(self) -> int:
+        """The parity bit makes the number of ones even."""
+        word = super().encode()
+        return word ^ word.bit_count() % 2

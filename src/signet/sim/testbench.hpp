@@ -118,7 +118,7 @@ public:
 
 private:
     enum class Phase { kIdle, kOffered, kBusy };
-    enum Status { kNone, kOk, kInvalid, kBadCommand, kAborted = 8, kZeroized, kNoKey, kBadOperand };
+    enum Status { kNone, kOk, kInvalid, kBadCommand, kAborted = 8, kZeroized, kNoKey, kFault = 12 };
     static constexpr uint64_t kHalfPeriodNs = 5;
 
     bool accepting() const { return phase_ == Phase::kOffered && engine_.cmd_ready_o; }
@@ -138,6 +138,7 @@ private:
         if (signal != kReset) sample();
         set_clock(1);
         if (interrupted_) source_.drop();
+        if (signal == kZeroize) held_.cycles = held_.attempts = 0;
         if (signal == kReset) {
             after_reset();
         } else {
@@ -212,7 +213,8 @@ private:
 
     void check_ending() const {
         const unsigned status = engine_.status_o;
-        require(status != kNone && status <= kBadOperand, "done_o came with an unknown status");
+        require(status != kNone && status <= kFault, "done_o came with an unknown status");
+        if (status == kFault) return;
         if (status == kAborted || status == kZeroized) {
             require(interrupted_, "the status names an abort or zeroize that did not happen");
         } else if (status == kBadCommand || status == kNoKey) {
