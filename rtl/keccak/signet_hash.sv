@@ -137,7 +137,7 @@ module signet_hash
       .clear_i,
       .load_i (1'b1),
       .data_i (state_d),
-      .data_o (state_q),
+      .data_o ({state_q}),
       .fault_o(faults[0])
   );
 

@@ -63,7 +63,7 @@ module signet_ball
       .clear_i(wipe_i.clear),
       .load_i (1'b1),
       .data_i (state_d),
-      .data_o (state_q),
+      .data_o ({state_q}),
       .fault_o(state_fault)
   );
 
