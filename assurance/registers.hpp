@@ -19,8 +19,14 @@ struct Register {
     uint32_t width, words, word_bytes;
 
     size_t bytes() const { return size_t{words} * word_bytes; }
-    void flip(uint32_t bit) const {
-        data[bit / width * word_bytes + bit % width / 8] ^= 1 << bit % width % 8;
+    bool bit(uint32_t index) const { return byte_of(index) >> index % width % 8 & 1; }
+    void flip(uint32_t index) const {
+        byte_of(index) ^= static_cast<uint8_t>(1 << index % width % 8);
+    }
+
+private:
+    uint8_t& byte_of(uint32_t index) const {
+        return data[index / width * word_bytes + index % width / 8];
     }
 };
 

@@ -1,0 +1,1 @@
+"""Flips single register bits while the engine verifies signatures that are not valid."""
