@@ -76,7 +76,7 @@ module signet_command
       if (short_q) outcome = StatusInputShort;
     end
     if (state_q == Draining && !receiving_q) outcome = StatusInputLong;
-    if (state_q != Idle && fault_q) outcome = StatusFault;
+    if ((state_q != Idle && fault_q) || (state_q == Running && wipe_o.clear)) outcome = StatusFault;
     if (state_q != Idle && abort_i) outcome = StatusAborted;
     if ((state_q != Idle || accept) && zeroize_i) outcome = StatusZeroized;
   end
@@ -134,7 +134,7 @@ module signet_command
         status_q <= outcome;
         {ok_q, receiving_q} <= {outcome == StatusOk, 1'b0};
       end
-      if (zeroize_i) {cycles_o, attempts_o} <= '0;
+      if (zeroize_i) {cycles_o, attempts_o, receiving_q} <= '0;
     end
 
     {short_q, long_q} <= wipe_o.clear ? '0 : {input_short_i, input_long_i};
