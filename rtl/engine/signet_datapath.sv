@@ -349,6 +349,7 @@ module signet_datapath
 
   if (Build.qtesla) begin : g_qtesla
     signet_qtesla_crew #(
+        .Lanes (larger(Lanes, 4)),
         .Blocks(Needs.blocks)
     ) u_crew (
         .clk_i,

@@ -52,7 +52,7 @@ package signet_program_pkg;
     if (overlap == 0 && programs.sign_loaded) needs = both(needs, '{804, 1020, 2, 8, 23, 63, 8, 2, 2, 0});
     if (overlap == 0 && programs.falcon) needs = both(needs, '{73, 5, 8, 4, 4, 0, 1, 1, 1, 0});
     if (overlap == 0 && programs.kernels) needs = both(needs, '{258, 384, 1, 2, 2, 1, 8, 1, 1, 0});
-    if (overlap == 0 && programs.qtesla) needs = both(needs, '{965, 864, 0, 0, 0, 0, 0, 0, 0, 96});
+    if (overlap == 0 && programs.qtesla) needs = both(needs, '{939, 864, 0, 0, 0, 0, 0, 0, 0, 96});
     if (overlap == 1 && programs.verify) needs = both(needs, '{480, 492, 4, 8, 8, 8, 8, 4, 4, 0});
     if (overlap == 1 && programs.private_key) needs = both(needs, '{1770, 1020, 4, 16, 23, 8, 16, 4, 4, 0});
     if (overlap == 1 && programs.verify_loaded) needs = both(needs, '{455, 492, 4, 8, 8, 63, 8, 4, 4, 0});

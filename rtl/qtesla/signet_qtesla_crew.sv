@@ -8,6 +8,7 @@ module signet_qtesla_crew
   import signet_crew_pkg::*;
   import signet_qtesla_pkg::*;
 #(
+    parameter int Lanes  = 4,  // coefficients in a row, and butterflies: 4 or 8
     parameter int Blocks = 96
 ) (
     input  logic                    clk_i,
@@ -39,16 +40,16 @@ module signet_qtesla_crew
   assign {acts_o.input_long, acts_o.squeezed, acts_o.fault} = '0;
   assign reject_o = key_rejected || attempt_rejected;
 
-  logic [QteslaLanes-1:0] load_writes;
+  logic [Lanes-1:0] load_writes;
   logic rows_read, rows_write;
   qtesla_addr_t load_addr, rows_raddr, rows_waddr;
   qtesla_coef_t loaded;
-  qtesla_row_t row, bank_row, core_row;
+  qtesla_coef_t [Lanes-1:0] row, bank_row, core_row;
 
-  for (genvar lane = 0; lane < QteslaLanes; lane++) begin : g_lane
+  for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
     signet_bank #(
         .Width   (QteslaBits),
-        .Depth   (Blocks << BlockRowBits),
+        .Depth   ((Blocks << BlockBits) / Lanes),
         .AddrBits($bits(qtesla_addr_t))
     ) u_bank (
         .clk_i,
@@ -62,7 +63,9 @@ module signet_qtesla_crew
     );
   end
 
-  signet_qtesla_load u_load (
+  signet_qtesla_load #(
+      .Lanes(Lanes)
+  ) u_load (
       .clk_i,
       .wipe_i,
       .set_i,
@@ -90,9 +93,11 @@ module signet_qtesla_crew
 
   logic writes_core, unused_error;
   signet_flex_ntt_pkg::flex_memory_e core_memory;
-  logic [8:0] core_addr;
+  logic [PlaceBits-$clog2(Lanes)-1:0] core_addr;
 
-  signet_qtesla_rows u_rows (
+  signet_qtesla_rows #(
+      .Lanes(Lanes)
+  ) u_rows (
       .clk_i,
       .clear_i      (wipe_i.clear),
       .set_i,
@@ -121,9 +126,9 @@ module signet_qtesla_crew
   assign core.ready = !core.busy;
 
   signet_flex_ntt #(
-      .Butterflies(QteslaLanes),
+      .Butterflies(Lanes),
       .Width      (QteslaBits),
-      .MaxDegree  (2048)
+      .MaxDegree  (2 ** PlaceBits)
   ) u_core (
       .clk_i,
       .rst_ni      (1'b1),

@@ -8,7 +8,9 @@ module signet_qtesla_load
   import signet_pkg::*;
   import signet_isa_pkg::*;
   import signet_qtesla_pkg::*;
-(
+#(
+    parameter int Lanes = 4
+) (
     input  logic                           clk_i,
     input  wipe_t                          wipe_i,
     input  set_e                           set_i,
@@ -29,7 +31,7 @@ module signet_qtesla_load
     input  logic                           squeeze_valid_i,
     output logic                           squeeze_ready_o,
     input  word_t                          squeeze_i,
-    output logic         [QteslaLanes-1:0] write_o,
+    output logic         [      Lanes-1:0] write_o,
     output qtesla_addr_t                   addr_o,
     output qtesla_coef_t                   coef_o
 );
@@ -271,8 +273,8 @@ module signet_qtesla_load
     else value_q <= {1'b0, flipped} - {1'b0, format_q.offset};
 
     valid_q <= !idle && (gaussian ? sample_valid : piece);
-    write_o <= QteslaLanes'(keeps) << index[1:0];
-    addr_o <= {instr_q.target, BlockRowBits'(0)} + qtesla_addr_t'(index[10:2]);
+    write_o <= Lanes'(keeps) << index[$clog2(Lanes)-1:0];
+    addr_o <= row_of(instr_q.target, Lanes) + qtesla_addr_t'(index[PlaceBits-1:$clog2(Lanes)]);
     coef_o <= residue(value_q, q_q);
     refuse_o <= valid_q && instr_q.origin == OriginZ &&
         (value_q > z_tops[set_i] || value_q < z_bottoms[set_i]);

@@ -2,12 +2,11 @@
 package signet_qtesla_pkg;
 
   localparam int QteslaBits = 25;
-  localparam int QteslaLanes = 4;
-  localparam int BlockRowBits = 5;  // a block is 128 coefficients, and slots are whole blocks
+  localparam int BlockBits = 7;  // a block is 128 coefficients, and slots are whole blocks
+  localparam int PlaceBits = 11;  // of a coefficient in its polynomial
 
   typedef logic [QteslaBits-1:0] qtesla_coef_t;  // in [0, q)
   typedef logic signed [QteslaBits:0] qtesla_signed_t;  // in [-q, q)
-  typedef qtesla_coef_t [QteslaLanes-1:0] qtesla_row_t;
   typedef logic [11:0] qtesla_addr_t;  // of a row
 
   typedef enum logic [1:0] {
@@ -41,6 +40,10 @@ package signet_qtesla_pkg;
       '{1024, 8404993, 24, 48, 22, 22, 9, 1147, 1233, 1147, 1233, 38, 136, 4, 512},
       '{2048, 16801793, 25, 61, 23, 23, 9, 1554, 1554, 1554, 1554, 98, 136, 7, 512}
   };
+
+  function automatic qtesla_addr_t row_of(logic [6:0] block, int lanes);
+    return qtesla_addr_t'({block, BlockBits'(0)} >> $clog2(lanes));
+  endfunction
 
   // B - S.
   function automatic int largest_z(set_e set);

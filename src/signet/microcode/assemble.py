@@ -2,7 +2,7 @@
 
 from signet.microcode import falcon, kernels
 from signet.microcode.levels import DEGREES, LEVELS, QTESLA_SETS
-from signet.microcode.machine import FALCON_VERIFIERS, MACHINES, VERIFIERS
+from signet.microcode.machine import FALCON_VERIFIERS, MACHINES, QTESLA_MACHINES, VERIFIERS
 from signet.microcode.mldsa.head_start import HEAD_STARTS
 from signet.microcode.mldsa.keys import Keys
 from signet.microcode.mldsa.signing import Signing
@@ -23,7 +23,7 @@ def assemble(overlap: int, name: str) -> Segment:
         kernels.write(segment, VERIFIERS[overlap])
     elif name == "qtesla":
         for parameters in QTESLA_SETS:
-            Operations(segment, MACHINES[overlap], parameters).write()
+            Operations(segment, QTESLA_MACHINES[overlap], parameters).write()
     else:
         _write_ml_dsa(segment, overlap, name)
     return segment

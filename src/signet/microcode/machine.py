@@ -49,6 +49,7 @@ class Machine:
     row_slots: int = 8  # rows of t1, and of a product, that are under way at once
     memory_words: int = 1024
     mask_core: bool = False  # masks have a hash unit of their own
+    serial: bool = False  # each step waits for the one before
 
     @property
     def groups(self) -> int:
@@ -145,6 +146,9 @@ VERIFIERS = (
     MACHINES[1],
     replace(MACHINES[2], matrix_slots=8),
 )
+
+#: qTESLA's are the baseline of published comparisons, in which units take turns, and our own.
+QTESLA_MACHINES = (replace(MACHINES[0], serial=True), MACHINES[1], MACHINES[1])
 
 #: Falcon's are tuned for `falcon-tiny`, `falcon-fast` and `fast`.
 FALCON_VERIFIERS = (

@@ -76,6 +76,8 @@ def schedule(steps: list[Step], machine: Machine, level: ParameterSet) -> list[L
     next instruction reads it, and the other units that read what they write do not overlap.
     """
     before = dependencies(steps)
+    if machine.serial:
+        before = [earlier | {n - 1} if n else earlier for n, earlier in enumerate(before)]
     known: dict[Unit, Progress] = {unit: dict.fromkeys(Unit, 0) for unit in Unit}
     queued = dict.fromkeys(Unit, 0)
     implied: dict[int, Progress] = {}  # by the end of a step
