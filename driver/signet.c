@@ -67,10 +67,13 @@ signet_result_t signet_fail(signet_t *dev, signet_result_t why) {
   return why;
 }
 
-signet_result_t signet_clear_unless(signet_result_t result, void *output, size_t len) {
+void signet_clear(void *output, size_t len) {
   volatile uint8_t *bytes = (volatile uint8_t *)output;
-  if (result != SIGNET_OK && bytes)
-    while (len--) *bytes++ = 0;
+  while (bytes && len--) *bytes++ = 0;
+}
+
+signet_result_t signet_clear_unless(signet_result_t result, void *output, size_t len) {
+  if (result != SIGNET_OK) signet_clear(output, len);
   return result;
 }
 

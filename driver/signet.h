@@ -42,7 +42,8 @@ typedef enum {
   SIGNET_ERR_BUS = -20,       /* the peripheral refused an access: see the ERROR register */
   SIGNET_ERR_OUTPUT = -21,    /* the output is not as long as the caller expected */
   SIGNET_ERR_BUSY = -22,      /* a command that this signet_t did not start is running */
-  SIGNET_ERR_RANDOM = -23     /* randombytes failed: see signet_nist.h */
+  SIGNET_ERR_RANDOM = -23,    /* randombytes failed: see signet_nist.h */
+  SIGNET_ERR_CHECK = -24      /* the engine's second command contradicted its first */
 } signet_result_t;
 
 typedef enum {
@@ -170,6 +171,28 @@ SIGNET_CHECKED signet_result_t signet_verify_begin(signet_t *dev, const signet_k
                                                    const signet_options_t *options,
                                                    const uint8_t *sig, size_t sig_len);
 SIGNET_CHECKED signet_result_t signet_verify_end(signet_t *dev);
+
+/* ---- The same, checked by a second command ---- */
+
+/* Signs, then verifies under pk. Neither key may be a loaded one. */
+SIGNET_CHECKED signet_result_t signet_sign_verified(signet_t *dev, const signet_key_t *sk,
+                                                    const signet_key_t *pk,
+                                                    const signet_options_t *options,
+                                                    const uint8_t *rnd, const uint8_t *msg,
+                                                    size_t msg_len, uint8_t *sig);
+/* FIPS 140-3's test of a new pair. scratch has room for a signature, and is left without one. */
+SIGNET_CHECKED signet_result_t signet_pairwise_test(signet_t *dev, const signet_key_t *sk,
+                                                    const signet_key_t *pk, uint8_t *scratch);
+/* signet_keygen, then signet_pairwise_test. */
+SIGNET_CHECKED signet_result_t signet_keygen_tested(signet_t *dev, signet_alg_t alg, uint8_t *pk,
+                                                    uint8_t *sk,
+                                                    const uint8_t seed[SIGNET_SEED_BYTES],
+                                                    uint8_t *scratch);
+/* After a valid verdict, wipes the engine and verifies again. The key port keeps its seed. */
+SIGNET_CHECKED signet_result_t signet_verify_twice(signet_t *dev, const signet_key_t *pk,
+                                                   const signet_options_t *options,
+                                                   const uint8_t *sig, size_t sig_len,
+                                                   const uint8_t *msg, size_t msg_len);
 
 /* ---- Kernels ---- */
 

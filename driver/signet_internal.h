@@ -19,6 +19,8 @@ SIGNET_CHECKED signet_result_t signet_read_words(signet_t *dev, uint32_t *words,
 /* Ends the running command, and returns why. */
 signet_result_t signet_fail(signet_t *dev, signet_result_t why);
 
+void signet_clear(void *output, size_t len);
+
 /* Zeroes an output unless the result is SIGNET_OK, and returns the result. */
 signet_result_t signet_clear_unless(signet_result_t result, void *output, size_t len);
 

@@ -20,6 +20,11 @@ PARAMETERS = {**BUILD.parameters, "Streams": 1, "KeyPort": 1}
 C_WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
 C_OPTIONS = ["-std=c99", *C_WARNINGS, "-I", sources.DRIVER, "-I", sources.DRIVER / "sim"]
 C_FILES = sorted(sources.DRIVER.glob("*.c"))
+#: The compiler's arguments that put soc/faulty_bus.c between the driver and the model.
+FAULTY_BUS = (
+    Path(__file__).parent / "soc" / "faulty_bus.c",
+    "-Wl,--wrap=signet_io_read,--wrap=signet_io_write",
+)
 
 
 def _constants(header, pattern):
@@ -145,7 +150,7 @@ def library(*defines, program=""):
         source.write_text(_RANDOM_BYTES + program)
         arguments = [*C_OPTIONS, "-O2", "-fPIC", "-shared", "-DSIGNET_CUSTOM_IO", *defines]
         arguments += ["-fsanitize=undefined", "-fsanitize-undefined-trap-on-error"]
-        VERILATOR.run("cc", [*arguments, *C_FILES, source, _model(), "-o", output])
+        VERILATOR.run("cc", [*arguments, *C_FILES, source, model(), "-o", output])
         loaded = ctypes.CDLL(str(output))
     for name, restype in {
         "model_counts": Counts,
@@ -184,7 +189,7 @@ def compiler_options():
     return arguments
 
 
-def _model():
+def model():
     rtl = {**sources.read(), **sources.read_bus()}
     harness = {path.name: path.read_bytes() for path in sources.DRIVER.glob("sim/signet_model.*")}
 
