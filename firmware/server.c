@@ -9,7 +9,7 @@
 #include "soc.h"
 
 enum { PROTOCOL_VERSION = 1, NO_KEY = 0xFF };
-enum { HELLO = 1, START, INPUT, OUTPUT, CANCEL, KEEP, START_KEPT, FORGET };
+enum { HELLO = 1, START, INPUT, OUTPUT, CANCEL, KEEP, START_KEPT, FORGET, HOLD, HOLD_KEPT, RELEASE };
 
 static signet_t engine;
 static bool healthy;
@@ -26,6 +26,18 @@ static struct {
     signet_alg_t alg;
 } kept;
 
+// A signature that leaves only once the engine has verified it.
+static struct {
+    enum { NOTHING_HELD, SIGNING, VERIFYING } stage;
+    uint8_t alg;
+    size_t length;
+    uint8_t bytes[LINK_DATA_BYTES];
+} held;
+
+static void drop_held(void) {
+    if (held.stage != NOTHING_HELD) erase(&held, sizeof held);
+}
+
 static void forget(void) {
     erase(&kept, sizeof kept);
     SOC->leds &= ~(uint32_t)LED_KEY;
@@ -36,16 +48,29 @@ static size_t answer(link_reply *reply, link_answer what) {
     return 0;
 }
 
-static void ask_for(link_reply *reply, uint8_t kind) {
+static void expect(const link_reply *reply, uint8_t kind) {
     expected.kind = kind;
     expected.sequence = reply->sequence + 1;
+}
+
+static void ask_for(link_reply *reply, uint8_t kind) {
+    expect(reply, kind);
     reply->answer = kind == INPUT ? ANSWER_MORE_INPUT : ANSWER_MORE_OUTPUT;
 }
 
 // Ends a command whose output is the first `length` bytes of the reply.
 static size_t finish(link_reply *reply, signet_result_t result, size_t length) {
     link_report(reply, &engine, result);
-    if (result == SIGNET_OK) return length;
+    if (result == SIGNET_OK && held.stage == NOTHING_HELD) return length;
+    if (result == SIGNET_OK && held.stage == VERIFYING) {
+        memcpy(reply->data, held.bytes, held.length);
+        return held.length;
+    }
+    if (result == SIGNET_OK) {
+        memcpy(held.bytes, reply->data, length);
+        held.length = length;
+        expect(reply, RELEASE);
+    }
     erase(reply->data, length);
     return 0;
 }
@@ -57,6 +82,10 @@ static size_t give_output(link_reply *reply) {
         signet_result_t result = signet_available(&engine, &ready);
         if (result != SIGNET_OK) return finish(reply, result, length);
         if (ready == 0) return finish(reply, signet_finish(&engine), length);
+        if (length == LINK_DATA_BYTES && held.stage != NOTHING_HELD) {  // No signature is so long.
+            signet_abort(&engine);
+            return finish(reply, SIGNET_ERR_OUTPUT, length);
+        }
         if (length == LINK_DATA_BYTES) {
             ask_for(reply, OUTPUT);
             return length;
@@ -68,21 +97,30 @@ static size_t give_output(link_reply *reply) {
     }
 }
 
-static size_t take_input(const link_request *request, size_t length, link_reply *reply) {
-    signet_result_t result = signet_write(&engine, request->data, length);
-    if (result == SIGNET_OK && request->last) result = signet_end_input(&engine);
+static size_t take_input(const uint8_t *data, size_t length, bool last, link_reply *reply) {
+    signet_result_t result = signet_write(&engine, data, length);
+    if (result == SIGNET_OK && last) result = signet_end_input(&engine);
     if (result != SIGNET_OK) return finish(reply, result, 0);
-    if (request->last) return give_output(reply);
+    if (last) return give_output(reply);
     ask_for(reply, INPUT);
     return 0;
 }
 
+// A wider field would spill into the COMMAND register's other bits.
+static bool fits(const link_request *request) {
+    return request->op <= 15 && request->alg <= 15 && request->mode <= 3;
+}
+
+static signet_result_t start_command(const link_request *request) {
+    return signet_start(
+        &engine, SIGNET_COMMAND_OF(request->op, request->alg, request->mode, request->context_len));
+}
+
 static size_t start(const link_request *request, size_t length, link_reply *reply) {
-    const bool with_kept = request->kind == START_KEPT;
-    // A wider field would spill into the COMMAND register's other bits.
-    if (request->op > 15 || request->alg > 15 || request->mode > 3) {
-        return answer(reply, ANSWER_BAD_REQUEST);
-    }
+    const bool with_kept = request->kind == START_KEPT || request->kind == HOLD_KEPT;
+    const bool holding = request->kind == HOLD || request->kind == HOLD_KEPT;
+    const bool signing = request->op == SIGNET_OP_SIGN || request->op == SIGNET_OP_SIGN_FROM_SEED;
+    if (!fits(request) || (holding && !signing)) return answer(reply, ANSWER_BAD_REQUEST);
     // Any other command could take the key for data, and give it away.
     if (with_kept && request->op != SIGNET_OP_SIGN && request->op != SIGNET_OP_CHECK_KEY) {
         return answer(reply, ANSWER_BAD_REQUEST);
@@ -90,10 +128,36 @@ static size_t start(const link_request *request, size_t length, link_reply *repl
     if (with_kept && (kept.length == 0 || request->alg != kept.alg)) {
         return finish(reply, SIGNET_ERR_NO_KEY, 0);
     }
-    signet_result_t result = signet_start(
-        &engine, SIGNET_COMMAND_OF(request->op, request->alg, request->mode, request->context_len));
+    if (holding) {
+        held.stage = SIGNING;
+        held.alg = request->alg;
+    }
+    signet_result_t result = start_command(request);
     if (result == SIGNET_OK && with_kept) result = signet_write(&engine, kept.bytes, kept.length);
-    return result == SIGNET_OK ? take_input(request, length, reply) : finish(reply, result, 0);
+    if (result != SIGNET_OK) return finish(reply, result, 0);
+    return take_input(request->data, length, request->last, reply);
+}
+
+// In a verification's packet: after rho, or after the whole of a qTESLA key.
+static size_t signature_offset(uint8_t alg) {
+    static const uint16_t qtesla_keys[] = {1504, 2336, 3104, 6432};
+    return alg >= SIGNET_QTESLA_I ? qtesla_keys[alg - SIGNET_QTESLA_I] : SIGNET_RHO_BYTES;
+}
+
+// Verifies the held signature. The data is the packet without it.
+static size_t release(const link_request *request, size_t length, link_reply *reply) {
+    const size_t offset = signature_offset(held.alg);
+    if (!fits(request) || request->op != SIGNET_OP_VERIFY || request->alg != held.alg ||
+        length < offset) {
+        return answer(reply, ANSWER_BAD_REQUEST);
+    }
+    held.stage = VERIFYING;
+    signet_result_t result = start_command(request);
+    if (result == SIGNET_OK) result = signet_write(&engine, request->data, offset);
+    if (result == SIGNET_OK) result = signet_write(&engine, held.bytes, held.length);
+    if (result == SIGNET_OK) result = signet_pad(&engine);
+    if (result != SIGNET_OK) return finish(reply, result, 0);
+    return take_input(request->data + offset, length - offset, request->last, reply);
 }
 
 // Keeps the key of a seed, or an expanded key that passes its check, and gives the public key.
@@ -136,22 +200,22 @@ static size_t hello(link_reply *reply) {
     return sizeof identity;
 }
 
-static size_t handle(const link_request *request, size_t length, link_reply *reply) {
-    if (!healthy) return answer(reply, ANSWER_SELF_TEST_FAILED);
-    const bool running = expected.kind != 0;
-    const bool follows =
-        running && request->kind == expected.kind && request->sequence == expected.sequence;
-    expected.kind = 0;
-    if (running && !follows) signet_abort(&engine);
+static size_t dispatch(const link_request *request, size_t length, bool follows,
+                       link_reply *reply) {
     switch (request->kind) {
         case HELLO:
             return hello(reply);
         case START:
         case START_KEPT:
+        case HOLD:
+        case HOLD_KEPT:
             return start(request, length, reply);
+        case RELEASE:
+            if (!follows) return answer(reply, ANSWER_OUT_OF_ORDER);
+            return release(request, length, reply);
         case INPUT:
             if (!follows) return answer(reply, ANSWER_OUT_OF_ORDER);
-            return take_input(request, length, reply);
+            return take_input(request->data, length, request->last, reply);
         case OUTPUT:
             if (!follows) return answer(reply, ANSWER_OUT_OF_ORDER);
             return give_output(reply);
@@ -165,6 +229,21 @@ static size_t handle(const link_request *request, size_t length, link_reply *rep
         default:
             return answer(reply, ANSWER_BAD_REQUEST);
     }
+}
+
+static size_t handle(const link_request *request, size_t length, link_reply *reply) {
+    if (!healthy) return answer(reply, ANSWER_SELF_TEST_FAILED);
+    const bool running = expected.kind != 0;
+    const bool follows =
+        running && request->kind == expected.kind && request->sequence == expected.sequence;
+    expected.kind = 0;
+    if (running && !follows) {
+        signet_abort(&engine);
+        drop_held();
+    }
+    const size_t reply_length = dispatch(request, length, follows, reply);
+    if (expected.kind == 0) drop_held();
+    return reply_length;
 }
 
 int main(void) {

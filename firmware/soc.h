@@ -14,7 +14,12 @@ typedef struct {
     uint32_t leds;
 } soc_registers;
 
+#if __STDC_HOSTED__  // for tests
+extern volatile soc_registers hosted_soc;
+#define SOC (&hosted_soc)
+#else
 #define SOC ((volatile soc_registers *)0x80000000u)
+#endif
 #define SOC_ENGINE_BASE 0xC0000000u
 
 enum { LED_READY = 1, LED_WORKING = 2, LED_KEY = 4, LED_FAULT = 8 };

@@ -11,7 +11,7 @@ from reference import DETERMINISTIC, ML_DSA_44, SEED
 
 from signet import Device, cases, presets
 from signet import vectors as vector_files
-from signet.errors import BadKeyError, EngineError, LinkError, NoKeyError, SignetError
+from signet.errors import BadKeyError, CheckError, EngineError, LinkError, NoKeyError, SignetError
 from signet.ports import Command, Op, Status
 from signet.soc import design, firmware, frames, link, transport
 from signet.soc.device import SocDevice
@@ -116,6 +116,14 @@ def test_kept_key_signs_for_the_next_host_until_it_is_forgotten(board, soc):
     for stale in (key, soc.kept_key):
         with pytest.raises(NoKeyError):
             stale.sign(b"")
+
+
+def test_signature_leaves_only_after_its_check_and_ram_keeps_no_other(board, soc):
+    key, sig = soc.keep_key(ML_DSA_44, SEED)[1], reference.sign(ML_DSA_44, b"held")
+    with pytest.raises(CheckError):
+        key.sign(b"held", rnd=DETERMINISTIC, verify=reference.flip(PK, 0))
+    assert sig[:32] not in board.ram() and sig[1000:1032] not in board.ram()
+    assert key.sign(b"held", rnd=DETERMINISTIC, verify=PK) == sig
 
 
 def test_expanded_key_is_checked_before_it_is_kept(board, soc):

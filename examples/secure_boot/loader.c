@@ -24,8 +24,9 @@ static signet_result_t check(const boot_image *image) {
     const signet_result_t found = signet_init(&engine, SOC_ENGINE_BASE);
     if (found != SIGNET_OK) return found;
     if (image->length > sizeof image->code) return SIGNET_ERR_ARGUMENT;
-    return signet_verify(&engine, &key, &options, image->signature, sizeof image->signature,
-                         image->code, image->length);
+    // One flipped bit on the way in could turn a nearly valid image into the valid one.
+    return signet_verify_twice(&engine, &key, &options, image->signature, sizeof image->signature,
+                               image->code, image->length);
 }
 
 int main(void) {

@@ -3,7 +3,9 @@
 from signet.device import Device
 from signet.errors import (
     BadKeyError,
+    CheckError,
     EngineError,
+    FaultError,
     InputError,
     NoKeyError,
     SignetError,
@@ -13,8 +15,10 @@ from signet.loaded import Signer, Verifier
 
 __all__ = [
     "BadKeyError",
+    "CheckError",
     "Device",
     "EngineError",
+    "FaultError",
     "InputError",
     "NoKeyError",
     "Signer",

@@ -2,6 +2,7 @@
 
 from signet import algorithms
 from signet.algorithms import Algorithm, Falcon, QTesla
+from signet.errors import InputError
 from signet.ports import KERNELS, Command, Op
 from signet.presets import Preset
 
@@ -48,6 +49,13 @@ def lack(build: Preset, op: int, alg: Algorithm) -> str | None:
             values = ", ".join(f"{switch}=0" for switch in switches)
             return f"{build.name} has no {name} ({values})"
     return None
+
+
+def require(build: Preset, alg: Algorithm, check: str, *ops: Op) -> None:
+    """Refuse a check that the build cannot make, before the operation that it would follow."""
+    for op in ops:
+        if cause := lack(build, op, alg):
+            raise InputError(f"{check} is not possible: {cause}")
 
 
 def explain_refusal(build: Preset, command: Command) -> str | None:

@@ -3,21 +3,24 @@
 import os
 import secrets
 import threading
-from collections.abc import Mapping
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from signet import algorithms, capabilities, presets, protocol
-from signet.algorithms import SEED_BYTES, Algorithm, MlDsa
-from signet.errors import BadKeyError, EngineError, NoKeyError, SignetError
+from signet.algorithms import SEED_BYTES, Algorithm, MlDsa, QTesla
+from signet.errors import BadKeyError, CheckError, EngineError, FaultError, NoKeyError, SignetError
 from signet.loaded import LoadedKey, Signer, Verifier
 from signet.ports import Command, Op, Status
 from signet.presets import Preset
 from signet.protocol import Message, MessageSegment, Request
 from signet.sim.simulator import Simulator
 from signet.transport import Reply, Transport
+
+_PAIRWISE_MESSAGE = b"Signet pairwise test"
 
 
 class Device:
@@ -28,7 +31,8 @@ class Device:
         self._transport = transport
         self._lock = threading.RLock()
         self._loaded_key: LoadedKey | None = None
-        self._forget_counters()
+        self._last = Reply()
+        self._wipe_cycles = 0
 
     @classmethod
     def open(
@@ -96,12 +100,28 @@ class Device:
         """The signer or verifier whose key is in the engine."""
         return self._loaded_key
 
-    def keygen(self, alg: str | Algorithm, seed: bytes | None = None) -> tuple[bytes, bytes]:
-        """Return the public key and the expanded private key of a 32-byte seed, or a fresh one."""
+    def keygen(
+        self, alg: str | Algorithm, seed: bytes | None = None, *, pairwise_test: bool = False
+    ) -> tuple[bytes, bytes]:
+        """Return the public key and the expanded private key of a 32-byte seed, or a fresh one.
+
+        With `pairwise_test` they must pass that test first.
+        """
         alg = algorithms.with_private_keys(alg)
         if seed is None:
             seed = secrets.token_bytes(SEED_BYTES)
-        return protocol.key_pair(alg, self._output(protocol.keygen(alg, seed)))
+        if pairwise_test:
+            self._require_pairwise_test(alg)
+        with self._lock:
+            pk, sk = protocol.key_pair(alg, self._output(protocol.keygen(alg, seed)))
+            if pairwise_test:
+                self.pairwise_test(alg, sk, pk)
+        return pk, sk
+
+    def pairwise_test(self, alg: str | Algorithm, sk: bytes, pk: bytes) -> None:
+        """Sign and verify once with a pair, as FIPS 140-3 asks of a new one, or CheckError."""
+        with self._lock:
+            self._test_pair(partial(self.sign, alg, sk), pk)
 
     def public_key(self, alg: str | Algorithm, sk: bytes) -> bytes:
         """Return the public key of a private key or seed; BadKeyError if it is inconsistent."""
@@ -117,6 +137,8 @@ class Device:
         context: bytes = b"",
         rnd: bytes | None = None,
         prehash: str | None = None,
+        *,
+        verify: bool | bytes = False,
     ) -> bytes:
         """Sign bytes or a binary file with an expanded private key or its seed.
 
@@ -124,20 +146,34 @@ class Device:
         `prehash` names a hash function, for HashML-DSA.
         Dilithium is always deterministic, and takes no context or pre-hash.
         qTESLA takes neither of them, nor a seed as its key.
+        With `verify` the engine verifies the signature first, or CheckError. It is the public key,
+        or True to derive that.
         """
-        return self._sign(alg, sk, rnd, protocol.external_message(msg, context, prehash))
+        return self._sign(alg, sk, rnd, protocol.external_message(msg, context, prehash), verify)
 
     def sign_mu(
-        self, alg: str | Algorithm, sk: bytes, mu: bytes, rnd: bytes | None = None
+        self,
+        alg: str | Algorithm,
+        sk: bytes,
+        mu: bytes,
+        rnd: bytes | None = None,
+        *,
+        verify: bool | bytes = False,
     ) -> bytes:
         """Sign a 64-byte message representative that was computed elsewhere."""
-        return self._sign(alg, sk, rnd, protocol.external_mu(mu))
+        return self._sign(alg, sk, rnd, protocol.external_mu(mu), verify)
 
     def sign_internal(
-        self, alg: str | Algorithm, sk: bytes, msg: Message, rnd: bytes | None = None
+        self,
+        alg: str | Algorithm,
+        sk: bytes,
+        msg: Message,
+        rnd: bytes | None = None,
+        *,
+        verify: bool | bytes = False,
     ) -> bytes:
         """ML-DSA.Sign_internal: sign M' as it is, with no prefix or context."""
-        return self._sign(alg, sk, rnd, protocol.internal_message(msg))
+        return self._sign(alg, sk, rnd, protocol.internal_message(msg), verify)
 
     def verify(
         self,
@@ -148,21 +184,29 @@ class Device:
         context: bytes = b"",
         prehash: str | None = None,
         format: str | None = None,
+        *,
+        twice: bool = False,
     ) -> bool:
         """Return whether the signature is valid; False for any malformed signature or key.
 
         Only ML-DSA takes a context or pre-hash. A Falcon signature may have any of its formats,
         unless `format` names one: `compressed`, `padded` or `ct`.
+        With `twice` a valid signature is verified again after a zeroize, or CheckError.
         """
-        return self._verify(alg, pk, sig, protocol.external_message(msg, context, prehash), format)
+        message = protocol.external_message(msg, context, prehash)
+        return self._verify(alg, pk, sig, message, twice, format)
 
-    def verify_mu(self, alg: str | Algorithm, pk: bytes, mu: bytes, sig: bytes) -> bool:
+    def verify_mu(
+        self, alg: str | Algorithm, pk: bytes, mu: bytes, sig: bytes, *, twice: bool = False
+    ) -> bool:
         """Verify a signature on a 64-byte message representative."""
-        return self._verify(alg, pk, sig, protocol.external_mu(mu))
+        return self._verify(alg, pk, sig, protocol.external_mu(mu), twice)
 
-    def verify_internal(self, alg: str | Algorithm, pk: bytes, msg: Message, sig: bytes) -> bool:
+    def verify_internal(
+        self, alg: str | Algorithm, pk: bytes, msg: Message, sig: bytes, *, twice: bool = False
+    ) -> bool:
         """ML-DSA.Verify_internal: verify a signature on M' as it is."""
-        return self._verify(alg, pk, sig, protocol.internal_message(msg))
+        return self._verify(alg, pk, sig, protocol.internal_message(msg), twice)
 
     def load_private_key(self, alg: str | Algorithm, sk: bytes) -> Signer:
         """Keep an expanded private key, or a seed's, in an engine that has KeyCache.
@@ -212,9 +256,62 @@ class Device:
                 self._wipe_engine()
 
     def _sign(
-        self, alg: str | Algorithm, sk: bytes, rnd: bytes | None, message: MessageSegment
+        self,
+        alg: str | Algorithm,
+        sk: bytes,
+        rnd: bytes | None,
+        message: MessageSegment,
+        verify: bool | bytes,
     ) -> bytes:
-        return self._output(protocol.sign(algorithms.with_private_keys(alg), sk, rnd, message))
+        alg = algorithms.with_private_keys(alg)
+        request = partial(protocol.sign, alg, sk, rnd)
+        return self._signature(alg, request, message, verify, partial(self.public_key, alg, sk))
+
+    def _signature(
+        self,
+        alg: MlDsa | QTesla,
+        request: Callable[[MessageSegment], Request],
+        message: MessageSegment,
+        verify: bool | bytes,
+        derive_public_key: Callable[[], bytes],
+    ) -> bytes:
+        if verify is False:
+            return self._output(request(message))
+        capabilities.require(self.preset, alg, "verifying after signing", Op.VERIFY)
+        with self._lock, protocol.repeatable(message) as message:
+            signing = request(message)
+            pk = derive_public_key() if verify is True else verify
+            protocol.require_public_key(alg, pk)
+            if (sig := self._sign_and_verify(alg, signing, pk, message)) is None:
+                raise CheckError(
+                    "the new signature does not verify, so it was withheld: a fault, or a public "
+                    "key that is not this private key's"
+                )
+            return sig
+
+    def _sign_and_verify(
+        self, alg: MlDsa | QTesla, signing: Request, pk: bytes, message: MessageSegment
+    ) -> bytes | None:
+        sig = self._output(signing)
+        with self._uncounted():
+            return sig if self._verdict(protocol.verify(alg, pk, sig, message)) else None
+
+    def _require_pairwise_test(self, alg: Algorithm) -> None:
+        capabilities.require(self.preset, alg, "a pairwise test", Op.SIGN, Op.VERIFY)
+
+    def _test_pair(self, sign: Callable[..., bytes], pk: bytes) -> None:
+        try:
+            with self._uncounted():
+                sign(_PAIRWISE_MESSAGE, verify=pk)
+        except (BadKeyError, CheckError):
+            raise CheckError("the key pair failed its pairwise test") from None
+
+    @contextmanager
+    def _uncounted(self) -> Iterator[None]:
+        """After a check, the counters are those of the operation that it checked."""
+        counters = self._last, self._wipe_cycles
+        yield
+        self._last, self._wipe_cycles = counters
 
     def _verify(
         self,
@@ -222,9 +319,21 @@ class Device:
         pk: bytes,
         sig: bytes,
         message: MessageSegment,
+        twice: bool,
         format: str | None = None,
     ) -> bool:
-        return self._verdict(protocol.verify(algorithms.lookup(alg), pk, sig, message, format))
+        request = partial(protocol.verify, algorithms.lookup(alg), pk, sig, format=format)
+        if not twice:
+            return self._verdict(request(message))
+        with self._lock, protocol.repeatable(message) as message:
+            if not self._verdict(request(message)):
+                return False
+            self._wipe_engine()
+            if not self._verdict(request(message)):
+                raise CheckError(
+                    "the signature was valid once and then not: a fault, so there is no verdict"
+                )
+            return True
 
     def _verdict(self, request: Request | None, key: LoadedKey | None = None) -> bool:
         if request is None:
@@ -258,6 +367,8 @@ class Device:
         return reply
 
     def _error(self, command: Command, status: Status) -> SignetError:
+        if status == Status.FAULT:
+            return FaultError()
         if status == Status.BAD_COMMAND:
             return EngineError(status, capabilities.explain_refusal(self.preset, command))
         if status == Status.ATTEMPT_LIMIT and command.op == Op.KEYGEN:

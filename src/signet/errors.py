@@ -23,6 +23,10 @@ class NoKeyError(SignetError):
     """A loaded key was used after it had left the engine."""
 
 
+class CheckError(SignetError):
+    """The engine's second command contradicted its first, so the result was withheld."""
+
+
 class ToolError(SignetError):
     """A native tool could not be installed, was not found, or failed."""
 
@@ -47,6 +51,13 @@ class EngineError(SignetError):
         return f"the engine stopped with status {self.status.value}: {self._cause}"
 
 
+class FaultError(EngineError):
+    """The engine found that one of its registers had changed by itself."""
+
+    def __init__(self, status: Status = Status.FAULT, cause: str | None = None) -> None:
+        super().__init__(status, cause)
+
+
 _CAUSES = {
     Status.NONE: "it was reset",
     Status.INVALID: "the signature is not valid",
@@ -59,4 +70,5 @@ _CAUSES = {
     Status.ZEROIZED: "it was zeroized",
     Status.NO_KEY: "no such key is loaded",
     Status.BAD_OPERAND: "an operand is out of range",
+    Status.FAULT: "it found its own state corrupted, and gave no result",
 }

@@ -208,14 +208,20 @@ class PrivateKey:
 
 
 def generate(
-    device: Device, algorithm: str | Algorithm, seed: bytes | None = None
+    device: Device,
+    algorithm: str | Algorithm,
+    seed: bytes | None = None,
+    *,
+    pairwise_test: bool = False,
 ) -> tuple[PublicKey, PrivateKey]:
     """Generate a key pair on the engine, and keep a seed that can sign, unlike `Device.keygen`."""
     algorithm = with_private_keys(algorithm)
     if seed is None:
         seed = secrets.token_bytes(SEED_BYTES)
-    public, expanded = device.keygen(algorithm, seed)
+    public, expanded = device.keygen(algorithm, seed, pairwise_test=pairwise_test)
     kept = seed if isinstance(algorithm, MlDsa) else None
+    if pairwise_test and kept:  # A fault may have given the sound pair of another seed.
+        device.pairwise_test(algorithm, kept, public)
     return PublicKey(algorithm, public), PrivateKey(algorithm, kept, expanded)
 
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Self
 
 from signet import protocol
 from signet.algorithms import MlDsa
+from signet.errors import InputError
 from signet.protocol import Message, MessageSegment
 
 if TYPE_CHECKING:
@@ -45,16 +46,24 @@ class Signer(LoadedKey):
         context: bytes = b"",
         rnd: bytes | None = None,
         prehash: str | None = None,
+        *,
+        verify: bool | bytes = False,
     ) -> bytes:
-        return self._sign(rnd, protocol.external_message(msg, context, prehash))
+        return self._sign(rnd, protocol.external_message(msg, context, prehash), verify)
 
-    def sign_mu(self, mu: bytes, rnd: bytes | None = None) -> bytes:
-        return self._sign(rnd, protocol.external_mu(mu))
+    def sign_mu(
+        self, mu: bytes, rnd: bytes | None = None, *, verify: bool | bytes = False
+    ) -> bytes:
+        return self._sign(rnd, protocol.external_mu(mu), verify)
 
-    def sign_internal(self, msg: Message, rnd: bytes | None = None) -> bytes:
-        return self._sign(rnd, protocol.internal_message(msg))
+    def sign_internal(
+        self, msg: Message, rnd: bytes | None = None, *, verify: bool | bytes = False
+    ) -> bytes:
+        return self._sign(rnd, protocol.internal_message(msg), verify)
 
-    def _sign(self, rnd: bytes | None, message: MessageSegment) -> bytes:
+    def _sign(self, rnd: bytes | None, message: MessageSegment, verify: bool | bytes) -> bytes:
+        if verify is not False:
+            raise InputError("verifying after signing would unload this key: use Device.sign")
         return self._device._output(protocol.sign_loaded(self.algorithm, rnd, message), self)
 
 

@@ -2,11 +2,13 @@
 
 import io
 import secrets
+import tempfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
-from typing import NamedTuple, Protocol
+from typing import IO, NamedTuple, Protocol
 
 from signet import prehash as prehashes
 from signet.algorithms import (
@@ -30,6 +32,7 @@ from signet.ports import BEAT_BYTES, Command, Mode, Op, SignatureFormat
 from signet.transport import Packet
 
 _READ_BYTES = 1 << 16
+_MEMORY_BYTES = 1 << 20  # of a message that is needed twice
 
 
 class Readable(Protocol):
@@ -71,6 +74,26 @@ def external_mu(mu: bytes) -> MessageSegment:
     return MessageSegment(Mode.MU, [mu])
 
 
+@contextmanager
+def repeatable(message: MessageSegment) -> Iterator[MessageSegment]:
+    """For a segment that goes to the engine twice. Its source is read once, so it may be a pipe."""
+    with tempfile.SpooledTemporaryFile(_MEMORY_BYTES) as copy:
+        yield replace(message, pieces=_Repeating(iter(message.pieces), copy))
+
+
+@dataclass(frozen=True)
+class _Repeating:
+    unread: Iterator[bytes]
+    copy: IO[bytes]
+
+    def __iter__(self) -> Iterator[bytes]:
+        self.copy.seek(0)
+        yield from _pieces(self.copy)
+        for piece in self.unread:
+            self.copy.write(piece)
+            yield piece
+
+
 def keygen(alg: MlDsa | QTesla, seed: bytes) -> Request:
     _require_length("the seed", seed, SEED_BYTES)
     return Request(Command(Op.KEYGEN, alg.code), Packet(b"", [seed]))
@@ -92,19 +115,24 @@ def verify(
 
     A Falcon signature goes with its length, so the engine judges that too.
     """
-    check_options(alg, message.mode, message.context_len, format)
     if isinstance(alg, Falcon):
+        check_options(alg, message.mode, message.context_len, format)
         segments = (len(sig).to_bytes(BEAT_BYTES, "little"), pk, _filler(pk), sig, _filler(sig))
         command = Command(Op.VERIFY, alg.code, signature_format(format))
         packet = Packet(b"".join(segments), message.pieces)
         return Request(command, packet) if len(pk) == alg.public_key_bytes else None
     if isinstance(alg, QTesla):
-        request = _with_message(Op.VERIFY, alg, [pk, sig], message)
+        request = _with_message(Op.VERIFY, alg, [pk, sig], message, format)
     else:
         assert isinstance(alg, MlDsa)
         rho, t1 = pk[:RHO_BYTES], pk[RHO_BYTES:]
-        request = _with_message(Op.VERIFY, alg, [rho, sig, _filler(sig), t1], message)
+        request = _with_message(Op.VERIFY, alg, [rho, sig, _filler(sig), t1], message, format)
     return request if (len(pk), len(sig)) == (alg.public_key_bytes, alg.signature_bytes) else None
+
+
+def verify_held(alg: MlDsa | QTesla, pk: bytes, message: MessageSegment) -> Request:
+    """A verification without its signature, which the SoC's firmware puts in."""
+    return _with_message(Op.VERIFY, alg, [pk], message)
 
 
 def check_key(alg: MlDsa, sk: bytes) -> Request:
@@ -122,10 +150,7 @@ def sign_loaded(alg: MlDsa, rnd: bytes | None, message: MessageSegment) -> Reque
 
 
 def load_public_key(alg: MlDsa, pk: bytes) -> Request:
-    if len(pk) != alg.public_key_bytes:
-        raise BadKeyError(
-            f"{alg.with_article} public key is {alg.public_key_bytes} bytes, not {len(pk)}"
-        )
+    require_public_key(alg, pk)
     return Request(Command(Op.LOAD_PUBLIC_KEY, alg.code), Packet(b"", [pk]))
 
 
@@ -174,9 +199,18 @@ def check_options(alg: Algorithm, mode: Mode, context_len: int, format: str | No
         raise InputError(f"{alg} has no {missing}: it hashes the message itself")
 
 
-def _with_message(op: Op, alg: Algorithm, head: list[bytes], message: MessageSegment) -> Request:
+def require_public_key(alg: Algorithm, pk: bytes) -> None:
+    if len(pk) != alg.public_key_bytes:
+        raise BadKeyError(
+            f"{alg.with_article} public key is {alg.public_key_bytes} bytes, not {len(pk)}"
+        )
+
+
+def _with_message(
+    op: Op, alg: Algorithm, head: list[bytes], message: MessageSegment, format: str | None = None
+) -> Request:
     mode = message.mode
-    check_options(alg, mode, message.context_len)
+    check_options(alg, mode, message.context_len, format)
     if alg in DILITHIUM:
         # It puts nothing before the message, and neither does the internal mode.
         mode = Mode.INTERNAL if mode == Mode.PURE else mode

@@ -25,7 +25,9 @@ def scheme_of(certificate: Certificate) -> Scheme:
         return identifiers.scheme(identifier, "signature")
 
 
-def check(device: Device, certificate: Certificate, issuer: Certificate) -> Outcome:
+def check(
+    device: Device, certificate: Certificate, issuer: Certificate, *, twice: bool = False
+) -> Outcome:
     if certificate.inner_algorithm != certificate.outer_algorithm:
         return Outcome("it names two different signature algorithms, inside and outside")
     try:
@@ -44,5 +46,6 @@ def check(device: Device, certificate: Certificate, issuer: Certificate) -> Outc
         certificate.signed_bytes,
         certificate.signature,
         prehash=scheme.prehash,
+        twice=twice,
     )
     return Outcome(None if valid else NOT_VALID, scheme, device.cycles)

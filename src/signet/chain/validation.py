@@ -78,26 +78,28 @@ class Chain:
         *,
         at: datetime | None = None,
         ignore_dates: bool = False,
+        twice: bool = False,
     ) -> Report:
         """Check the chain as of `at`, or now, and if it holds, a message under its end.
 
         A signature of another algorithm is neither valid nor invalid: UnsupportedAlgorithmError.
+        `twice` is that of `Device.verify`.
         """
         if at is not None and at.utcoffset() is None:
             raise InputError("the time of a check needs its time zone")
-        links = self._best_links(device, None if ignore_dates else at or datetime.now(UTC))
+        check = cache(partial(signatures.check, device, twice=twice))
+        links = self._best_links(check, None if ignore_dates else at or datetime.now(UTC))
         strays = [each for each in paths.strays(self._given, self.end) if each not in self._roots]
         if not any(link.faults for link in links):
             fault = f"it is no part of the chain of {self.end.subject}: give one chain at a time"
             links += [Link(each, faults=[fault]) for each in strays]
             if message is not None and not strays:
-                links.append(self._message_link(device, message))
+                links.append(self._message_link(device, message, twice))
         listed = [link.certificate for link in links]
         unused = [each for each in self._given if each not in listed]
         return Report(device.preset.name, links, unused)
 
-    def _best_links(self, device: Device, at: datetime | None) -> list[Link]:
-        check = cache(partial(signatures.check, device))
+    def _best_links(self, check: _Check, at: datetime | None) -> list[Link]:
         attempts = []
         for path in self._paths[:MAX_PATHS]:
             attempts.append(self._attempt(path, check, at))
@@ -147,11 +149,17 @@ class Chain:
         distance = (path.root is None, bad_signatures, sum(len(link.faults) for link in links))
         return _Attempt(links[::-1], distance, None if bad_signatures else unsupported)
 
-    def _message_link(self, device: Device, signed: SignedMessage) -> Link:
+    def _message_link(self, device: Device, signed: SignedMessage, twice: bool) -> Link:
         key = self.key()
         prehash = key.choose_prehash(signed.prehash)
         valid = device.verify(
-            key.algorithm, key.raw, signed.message, signed.signature, signed.context, prehash
+            key.algorithm,
+            key.raw,
+            signed.message,
+            signed.signature,
+            signed.context,
+            prehash,
+            twice=twice,
         )
         faults = [*([] if valid else [signatures.NOT_VALID]), *rules.of_signer(self.end)]
         return Link(None, self.end, faults, Scheme(key.algorithm, prehash), device.cycles)

@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 
 from signet import files
 from signet.cli import parser
-from signet.errors import SignetError
+from signet.errors import CheckError, FaultError, SignetError
 
-_FAILED, _ERROR = 1, 2
+_FAILED, _ERROR, _FAULT = 1, 2, 3
 _SIGNALLED = 128  # plus the signal's number, as shells report it
 
 
@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         with suppress(OSError):
             print("signet:", *_describe(error).splitlines(), file=sys.stderr)
-        return _ERROR
+        return _FAULT if isinstance(error, CheckError | FaultError) else _ERROR
     finally:
         _drop_unwritable_output()
 

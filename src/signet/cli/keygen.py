@@ -26,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
         help="what the private key's file holds (default: seed, or expanded in a raw file)",
     )
     options.add_format(parser)
+    options.add_pairwise_test(parser)
     options.add_operation(parser)
 
 
@@ -40,7 +41,9 @@ def run(args: Namespace) -> bool:
         pub_file = None if args.pub is None else outputs.add("--pub", args.pub, binary=binary)
         trace = operation.add_trace(args, outputs)
         with operation.open_device(args, trace, [args.alg]) as device:
-            public, private = keys.generate(device, args.alg, args.seed)
+            public, private = keys.generate(
+                device, args.alg, args.seed, pairwise_test=args.pairwise_test
+            )
             cycles = device.cycles
         key_file.write(private.encode(form, encoding))
         if pub_file is not None:
@@ -50,5 +53,6 @@ def run(args: Namespace) -> bool:
     written = f"private key in {files.output_label(args.key)}"
     if args.pub is not None:
         written += f", public key in {files.output_label(args.pub)}"
-    print(f"generated: {args.alg}, {cycles:,} cycles; {written}", file=outputs.report)
+    tested = " (pairwise test passed)" if args.pairwise_test else ""
+    print(f"generated: {args.alg}, {cycles:,} cycles{tested}; {written}", file=outputs.report)
     return True

@@ -105,6 +105,22 @@ def add_force(parser: ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="overwrite existing files")
 
 
+def add_pairwise_test(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--pairwise-test",
+        action="store_true",
+        help="first have the engine sign and verify once with the pair, as FIPS 140-3 asks",
+    )
+
+
+def add_twice(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--twice",
+        action="store_true",
+        help="against faults, verify a valid signature again after a zeroize",
+    )
+
+
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
 

@@ -32,24 +32,37 @@ def configure(parser: ArgumentParser) -> None:
         action="store_true",
         help="give the same signature every time (default: hedged, but for Dilithium)",
     )
+    parser.add_argument(
+        "--verify",
+        action="store_true",
+        help="against faults, have the engine verify each signature before it is written",
+    )
+    parser.add_argument(
+        "--pub",
+        metavar="FILE",
+        help="--verify under this public key or certificate (default: derived from the key)",
+    )
     options.add_operation(parser)
 
 
 def run(args: Namespace) -> bool:
     batch = messages.items(args, "--out", args.out)
-    inputs = {"--key": args.key} | {item.message_role: item.message for item in batch}
+    inputs = {"--key": args.key, "--pub": args.pub}
+    inputs |= {item.message_role: item.message for item in batch}
+    verifying = args.verify or args.pub is not None
     lines: list[str] = []
     with files.Outputs(inputs, force=args.force) as outputs:
         messages.check_readable(batch)
         signatures = [outputs.add(i.signature_role, i.signature, binary=True) for i in batch]
         trace = operation.add_trace(args, outputs)
-        signing = (
-            _with_kept_key(args) if args.kept_key else _with_key(args, len(batch), trace, lines)
-        )
+        sharing = 1 if verifying else len(batch)  # A verification would unload the key.
+        signing = _with_kept_key(args) if args.kept_key else _with_key(args, sharing, trace, lines)
         with signing as how:
+            verify = _public_key(args, how) if verifying else False
+            notes = [*how.notes, *["verified"] * verifying]
             for item, signature in zip(batch, signatures, strict=True):
-                signature.write(_sign(args, item, how))
-                details = ", ".join([operation.attempts(how.device), *how.notes])
+                signature.write(_sign(args, item, how, verify))
+                details = ", ".join([operation.attempts(how.device), *notes])
                 scheme = operation.scheme(args, how.algorithm)
                 lines.append(
                     f"signed: {scheme}, {how.device.cycles:,} cycles "
@@ -96,17 +109,26 @@ def _with_kept_key(args: Namespace) -> Iterator[_Signing]:
         yield _Signing(device, key.algorithm, key, ["kept key"])
 
 
-def _sign(args: Namespace, item: messages.Item, how: _Signing) -> bytes:
+def _public_key(args: Namespace, how: _Signing) -> bytes | bool:
+    """True has the engine derive it."""
+    if args.pub is not None:
+        return operation.read_key(keys.PublicKey, args.pub, how.algorithm).raw
+    if not isinstance(how.algorithm, MlDsa):
+        raise InputError(f"--verify needs --pub for {how.algorithm}: it cannot be derived")
+    return True
+
+
+def _sign(args: Namespace, item: messages.Item, how: _Signing, verify: bool | bytes) -> bytes:
     rnd = bytes(RND_BYTES) if args.deterministic else None
     device, algorithm, key, _ = how
     if item.message is None:
         sign_mu = (
             key.sign_mu if isinstance(key, Signer) else partial(device.sign_mu, algorithm, key)
         )
-        return sign_mu(args.mu, rnd)
+        return sign_mu(args.mu, rnd, verify=verify)
     sign = key.sign if isinstance(key, Signer) else partial(device.sign, algorithm, key)
     with messages.reading(item.message, "signing") as message:
-        return sign(message, args.context or b"", rnd, args.prehash)
+        return sign(message, args.context or b"", rnd, args.prehash, verify=verify)
 
 
 def _check_key(args: Namespace, build: Preset, key: keys.PrivateKey) -> None:

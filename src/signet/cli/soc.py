@@ -38,6 +38,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="NAME",
         help=f"the key's algorithm (default: the file's, or {options.DEFAULT_ALGORITHM})",
     )
+    options.add_pairwise_test(keep)
     for each in (keep, status):
         each.add_argument("--pub", metavar="FILE", help="write the key's public key")
         options.add_format(each)
@@ -92,11 +93,12 @@ def _keep(args: Namespace) -> None:
                 with operation.blaming(args.key):
                     key.check(device)
                 secret = key.raw
-            raw, _ = device.keep_key(alg, secret)
+            raw, _ = device.keep_key(alg, secret, pairwise_test=args.pairwise_test)
         if pub:
             pub.write(keys.PublicKey(alg, raw).encode(encoding))
     written = f"; public key in {files.output_label(args.pub)}" if pub else ""
-    print(f"kept: {alg}, {device.cycles:,} cycles{written}", file=outputs.report)
+    tested = " (pairwise test passed)" if args.pairwise_test else ""
+    print(f"kept: {alg}, {device.cycles:,} cycles{tested}{written}", file=outputs.report)
 
 
 def _status(args: Namespace) -> None:

@@ -26,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
         help="accept a Falcon signature only in this format (default: any)",
     )
     options.add_message(parser)
+    options.add_twice(parser)
     options.add_operation(parser)
 
 
@@ -42,12 +43,13 @@ def run(args: Namespace) -> bool:
         args.prehash = operation.check_options(
             key, args.context, args.prehash, args.mu, args.sig_format
         )
-        build = operation.build_for(args, len(batch), key.algorithm)
+        sharing = 1 if args.twice else len(batch)  # A zeroize would unload the key.
+        build = operation.build_for(args, sharing, key.algorithm)
         size = key.algorithm.longest_signature_bytes
         signatures = [files.read_limited(item.signature, size) for item in batch]
         with operation.open_build(args, build, trace) as device:
             verifier = None
-            if len(batch) > 1 and device.preset.loads_keys and isinstance(key.algorithm, MlDsa):
+            if sharing > 1 and device.preset.loads_keys and isinstance(key.algorithm, MlDsa):
                 verifier = device.load_public_key(key.algorithm, key.raw)
                 lines.append(operation.describe_load(verifier, device.preset))
             for item, signature in zip(batch, signatures, strict=True):
@@ -56,6 +58,8 @@ def run(args: Namespace) -> bool:
                 details = (
                     details or f"{operation.scheme(args, key.algorithm)}, {device.cycles:,} cycles"
                 )
+                if args.twice and verdicts[-1]:
+                    details += " (twice)"
                 if item.message is not None and len(batch) > 1:
                     details = f"{files.quote(item.message)}: {details}"
                 lines.append(f"{'valid' if verdicts[-1] else 'invalid'}: {details}")
@@ -76,8 +80,10 @@ def _verify(
     verifier: Verifier | None,
 ) -> bool:
     if item.message is None:
-        return device.verify_mu(key.algorithm, key.raw, args.mu, signature)
-    with_key = partial(device.verify, key.algorithm, key.raw, format=args.sig_format)
+        return device.verify_mu(key.algorithm, key.raw, args.mu, signature, twice=args.twice)
+    with_key = partial(
+        device.verify, key.algorithm, key.raw, format=args.sig_format, twice=args.twice
+    )
     verify = with_key if verifier is None else verifier.verify
     with messages.reading(item.message, "verifying") as message:
         return verify(message, signature, args.context or b"", args.prehash)

@@ -39,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--sig", metavar="FILE", help="its signature (default: FILE.sig)")
     options.add_context_and_prehash(parser)
+    options.add_twice(parser)
     options.add_json(parser)
     options.add_operation(parser)
 
@@ -60,7 +61,9 @@ def run(args: Namespace) -> bool:
             message = opened.enter_context(messages.reading(args.message, "verifying"))
             signed = SignedMessage(message, signature, args.context or b"", prehash)
         with operation.open_device(args, trace, needed) as device:
-            verdict = chain.verify(device, signed, at=args.at, ignore_dates=args.ignore_dates)
+            verdict = chain.verify(
+                device, signed, at=args.at, ignore_dates=args.ignore_dates, twice=args.twice
+            )
     return report.show(verdict, as_json=args.json)
 
 

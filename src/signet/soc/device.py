@@ -1,17 +1,17 @@
 """The SoC as a device, simulated or on a serial port. It can also keep a private key."""
 
 import secrets
-from collections.abc import Mapping
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from signet import algorithms, protocol
-from signet.algorithms import SEED_BYTES, Algorithm
+from signet.algorithms import SEED_BYTES, Algorithm, MlDsa, QTesla
 from signet.device import Device
 from signet.errors import EngineError, InputError, NoKeyError
 from signet.loaded import Signer
-from signet.ports import Command, Op, Status
+from signet.ports import Op, Status
 from signet.presets import Preset
 from signet.protocol import MessageSegment, Request
 from signet.soc import design
@@ -73,7 +73,9 @@ class SocDevice(Device):
         """The key that stays on the device, which an earlier host may have left."""
         return self._kept_key
 
-    def keep_key(self, alg: str | Algorithm, sk: bytes | None = None) -> tuple[bytes, "KeptKey"]:
+    def keep_key(
+        self, alg: str | Algorithm, sk: bytes | None = None, *, pairwise_test: bool = False
+    ) -> tuple[bytes, "KeptKey"]:
         """Keep an expanded private key, a seed's or a fresh one, and return its public key.
 
         It stays in the SoC's RAM until `forget_key`, `zeroize` or a reset, and cannot be read.
@@ -81,10 +83,16 @@ class SocDevice(Device):
         alg = algorithms.with_kept_keys(alg)
         sk = secrets.token_bytes(SEED_BYTES) if sk is None else sk
         make = protocol.keygen if len(sk) == SEED_BYTES else protocol.check_key
-        with self._lock:
-            pk = self._output(_for_kept_key(make(alg, sk), Kind.KEEP))
-            self._kept_key = KeptKey(self, alg, self.cycles)
-            return pk, self._kept_key
+        if pairwise_test:
+            self._require_pairwise_test(alg)
+        with self._lock, ExitStack() as on_failure:
+            pk = self._output(_as_kind(make(alg, sk), Kind.KEEP))
+            self._kept_key = key = KeptKey(self, alg, self.cycles)
+            if pairwise_test:
+                on_failure.callback(self.forget_key)
+                self._test_pair(key.sign, pk)
+                on_failure.pop_all()
+            return pk, key
 
     def forget_key(self) -> None:
         with self._lock:
@@ -97,20 +105,34 @@ class SocDevice(Device):
             self.forget_key()
             super().zeroize()
 
-    def _use_kept_key(self, key: "KeptKey", request: Request) -> bytes:
-        with self._lock:
-            # The firmware cannot tell one key from the next of the same algorithm.
-            if key.loaded:
-                try:
-                    return self._output(_for_kept_key(request, Kind.START_KEPT))
-                except EngineError as error:
-                    if error.status != Status.NO_KEY:
-                        raise
-                    self._kept_key = None
-        raise NoKeyError(
+    def _sign_and_verify(
+        self, alg: MlDsa | QTesla, signing: Request, pk: bytes, message: MessageSegment
+    ) -> bytes | None:
+        """The firmware holds the signature back, and sends it only if the engine finds it valid."""
+        kept = isinstance(signing.command, KeyCommand)
+        self._output(_as_kind(signing, Kind.HOLD_KEPT if kept else Kind.HOLD))
+        with self._uncounted():
+            request = _as_kind(protocol.verify_held(alg, pk, message), Kind.RELEASE)
+            reply = self._execute(request, None)
+        return reply.output if reply.status == Status.OK else None
+
+    @contextmanager
+    def _using(self, key: "KeptKey") -> Iterator[None]:
+        gone = NoKeyError(
             f"the device no longer keeps this {key.algorithm} key: it was forgotten, or the "
             "device was reset"
         )
+        with self._lock:
+            # The firmware cannot tell one key from the next of the same algorithm.
+            if not key.loaded:
+                raise gone
+            try:
+                yield
+            except EngineError as error:
+                if error.status != Status.NO_KEY:
+                    raise
+                self._kept_key = None
+                raise gone from None
 
 
 class KeptKey(Signer):
@@ -128,14 +150,21 @@ class KeptKey(Signer):
                 self._device.forget_key()
 
     def public_key(self) -> bytes:
-        command = Command(Op.CHECK_KEY, self.algorithm.code)
-        return self._device._use_kept_key(self, Request(command, Packet(b"", [])))
+        command = KeyCommand(Op.CHECK_KEY, self.algorithm.code)
+        with self._device._using(self):
+            return self._device._output(Request(command, Packet(b"", [])))
 
-    def _sign(self, rnd: bytes | None, message: MessageSegment) -> bytes:
-        # Its packet is that of a signature with a loaded key: the firmware puts the key before it.
-        command, packet = protocol.sign_loaded(self.algorithm, rnd, message)
-        return self._device._use_kept_key(self, Request(replace(command, op=Op.SIGN), packet))
+    def _sign(self, rnd: bytes | None, message: MessageSegment, verify: bool | bytes) -> bytes:
+        def request(segment: MessageSegment) -> Request:
+            # Its packet is that of a loaded key: the firmware puts the key before it.
+            command, packet = protocol.sign_loaded(self.algorithm, rnd, segment)
+            return _as_kind(Request(replace(command, op=Op.SIGN), packet), Kind.START_KEPT)
+
+        with self._device._using(self):
+            return self._device._signature(
+                self.algorithm, request, message, verify, self.public_key
+            )
 
 
-def _for_kept_key(request: Request, kind: Kind) -> Request:
-    return Request(KeyCommand(**asdict(request.command), kind=kind), request.packet)
+def _as_kind(request: Request, kind: Kind) -> Request:
+    return Request(KeyCommand(**asdict(request.command) | {"kind": kind}), request.packet)

@@ -15,9 +15,9 @@ from signet.soc import design
 FOLDER = sources.ROOT / "firmware"
 _CODESIGN_FOLDER = sources.ROOT / "examples" / "codesign"
 
-DRIVER = [sources.DRIVER / f"{name}.c" for name in ("signet", "signet_sign", "signet_kernels")]
+DRIVER = [sources.DRIVER / f"signet{part}.c" for part in ("", "_sign", "_checks", "_kernels")]
 _RUNTIME = [FOLDER / "start.S", FOLDER / "memory.c"]
-_LINK = [FOLDER / "frame.c", FOLDER / "link.c", *DRIVER]
+_LINK = [FOLDER / "frame.c", FOLDER / "link.c", FOLDER / "uart.c", *DRIVER]
 
 PROGRAMS = {
     "server": [FOLDER / "server.c", FOLDER / "self_test.c", *_LINK],

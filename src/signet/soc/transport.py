@@ -32,11 +32,14 @@ class Kind(IntEnum):
     KEEP = 6
     START_KEPT = 7
     FORGET = 8
+    HOLD = 9
+    HOLD_KEPT = 10
+    RELEASE = 11
 
 
 @dataclass(frozen=True)
 class KeyCommand(Command):
-    """A command that keeps a key on the device, or uses that key."""
+    """A command on a key that the firmware keeps, or on a signature that it holds."""
 
     kind: Kind = Kind.START_KEPT
 
@@ -80,6 +83,8 @@ class SerialTransport:
             raise
         if command.op == Op.KEYGEN and not isinstance(command, KeyCommand):
             self._cancel()  # The firmware holds its last reply, and this one is a private key.
+        if response.status > max(Status):
+            raise LinkError(f"{link.line.name} gave an unknown status, {response.status}")
         status = Status(response.status)
         whole = b"".join(output) if status == Status.OK else b""
         return Reply(status, whole, response.cycles, response.attempts)
