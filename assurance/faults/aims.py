@@ -9,7 +9,9 @@ from assurance.faults.bench import Bench, Flip
 
 _VERDICT = re.compile(r"\bu_(command|sequencer)\.|\.u_move\.u_")
 _SEQUENCER = re.compile(r"\bu_(command|sequencer|program|queue)\.")
-_LAST_CYCLES = 32
+_FLAGS, _REFUSED = "u_sequencer.u_flags.data_o", 0b10
+_LAST_CYCLES, _WAY_CYCLES = 32, 5
+_NARROW, _SELDOM = 20, 32
 
 
 def anywhere(bench: Bench, draw: Random) -> Iterator[Flip]:
@@ -36,6 +38,23 @@ def verdict(bench: Bench, _: Random) -> Iterator[Flip]:
         if _VERDICT.search(each.name) and not each.is_memory:
             for cycle in range(bench.cycles - _LAST_CYCLES, bench.cycles):
                 yield from (Flip(cycle, place, bit) for bit in range(each.bits))
+
+
+def refusal(bench: Bench, _: Random) -> Iterator[Flip]:
+    """Every bit of every narrow register, while a failed check is on its way to the sequencer."""
+    flags = bench.find(_FLAGS)
+    arrives = next(cycle for cycle in bench.changes(flags) if bench.value(flags, cycle) & _REFUSED)
+    for place, each in enumerate(bench.registers):
+        if each.bits <= _NARROW:
+            for cycle in range(arrives - _WAY_CYCLES, arrives + 1):
+                yield from (Flip(cycle, place, bit) for bit in range(each.bits))
+
+
+def settings(bench: Bench, _: Random) -> Iterator[Flip]:
+    """Every bit of every value of the narrow registers that seldom change, and so act longest."""
+    for place, each in enumerate(bench.registers):
+        if each.bits <= _NARROW and len(cycles := bench.changes(place)) <= _SELDOM:
+            yield from (Flip(cycle, place, bit) for cycle in cycles for bit in range(each.bits))
 
 
 def _around_changes(bench: Bench, draw: Random, names: re.Pattern[str]) -> Iterator[Flip]:

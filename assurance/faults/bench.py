@@ -36,6 +36,7 @@ _CALLS: dict[str, tuple[type, ...]] = {
     "rehearse": (POINTER(_Command), c_char_p, c_uint64),
     "cycles": (),
     "changes": (c_uint32, POINTER(POINTER(c_uint32))),
+    "seek": (c_uint32,),
     "inject": (POINTER(_Flip), c_uint32, POINTER(Outcome)),
 }
 
@@ -51,9 +52,10 @@ class Bench:
         self._harness = Harness(library, _CALLS)
         self._harness.call("power_up", 1)
         self.registers = registers.Registers(library).all
-        self._watched = next(
-            place for place, each in enumerate(self.registers) if each.name.endswith(_WATCHED)
-        )
+        self._watched = self.find(_WATCHED)
+
+    def find(self, name: str) -> int:
+        return [each.name for each in self.registers].index(name)
 
     def rehearse(self, request: Request) -> Status:
         """Run a request undisturbed. Flips then go into this run, and the next follows it."""
@@ -70,6 +72,10 @@ class Bench:
         first = POINTER(c_uint32)()
         count = self._harness.call("changes", register, first)
         return first[:count] if count else []
+
+    def value(self, register: int, cycle: int) -> int:
+        self._harness.call("seek", cycle)
+        return int.from_bytes(self.registers[register].data, "little")
 
     def inject(self, flip: Flip) -> Outcome:
         outcome = Outcome()

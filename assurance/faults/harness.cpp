@@ -59,11 +59,14 @@ public:
     uint32_t cycles() const { return checkpoints_.back().run.cycle; }
     const std::vector<uint32_t>& changes(uint32_t index) const { return changes_.at(index); }
 
-    Outcome inject(const Flip& flip, uint32_t watched) {
-        const Checkpoint& before = checkpoints_.at(flip.cycle / kSpacing);
+    void seek(uint32_t cycle) {
+        const Checkpoint& before = checkpoints_.at(cycle / kSpacing);
         registers_.restore(before.state);
-        for (run_ = before.run; run_.cycle < flip.cycle;) step();
+        for (run_ = before.run; run_.cycle < cycle;) step();
+    }
 
+    Outcome inject(const Flip& flip, uint32_t watched) {
+        seek(flip.cycle);
         const Register& target = registers_.all().at(flip.index);
         settle();
         const bool was = target.bit(flip.bit);
@@ -189,6 +192,10 @@ SIGNET_EXPORT int64_t signet_changes(Simulation* sim, uint32_t index, const uint
         *first = sim->bench->changes(index).data();
         return sim->bench->changes(index).size();
     });
+}
+
+SIGNET_EXPORT int64_t signet_seek(Simulation* sim, uint32_t cycle) {
+    return guarded(sim, [&] { sim->bench->seek(cycle); });
 }
 
 SIGNET_EXPORT int64_t signet_inject(Simulation* sim, const signet::Flip* flip, uint32_t watched,
