@@ -4,7 +4,7 @@ BIN := .venv/bin
 # A worker to a core. Each keeps to neighbouring tests, which share their builds.
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
-.PHONY: demo test test-all lint format firmware clean
+.PHONY: demo test test-all lint format faults firmware clean
 
 demo: .venv/installed
 	$(BIN)/signet demo
@@ -23,6 +23,9 @@ lint: .venv/installed-dev
 
 format: .venv/installed-dev
 	$(BIN)/ruff format .
+
+faults: .venv/installed-dev
+	$(BIN)/python -m assurance.faults
 
 firmware: .venv/installed-dev
 	$(BIN)/python -m signet.soc.firmware

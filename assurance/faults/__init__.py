@@ -1,1 +1,1 @@
-"""Flips single register bits while the engine verifies signatures that are not valid."""
+"""The fault campaign: `make faults`."""

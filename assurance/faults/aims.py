@@ -57,6 +57,9 @@ def settings(bench: Bench, _: Random) -> Iterator[Flip]:
             yield from (Flip(cycle, place, bit) for cycle in cycles for bit in range(each.bits))
 
 
+DRAWN = (anywhere, control, sequencer)
+
+
 def _around_changes(bench: Bench, draw: Random, names: re.Pattern[str]) -> Iterator[Flip]:
     """A register matters most in the first and the last cycle of a value."""
     changes = {

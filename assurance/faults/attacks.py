@@ -9,7 +9,7 @@ import hashlib
 import itertools
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from signet import protocol
 from signet.algorithms import RHO_BYTES, Algorithm, Falcon, MlDsa
@@ -25,9 +25,12 @@ class Attack(NamedTuple):
     # The request with another commitment, and the same timing. If a flip makes the engine compute
     # the same hash for both, the forger would send that hash as the commitment.
     twin: Request | None = None
+    fails_early: bool = False  # on a check of a range or an encoding, and on that alone
 
 
-def _verify(alg: Algorithm, pk: bytes, msg: bytes, sig: bytes, format: str | None = None) -> Request:
+def _verify(
+    alg: Algorithm, pk: bytes, msg: bytes, sig: bytes, format: str | None = None
+) -> Request:
     request = protocol.verify(alg, pk, sig, protocol.external_message(msg, b"", None), format)
     assert request is not None
     return request
@@ -92,18 +95,20 @@ def _with_large_z(alg: MlDsa) -> tuple[bytes, bytes]:
 
 
 def large_z(alg: MlDsa) -> Attack:
-    return Attack(_verify(alg, reference.keys(alg)[0], *_with_large_z(alg)))
+    return Attack(_verify(alg, reference.keys(alg)[0], *_with_large_z(alg)), fails_early=True)
 
 
 def unordered_hints(alg: MlDsa) -> Attack:
     pk, msg, sig = _honest(alg)
     at = len(sig) - reference.scheme(alg).omega - alg.k
-    return Attack(_verify(alg, pk, msg, sig[:at] + sig[at : at + 2][::-1] + sig[at + 2 :]))
+    swapped = sig[:at] + sig[at : at + 2][::-1] + sig[at + 2 :]
+    return Attack(_verify(alg, pk, msg, swapped), fails_early=True)
 
 
 def padded_hints(alg: MlDsa) -> Attack:
     pk, msg, sig = _honest(alg)
-    return Attack(_verify(alg, pk, msg, sig[: -alg.k - 1] + b"\xff" + sig[-alg.k :]))
+    padded = sig[: -alg.k - 1] + b"\xff" + sig[-alg.k :]
+    return Attack(_verify(alg, pk, msg, padded), fails_early=True)
 
 
 def falcon_zero(alg: Falcon) -> Attack:
@@ -119,27 +124,16 @@ def falcon_other_message(alg: Falcon) -> Attack:
 
 def falcon_padding(alg: Falcon) -> Attack:
     case = falcon_reference.signed(alg, _SIGNED)
-    return Attack(case.request(case.signature("padded")[:-1] + b"\xff"))
+    return Attack(case.request(case.signature("padded")[:-1] + b"\xff"), fails_early=True)
 
 
 def falcon_header(alg: Falcon) -> Attack:
     case = falcon_reference.signed(alg, _SIGNED)
-    return Attack(case.request(b"\xc6" + case.signature()[1:]))
+    return Attack(case.request(b"\xc6" + case.signature()[1:]), fails_early=True)
 
 
-ON_ML_DSA: tuple[Callable[[MlDsa], Attack], ...] = (
-    free_commitment,
-    zero_commitment,
-    other_message,
-    longer_message,
-    other_key,
-    large_z,
-    unordered_hints,
-    padded_hints,
-)
-ON_FALCON: tuple[Callable[[Falcon], Attack], ...] = (
-    falcon_zero,
-    falcon_other_message,
-    falcon_padding,
-    falcon_header,
-)
+def on(alg: Algorithm) -> tuple[Callable[[Any], Attack], ...]:
+    if isinstance(alg, Falcon):
+        return falcon_zero, falcon_other_message, falcon_padding, falcon_header
+    forgeries = free_commitment, zero_commitment, other_message, longer_message, other_key
+    return *forgeries, large_z, unordered_hints, padded_hints

@@ -1,6 +1,5 @@
 """An engine that runs a request again and again, each time with another bit flipped."""
 
-from collections.abc import Mapping
 from ctypes import POINTER, Structure, c_bool, c_char_p, c_int32, c_uint8, c_uint32, c_uint64
 from dataclasses import astuple
 from pathlib import Path
@@ -16,6 +15,7 @@ from signet.sim.binding import Harness
 
 HARNESS = Path(__file__).with_name("harness.cpp")
 
+_GUARD = "common/signet_guarded.sv"
 # When a verification ends, it holds the commitment that the engine computed.
 _WATCHED = "u_datapath.u_hash.u_sponge.buffer_q"
 
@@ -34,6 +34,7 @@ _Command, _Flip = c_uint8 * 4, c_uint32 * 3
 _CALLS: dict[str, tuple[type, ...]] = {
     "power_up": (c_int32,),
     "rehearse": (POINTER(_Command), c_char_p, c_uint64),
+    "go_on": (),
     "cycles": (),
     "changes": (c_uint32, POINTER(POINTER(c_uint32))),
     "seek": (c_uint32,),
@@ -41,10 +42,14 @@ _CALLS: dict[str, tuple[type, ...]] = {
 }
 
 
-def library(preset: Preset, rtl: Mapping[str, bytes] | None = None) -> Path:
+def library(preset: Preset, *, guarded: bool = True) -> Path:
+    rtl = dict(sources.read())
+    if not guarded:
+        before, _ = rtl[_GUARD].split(b"assign fault_o =")
+        rtl[_GUARD] = before + b"assign fault_o = 1'b0;\nendmodule\n"
     options = build.verilator_options(preset, build.Variant())
     harness = [HARNESS, build.HARNESS / "library.hpp"]
-    return registers.library(f"{preset.name}-faults", options, rtl or sources.read(), harness)
+    return registers.library(f"{preset.name}-faults", options, rtl, harness)
 
 
 class Bench:
@@ -62,6 +67,10 @@ class Bench:
         packet = request.packet.head + b"".join(request.packet.tail)
         command = _Command(*astuple(request.command))
         return Status(self._harness.call("rehearse", command, packet, len(packet)))
+
+    def go_on(self) -> None:
+        """Let the next request follow the last flip instead."""
+        self._harness.call("go_on")
 
     @property
     def cycles(self) -> int:

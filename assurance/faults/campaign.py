@@ -14,7 +14,12 @@ from signet.protocol import Request
 Aim = Callable[[Bench, Random], Iterator[Flip]]
 
 OUTCOMES = ("Invalid", "Fault", "Other error", "No end", "Valid")
-_NAMES = {Status.INVALID: "Invalid", Status.FAULT: "Fault", Status.NONE: "No end", Status.OK: "Valid"}
+_NAMES = {
+    Status.INVALID: "Invalid",
+    Status.FAULT: "Fault",
+    Status.NONE: "No end",
+    Status.OK: "Valid",
+}
 
 
 @dataclass

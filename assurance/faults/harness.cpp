@@ -56,6 +56,7 @@ public:
         return run_.status;
     }
 
+    void go_on() { checkpoints_.back().state = registers_.save(); }
     uint32_t cycles() const { return checkpoints_.back().run.cycle; }
     const std::vector<uint32_t>& changes(uint32_t index) const { return changes_.at(index); }
 
@@ -180,6 +181,10 @@ SIGNET_EXPORT int64_t signet_power_up(Simulation* sim, int32_t state_seed) {
 SIGNET_EXPORT int64_t signet_rehearse(Simulation* sim, const signet::Command* command,
                                       const uint8_t* packet, uint64_t size) {
     return guarded(sim, [&] { return sim->bench->rehearse(*command, packet, size); });
+}
+
+SIGNET_EXPORT int64_t signet_go_on(Simulation* sim) {
+    return guarded(sim, [&] { sim->bench->go_on(); });
 }
 
 SIGNET_EXPORT int64_t signet_cycles(Simulation* sim) {
