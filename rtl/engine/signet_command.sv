@@ -104,6 +104,7 @@ module signet_command
   signet_wiper u_wiper (
       .clk_i,
       .start_i   (forget || evict || !harmless || (state_q == Running && long_q)),
+      .hold_i    (zeroize_i && rst_ni),
       .keep_key_i(loaded),
       .wipe_o
   );

@@ -1,10 +1,12 @@
 // Runs the wipe: 1,024 cycles of writing zeros, then 64 in which the memories are read and the
-// pipelines run empty. A request during a wipe starts it again.
+// pipelines run empty. A request during a wipe starts it again. One that is held, as a tamper
+// signal may be for ever, lets each wipe run to its end.
 module signet_wiper
   import signet_pkg::*;
 (
     input  logic  clk_i,
     input  logic  start_i,
+    input  logic  hold_i,  // start_i is high, and may stay so
     input  logic  keep_key_i,
     output wipe_t wipe_o
 );
@@ -12,13 +14,17 @@ module signet_wiper
   localparam int FlushCycles = 64;
 
   logic [WipeAddrBits:0] count_q;
-  logic active_q, flushing;
+  logic active_q, held_q, flushing, ends;
+
+  assign ends = count_q == (WipeAddrBits + 1)'(2 ** WipeAddrBits + FlushCycles - 1);
 
   always_ff @(posedge clk_i) begin
-    if (start_i) {active_q, count_q} <= {1'b1, (WipeAddrBits + 1)'(0)};
+    held_q <= hold_i;
+    if (start_i && !(hold_i && held_q && !ends))
+      {active_q, count_q} <= {1'b1, (WipeAddrBits + 1)'(0)};
     else if (active_q) begin
       count_q  <= count_q + 1'b1;
-      active_q <= count_q != (WipeAddrBits + 1)'(2 ** WipeAddrBits + FlushCycles - 1);
+      active_q <= !ends;
     end
   end
 
