@@ -7,13 +7,13 @@ from datetime import UTC, datetime, timedelta
 import builds
 import pki
 import pytest
-from asn1crypto import core, x509
+from asn1crypto import core, parser, x509
 from pki import CA, NEVER, SIGNER, START, extension, issue, key
 from reference import flip
 
-from signet import Device, InputError, UnsupportedAlgorithmError, certificates
+from signet import Device, InputError, UnsupportedAlgorithmError, certificates, containers
 from signet.certificates import Certificate
-from signet.chain import Chain, SignedMessage, validation
+from signet.chain import Chain, SignedMessage
 
 A, F = "ML-DSA-44", "Falcon-512"
 END = datetime(2030, 1, 1, tzinfo=UTC)
@@ -341,7 +341,7 @@ def test_unsupported_algorithm_is_named_only_where_it_is_needed(verify):
 
 def test_limits(verify):
     issued = [ROOT]
-    for depth in range(validation.MAX_CERTIFICATES + 1):
+    for depth in range(certificates.MAX_CHAIN + 1):
         issued.append(issue(f"{depth}", MIDDLE.key, issued[-1]))
     assert verify([ROOT], issued[1:-1]).ok
     with pytest.raises(InputError, match="17 certificates; the limit is 16"):
@@ -352,6 +352,9 @@ def test_limits(verify):
         verify([], [LEAF])
     with pytest.raises(InputError, match="over 64 KiB"):
         issue("large", LEAF.key, ROOT, [extension("1.2.3", bytes(2**16), False)]).read()
+    assert issue(pki.name("n" * 4079), LEAF.key, ROOT).read()
+    with pytest.raises(InputError, match="a name of over 4 KiB"):
+        issue(pki.name("n" * 4080), LEAF.key, ROOT).read()
     small = issue("small", key("Ed25519"))
     for one in (small.pem, small.der):
         assert certificates.decode(one * 1000) == [small.read()]
@@ -396,6 +399,25 @@ def test_der_that_carries_pem_is_read_as_der():
 def test_malformed_certificate(options, cause):
     with pytest.raises(InputError, match=cause):
         issue("leaf", LEAF.key, ROOT, **options).read()
+
+
+def test_certificate_has_one_encoding_and_no_part_that_goes_unread():
+    signed, algorithm, signature = containers.split(parser.parse(LEAF.der)[4])
+    *fields, extensions = containers.split(parser.parse(signed)[4])
+    hidden = pki.sequence(extension("1.2.3", b""))
+    two_lists = parser.emit(2, 1, 3, parser.parse(extensions)[4] + hidden)
+    constraints = x509.ExtensionId("basic_constraints").dump()
+    for der in (
+        pki.sequence(signed, algorithm, b"\x03\x83\x00" + signature[2:]),
+        pki.sequence(signed, algorithm, parser.emit(0, 1, 3, signature)),
+        pki.sequence(signed, algorithm, signature[:4] + b"\1" + signature[5:]),
+        pki.sequence(pki.sequence(*fields, two_lists), algorithm, signature),
+        pki.sequence(pki.sequence(*fields, extensions, extensions), algorithm, signature),
+        issue("leaf", LEAF.key, ROOT, [pki.sequence(constraints, b"\4\2\x30\0\1\1\xff")]).der,
+        issue("leaf", LEAF.key, ROOT, [pki.sequence(constraints, b"\4\5\x30\0\1\1\xff")]).der,
+    ):
+        with pytest.raises(InputError, match="damaged"):
+            Certificate.from_der(der)
 
 
 def test_damage_is_refused_or_invalid_and_never_anything_else(device, seed):

@@ -217,6 +217,9 @@ REFUSED = [
     ("verify-cert --ca root.pem cut.der", "cut.der: the file is cut off"),
     ("verify-cert --ca /dev/null leaf.pem", "empty"),
     ("verify-cert --ca root.pem /dev/zero", "over 1 MiB"),
+    ("verify-cert --ca /dev/zero leaf.pem", "over 1 MiB"),
+    ("verify --pub /dev/zero order", "over 256 KiB"),
+    ("pubkey --key /dev/zero", "over 256 KiB"),
     (f"{CHAIN} --sig order.sig", "give --in"),
     (f"{CHAIN} --in -", "standard input needs --sig"),
     (f"{CHAIN} --in leaf.pem", "cannot read leaf.pem.sig"),
@@ -234,3 +237,14 @@ def test_a_mistake_gets_one_line_and_status_2(folder, words, cause):
     (folder / "siblings.pem").write_bytes(LEAF.pem + issue("other", ROOT.key, MIDDLE).pem)
     (folder / "cut.der").write_bytes(LEAF.der[:-1])
     refuse(folder, words, cause=cause)
+
+
+def test_long_chain_is_refused_before_its_certificates_or_later_files_are_parsed(folder):
+    cause = "17 certificates; the limit is 16"
+    (folder / "junk").write_bytes(b"".join(pem.armor("CERTIFICATE", b"%d" % n) for n in range(17)))
+    refuse(folder, "verify-cert --ca /dev/zero junk", cause=cause)
+    refuse(folder, "verify --pub junk order", cause=cause)
+    names = [f"{number}.pem" for number in range(17)]
+    for name in names:
+        (folder / name).write_bytes(issue(name, LEAF.key, ROOT).pem)
+    refuse(folder, "verify-cert --ca root.pem", *names, "/dev/zero", cause=cause)

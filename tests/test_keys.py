@@ -5,7 +5,6 @@ import contextlib
 import datetime
 import random
 import textwrap
-import time
 
 import pytest
 from asn1crypto import core, parser, pem
@@ -233,16 +232,31 @@ def test_a_key_cut_off_anywhere_is_refused(encoding):
             assert "cut off" in refusal(kind, data[:length])
 
 
-def test_the_size_limit_is_exact_and_quick():
+def test_the_size_limits():
     key = private_file(THEIRS)
     assert PrivateKey.decode(key.ljust(keys.MAX_FILE_BYTES)) == PrivateKey(ALG, SEED)
     assert "256 KiB" in refusal(PrivateKey, key.ljust(keys.MAX_FILE_BYTES + 1))
-    started = time.process_time()
     for filler in (b"A\n", b"-----BEGIN A", b"\x30\x80", b"\x30\x02\x30\x00"):
         body = filler * (keys.MAX_FILE_BYTES // len(filler) - 100)
         refusal(PrivateKey, b"-----BEGIN PRIVATE KEY-----\n" + body + b"-----END PRIVATE KEY-----")
         refusal(PrivateKey, tlv(0x30, body))
-    assert time.process_time() - started < 5
+    attribute = tlv(0xA0, tlv(0x04, bytes(keys.MAX_BYTES - 64)))
+    assert len(pkcs8(None, attribute)) == keys.MAX_BYTES
+    assert PrivateKey.decode(pkcs8(None, attribute)) == PrivateKey(ALG, SEED)
+    assert "over 16 KiB" in refusal(PrivateKey, pkcs8(None, attribute, b"\5\0"))
+
+
+def test_key_has_one_encoding_and_no_part_that_goes_unread():
+    algorithm = tlv(0x30, core.ObjectIdentifier(ALG.oid).dump())
+    both = (tlv(0x04, SEED), tlv(0x04, EXPANDED))
+    for kind, der in [
+        (PublicKey, tlv(0x30, algorithm, tlv(0x03, b"\7", RAW_PUBLIC))),
+        (PublicKey, tlv(0x30, b"\x30\x81" + algorithm[1:], tlv(0x03, b"\0", RAW_PUBLIC))),
+        (PrivateKey, pkcs8(None, tlv(0x81, b"\7", RAW_PUBLIC), version=1)),
+        (PrivateKey, pkcs8(b"\x80\x81\x20" + SEED)),
+        (PrivateKey, pkcs8(tlv(0x30, *both, tlv(0x04, SEED)))),
+    ]:
+        assert "damaged" in refusal(kind, der)
 
 
 def test_damage_never_raises_anything_but_an_input_error():

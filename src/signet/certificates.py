@@ -15,8 +15,9 @@ from signet.names import Name
 MAX_BYTES = 64 * 1024
 # Room for a system's bundle of roots.
 MAX_FILE_BYTES = 1024 * 1024
+MAX_CHAIN = 16
 
-_SEQUENCE = (0, 1, 16)  # class, method and tag
+_SEQUENCE, _EXTENSIONS = 0x30, 0xA3
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +47,15 @@ class Certificate:
         if len(der) > MAX_BYTES:
             raise InputError(f"a certificate is over {MAX_BYTES // 1024} KiB, the limit for one")
         with containers.parsing():
+            containers.require_der(der)
             # The library would encode these parts anew, and a signature is on the very bytes.
             signed_bytes, outer_algorithm, signature = _fields(der)
-            signed = x509.TbsCertificate.load(signed_bytes, strict=True)
+            signed = containers.complete(x509.TbsCertificate.load(signed_bytes))
             version = ("v1", "v2", "v3").index(signed["version"].native) + 1
             fields = _fields(signed_bytes)
             _, inner_algorithm, _, _, _, key_info, *_ = fields[fields[0][0] == 0xA0 :]
+            if fields[-1][0] == _EXTENSIONS:  # The library would pass over a second list.
+                containers.require_der(parser.parse(fields[-1])[4])
             extensions = _extensions(signed, version)
             constraints = _value(extensions, "basic_constraints") or {}
             usage = _value(extensions, "key_usage")
@@ -66,7 +70,7 @@ class Certificate:
                 version=version,
                 key_info=key_info,
                 signed_bytes=signed_bytes,
-                signature=_whole_bytes(signature),
+                signature=containers.whole_bytes(core.OctetBitString.load(signature)),
                 inner_algorithm=inner_algorithm,
                 outer_algorithm=outer_algorithm,
                 extensions={name: each["critical"].native for name, each in extensions.items()},
@@ -101,12 +105,22 @@ class Certificate:
         return f"{self.subject} ({self.source})" if self.source else str(self.subject)
 
 
-def decode(data: bytes, source: str = "") -> list[Certificate]:
-    """Read every certificate in a PEM or DER file's contents."""
+def decode(data: bytes, source: str = "", limit: int = containers.MAX_ITEMS) -> list[Certificate]:
+    """Read every certificate in a PEM or DER file's contents, or none if there are over `limit`."""
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"the file is over {MAX_FILE_BYTES >> 20} MiB, the limit for certificates")
-    found = containers.select(containers.unpack(data), containers.CERTIFICATE)
+    return among(containers.unpack(data), source, limit=limit)
+
+
+def among(items: list[containers.Item], source: str = "", *, limit: int) -> list[Certificate]:
+    found = containers.select(items, containers.CERTIFICATE)
+    require_at_most(limit, len(found))
     return [Certificate.from_der(der, source) for der in found]
+
+
+def require_at_most(limit: int, count: int) -> None:
+    if count > limit:
+        raise InputError(f"there are {count:,} certificates; the limit is {limit:,}")
 
 
 def ends(certificates: Sequence[Certificate]) -> list[Certificate]:
@@ -121,17 +135,9 @@ def ends(certificates: Sequence[Certificate]) -> list[Certificate]:
 
 
 def _fields(sequence: bytes) -> list[bytes]:
-    contents = parser.parse(sequence, strict=True)[4]
-    if parser.emit(*_SEQUENCE, contents) != sequence:
-        raise ValueError("not a SEQUENCE in DER")
-    return list(containers.split(contents))
-
-
-def _whole_bytes(bit_string: bytes) -> bytes:
-    value = core.OctetBitString.load(bit_string, strict=True)
-    if value.contents[0] != 0:
-        raise ValueError("unused bits")
-    return bytes(value.native)
+    if sequence[0] != _SEQUENCE:
+        raise ValueError("not a SEQUENCE")
+    return list(containers.split(parser.parse(sequence)[4]))
 
 
 def _time(time: x509.Time) -> datetime:
@@ -143,7 +149,7 @@ def _time(time: x509.Time) -> datetime:
 def _extensions(signed: x509.TbsCertificate, version: int) -> dict[str, x509.Extension]:
     found: dict[str, x509.Extension] = {}
     for extension in signed["extensions"]:
-        name = extension["extn_id"].native
+        name = containers.complete(extension)["extn_id"].native
         if name in found:
             raise InputError(f"a certificate has the extension {name} twice")
         found[name] = extension
@@ -153,4 +159,8 @@ def _extensions(signed: x509.TbsCertificate, version: int) -> dict[str, x509.Ext
 
 
 def _value(extensions: Mapping[str, x509.Extension], name: str) -> Any:
-    return extensions[name]["extn_value"].parsed.native if name in extensions else None
+    if name not in extensions:
+        return None
+    containers.require_der(extensions[name]["extn_value"].contents)
+    value = extensions[name]["extn_value"].parsed
+    return (containers.complete(value) if isinstance(value, core.Sequence) else value).native

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 
-from asn1crypto import parser, pem
+from asn1crypto import core, parser, pem
 
 from signet.errors import InputError
 
@@ -19,7 +19,7 @@ CERTIFICATE = "CERTIFICATE"
 
 MAX_ITEMS = 1000
 
-_INTEGER, _BITS, _OCTETS, _OID, _SEQUENCE = 0x02, 0x03, 0x04, 0x06, 0x30
+_INTEGER, _BITS, _OCTETS, _OID, _SEQUENCE, _SET = 0x02, 0x03, 0x04, 0x06, 0x30, 0x31
 
 # DER has no label, but the types of the first fields tell the usual objects apart.
 _KINDS_BY_FIELDS = {
@@ -116,6 +116,30 @@ def split(der: bytes) -> Iterator[bytes]:
         length = parser.peek(der)
         yield der[:length]
         der = der[length:]
+
+
+def require_der(der: bytes) -> None:
+    """Refuse BER's other lengths and its strings in pieces, which the library would take."""
+    class_, constructed, tag, _, contents, _ = parser.parse(der, strict=True)
+    in_pieces = constructed and class_ == 0 and der[0] not in (_SEQUENCE, _SET)
+    if in_pieces or parser.emit(class_, constructed, tag, contents) != der:
+        raise InputError("the file is damaged, or in BER: its ASN.1 is not DER")
+    for part in split(contents) if constructed else ():
+        require_der(part)
+
+
+def complete(value: core.Sequence) -> core.Sequence:
+    """Refuse fields past those of a schema, which the library would pass over."""
+    if len(value) > len(value._fields):
+        raise ValueError("surplus fields")
+    return value
+
+
+def whole_bytes(bits: core.OctetBitString) -> bytes:
+    """Refuse unused bits, which the library would clear."""
+    if bits.contents[0] != 0:
+        raise ValueError("unused bits")
+    return bytes(bits.native)
 
 
 def pack(item: Item, *, as_pem: bool) -> bytes:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from asn1crypto import core
 
+from signet import containers
 from signet.algorithms import ALGORITHMS, FALCON, ML_DSA, Algorithm, Falcon
 from signet.errors import InputError, UnsupportedAlgorithmError
 
@@ -63,7 +64,7 @@ def oid(scheme: Scheme) -> str:
 
 def scheme(identifier: AlgorithmIdentifier, of: str) -> Scheme:
     """Return what a key or a signature, as `of` says, is for."""
-    dotted = identifier["algorithm"].dotted
+    dotted = containers.complete(identifier)["algorithm"].dotted
     if dotted not in _SCHEMES:
         name = _OTHERS.get(dotted, dotted)
         raise UnsupportedAlgorithmError(f"the {of}'s algorithm is {name}, not ML-DSA or Falcon")

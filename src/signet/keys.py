@@ -17,7 +17,6 @@ from signet.algorithms import (
     QTesla,
     with_private_keys,
 )
-from signet.certificates import Certificate
 from signet.containers import Item
 from signet.device import Device
 from signet.errors import BadKeyError, InputError
@@ -26,6 +25,7 @@ from signet.identifiers import AlgorithmIdentifier, Fields, Scheme
 Form = Literal["seed", "expanded", "both"]
 Format = Literal["pem", "der", "raw"]
 
+MAX_BYTES = 16 * 1024
 # Room for a key and a chain of certificates, each with its text dump.
 MAX_FILE_BYTES = 256 * 1024
 
@@ -90,7 +90,7 @@ class PublicKey:
         with containers.parsing():
             info = _load(_SubjectPublicKeyInfo, der)
             scheme = _scheme(info["algorithm"], algorithm)
-            return cls(scheme.algorithm, info["public_key"].native, scheme.prehash)
+            return cls(scheme.algorithm, containers.whole_bytes(info["public_key"]), scheme.prehash)
 
     @property
     def scheme(self) -> Scheme:
@@ -153,10 +153,10 @@ class PrivateKey:
             if info["version"].native not in (0, 1):
                 raise BadKeyError("the key's PKCS #8 version is unknown")
             seed, expanded = _private_parts(algorithm, info["private_key"].native)
-            public = info["public_key"].native
-        return cls(
-            algorithm, seed, expanded, None if public is None else PublicKey(algorithm, public)
-        )
+            public = None
+            if info["public_key"].native is not None:
+                public = PublicKey(algorithm, containers.whole_bytes(info["public_key"]))
+        return cls(algorithm, seed, expanded, public)
 
     def encode(self, form: Form | None = None, format: Format | None = None) -> bytes:
         """Write the key in `form`, or else with the parts that it has."""
@@ -303,7 +303,7 @@ def _key_info(items: list[Item]) -> bytes:
     kinds = {item.kind for item in items}
     if containers.PUBLIC_KEY in kinds or containers.CERTIFICATE not in kinds:
         return _only(items, containers.PUBLIC_KEY)
-    found = [*map(Certificate.from_der, containers.select(items, containers.CERTIFICATE))]
+    found = certificates.among(items, limit=certificates.MAX_CHAIN)
     infos = {each.key_info for each in certificates.ends(found) or found}
     if len(infos) > 1:
         raise BadKeyError("the file's certificates are not one chain: keep the signer's")
@@ -311,10 +311,10 @@ def _key_info(items: list[Item]) -> bytes:
 
 
 def _load(schema: type[core.Sequence], der: bytes) -> core.Sequence:
-    value = schema.load(der, strict=True)
-    if len(value) > len(schema._fields):
-        raise ValueError("surplus fields")
-    return value
+    if len(der) > MAX_BYTES:
+        raise BadKeyError(f"a key is over {MAX_BYTES // 1024} KiB, the limit for one")
+    containers.require_der(der)
+    return containers.complete(schema.load(der))
 
 
 def _scheme(identifier: AlgorithmIdentifier, expected: Algorithm | None) -> Scheme:
@@ -326,12 +326,17 @@ def _scheme(identifier: AlgorithmIdentifier, expected: Algorithm | None) -> Sche
 
 def _private_parts(algorithm: Algorithm, der: bytes) -> tuple[bytes | None, bytes | None]:
     try:
-        choice = _PrivateKeyChoice.load(der, strict=True)
+        containers.require_der(der)
+        choice = _PrivateKeyChoice.load(der)
     except ValueError as error:
         raise BadKeyError(
             f"the {algorithm} key is in none of RFC 9881's forms: it is damaged, or from a draft"
         ) from error
-    parts = choice.native if choice.name == "both" else {choice.name: choice.native}
+    parts = (
+        containers.complete(choice.chosen).native
+        if choice.name == "both"
+        else {choice.name: choice.native}
+    )
     return parts.get("seed"), parts.get("expanded")
 
 

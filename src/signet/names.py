@@ -5,6 +5,11 @@ from typing import Self
 
 from asn1crypto import x509
 
+from signet.errors import InputError
+
+# Preparing text for comparison takes quadratic time at worst.
+MAX_BYTES = 4096
+
 _ABBREVIATIONS = {
     "common_name": "CN",
     "country_name": "C",
@@ -26,6 +31,8 @@ class Name:
 
     @classmethod
     def of(cls, name: x509.Name) -> Self:
+        if len(name.chosen.contents) > MAX_BYTES:
+            raise InputError(f"a certificate has a name of over {MAX_BYTES // 1024} KiB, the limit")
         text = ", ".join("+".join(map(_shown, part)) for part in name.chosen)
         parts = tuple(frozenset(map(_comparable, part)) for part in name.chosen)
         return cls(text or "(no name)", parts)

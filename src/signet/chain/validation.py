@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from signet.algorithms import Algorithm
-from signet.certificates import Certificate
+from signet.certificates import MAX_CHAIN, Certificate, require_at_most
 from signet.chain import paths, rules, signatures
 from signet.chain.report import Link, Report
 from signet.device import Device
@@ -17,7 +17,6 @@ from signet.identifiers import Scheme
 from signet.keys import PublicKey
 from signet.protocol import Message
 
-MAX_CERTIFICATES = 16
 MAX_PATHS = 32
 
 _Check = Callable[[Certificate, Certificate], signatures.Outcome]
@@ -45,10 +44,7 @@ class Chain:
         self._given = list(dict.fromkeys(certificates))
         if not self._roots or not self._given:
             raise InputError("a chain needs a trusted root and a certificate")
-        if len(self._given) > MAX_CERTIFICATES:
-            raise InputError(
-                f"the chain has {len(self._given)} certificates; the limit is {MAX_CERTIFICATES}"
-            )
+        require_at_most(MAX_CHAIN, len(self._given))
         #: The certificate that the chain is for.
         self.end = paths.end_of(self._given, self._roots)
         found = paths.find((self.end,), self._given, self._roots)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import ExitStack
 from datetime import UTC, datetime
 
-from signet import certificates, files
+from signet import certificates, containers, files
 from signet.chain import Chain, SignedMessage
 from signet.cli import messages, operation, options, report
 from signet.errors import InputError
@@ -51,7 +51,8 @@ def run(args: Namespace) -> bool:
     inputs |= {f"the certificate {files.quote(name)}": name for name in args.certificates}
     with files.Outputs(inputs, force=args.force) as outputs, ExitStack() as opened:
         trace = operation.add_trace(args, outputs)
-        chain = Chain(_read(args.ca), _read(args.certificates))
+        given = _read(args.certificates, certificates.MAX_CHAIN)
+        chain = Chain(_read(args.ca, containers.MAX_ITEMS), given)
         needed, signed = chain.algorithms, None
         if signature_file is not None:
             key = chain.key()
@@ -79,12 +80,13 @@ def _signature_file(args: Namespace) -> str | None:
     return str(args.message + messages.SUFFIX if args.sig is None else args.sig)
 
 
-def _read(names: list[str]) -> list[certificates.Certificate]:
+def _read(names: list[str], limit: int) -> list[certificates.Certificate]:
     found = []
     for name in dict.fromkeys(names):
         data = files.read_limited(name, certificates.MAX_FILE_BYTES)
         with operation.blaming(name):
-            found += certificates.decode(data, files.input_label(name))
+            found += certificates.decode(data, files.input_label(name), limit)
+        certificates.require_at_most(limit, len(set(found)))
     return found
 
 
