@@ -11,6 +11,7 @@ from pathlib import Path
 
 import builds
 import peripheral
+from bus import stand_in
 
 from signet import cache, presets, sources
 from signet.errors import SignetError
@@ -22,6 +23,7 @@ from signet.sim.build import Variant
 from signet.soc import design, simulator
 from signet.toolchain import VERILATOR
 
+ROOT = Path(__file__).resolve().parents[1]
 CPP_WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
 VARIANTS = (Variant(), Variant(strict=True, waveform="vcd"), Variant(waveform="fst"))
 
@@ -59,6 +61,17 @@ def lint_peripheral(work: Path) -> None:
         VERILATOR.run("cc", [*peripheral.C_OPTIONS, *defines, "-O2", "-c", *files], work)
     options = [*peripheral.compiler_options(), *CPP_WARNINGS, "-fsyntax-only"]
     VERILATOR.run("c++", [*options, sources.DRIVER / "sim" / "signet_model.cpp"], work)
+
+
+def lint_wrapper_flips(work: Path) -> None:
+    rtl, flips = stand_in.rtl(), ROOT / "tests" / "bus" / "flips"
+    cache.write_files(work, rtl)
+    folders = [f"-I{each}" for each in (flips, ROOT / "assurance", build.HARNESS, sources.DRIVER)]
+    for top in ("ap_ctrl", "axi"):
+        options = [*build.model_options(f"signet_{top}", Variant()), "-Wno-fatal"]
+        VERILATOR.run(build.VERILATOR_PROGRAM, [*options, "--Mdir", "model", *rtl], work)
+        options = [*build.compiler_options(Variant()), *CPP_WARNINGS, *folders, "-fsyntax-only"]
+        VERILATOR.run("c++", [*options, flips / top / "harness.cpp"], work)
 
 
 def lint_soc(work: Path) -> None:
@@ -103,6 +116,8 @@ def main() -> None:
     print("Linting the bus wrappers and the driver", flush=True)
     with tempfile.TemporaryDirectory() as work:
         lint_peripheral(Path(work))
+    with tempfile.TemporaryDirectory() as work:
+        lint_wrapper_flips(Path(work))
     print("Linting the SoC", flush=True)
     with tempfile.TemporaryDirectory() as work:
         lint_soc(Path(work))

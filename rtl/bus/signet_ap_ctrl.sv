@@ -131,8 +131,6 @@ module signet_ap_ctrl
     end
   end
 
-  localparam logic [3:0] StatusFault = 4'd12;
-
   // No flip of one register may say Ok, so that needs a second witness. It is lost if the arguments
   // change, or if a call runs that nobody made.
   logic ok_q, called_q, parity_q, intact;

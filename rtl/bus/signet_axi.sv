@@ -172,13 +172,12 @@ module signet_axi
     end
   end
 
-  localparam logic [3:0] StatusFault = 4'd12;
-
   // No flip of one register may say Ok, so that needs a second witness. It watches the bus itself,
-  // and is lost if a write of COMMAND comes to nothing, or if COMMAND changes or is not legal.
+  // and is lost if a write of COMMAND comes to nothing, if COMMAND changes or is not legal, or if
+  // the window gave the engine another number of bytes than it was given.
   localparam logic [11:0] CommandAddr = 12'h008;
 
-  logic ok_q, parity_q, commanded, parity;
+  logic ok_q, parity_q, commanded, parity, miscounted;
 
   assign commanded = s_axil_awready && s_axil_awaddr == CommandAddr && s_axil_wstrb == '1;
   assign parity = ^{regs.COMMAND.OP.value, regs.COMMAND.ALG.value, regs.COMMAND.MODE.value,
@@ -191,7 +190,7 @@ module signet_axi
       ok_q <= 1'b0;
       parity_q <= ^{s_axil_wdata[31:16], s_axil_wdata[14:12], s_axil_wdata[9:0]};
     end else if (parity != parity_q || !legal) ok_q <= 1'b0;
-    else if (ap_done) ok_q <= ap_return == StatusOk;
+    else if (ap_done) ok_q <= ap_return == StatusOk && !miscounted;
   end
 
   // The windows are wiped after reset and after every command. The first cycle clears the registers
@@ -239,6 +238,18 @@ module signet_axi
       .data_o (in_data),
       .keep_o (in_keep),
       .last_o (in_last)
+  );
+
+  signet_in_tally u_in_tally (
+      .clk_i,
+      .clear_i     (!busy_o),
+      .write_i     (s_axil_awready),
+      .addr_i      (s_axil_awaddr),
+      .data_i      (s_axil_wdata[0]),
+      .beat_i      (in_valid && in_ready && !stream_in),
+      .keep_i      (in_keep),
+      .last_i      (in_last),
+      .miscounted_o(miscounted)
   );
 
   signet_out_window u_out_window (
