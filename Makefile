@@ -4,7 +4,7 @@ BIN := .venv/bin
 # A worker to a core. Each keeps to neighbouring tests, which share their builds.
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
-.PHONY: demo test test-all lint format faults firmware clean
+.PHONY: demo test test-all lint format faults secrets timing firmware clean
 
 demo: .venv/installed
 	$(BIN)/signet demo
@@ -26,6 +26,12 @@ format: .venv/installed-dev
 
 faults: .venv/installed-dev
 	$(BIN)/python -m assurance.faults
+
+secrets: .venv/installed-dev
+	$(BIN)/python -m assurance.secrets
+
+timing: .venv/installed-dev
+	$(BIN)/python -m assurance.timing
 
 firmware: .venv/installed-dev
 	$(BIN)/python -m signet.soc.firmware

@@ -1,6 +1,8 @@
 """The builds that are tested and linted beside the presets."""
 
 from signet import presets
+from signet.sim.build import Variant
+from signet.sim.simulator import Simulator
 
 CACHED = presets.COMPACT.with_parameters({"KeyCache": 1})
 
@@ -40,3 +42,8 @@ def parse(settings):
 
 
 ODD = [presets.Preset(name, parse(f"{own} {_ALSO.get(name, '')}")) for name, own in _ODD.items()]
+
+
+def impatient(build):
+    """A simulator of the build that gives up after three attempts."""
+    return Simulator(build.with_parameters({"MaxAttempts": 3}), Variant(strict=True))

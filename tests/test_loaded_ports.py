@@ -6,10 +6,9 @@ from dataclasses import replace
 
 import pytest
 import reference
-from reference import DETERMINISTIC, LOADED_BY, ML_DSA_44, ML_DSA_65, ML_DSA_87, SEED, flatten
-from whole_state import REFUSED, assert_forgets, differences, state, transparent
+from builds import impatient
+from reference import LOADED_BY, ML_DSA_44, ML_DSA_65, flatten
 
-from signet import protocol
 from signet.algorithms import ML_DSA_FAMILY
 from signet.ports import Command, Mode, Op, Status
 from signet.sim.binding import Signal
@@ -20,7 +19,6 @@ pytestmark = pytest.mark.key_cache
 
 USES = pytest.mark.parametrize("op", LOADED_BY, ids=reference.name)
 SIGNS = pytest.mark.needs(Op.SIGN_LOADED)
-OTHER_SEED = b"another key".ljust(32)
 
 
 def assert_no_key(engine, alg, op):
@@ -139,7 +137,7 @@ def test_invalid_signatures_keep_the_key(engine, alg):
 
 @SIGNS
 def test_attempt_limit_keeps_the_key(build):
-    simulator = transparent(build)
+    simulator = impatient(build)
     in_time, too_late = (
         reference.exchange(ML_DSA_44, Op.SIGN_LOADED, reference.message_with_attempts(ML_DSA_44, n))
         for n in (3, 4)
@@ -172,49 +170,3 @@ def test_load_that_fails_leaves_no_key(engine, seed, op):
         reply = engine.execute(*load.request(), Interrupt(Signal.ABORT, cycle))
         assert reply.status == Status.ABORTED
         assert_no_key(engine, ML_DSA_44, op)
-
-
-def load_and_sign(simulator, key_seed, msg):
-    sk = reference.keys(ML_DSA_87, key_seed)[1]
-    assert simulator.execute(*protocol.load_private_key(ML_DSA_87, sk)).status == Status.OK
-    message = protocol.external_message(msg, b"", None)
-    simulator.execute(*protocol.sign_loaded(ML_DSA_87, DETERMINISTIC, message))
-    simulator.wait_ready()
-
-
-UNLOADINGS = {
-    "zeroize": lambda simulator: simulator.pulse(Signal.ZEROIZE),
-    "reset": lambda simulator: simulator.pulse(Signal.RESET),
-    "refused-command": lambda simulator: simulator.execute(*REFUSED),
-    # No wipe follows a verification, so this shows the one before it.
-    "verification": lambda simulator: reference.exchange(ML_DSA_44, Op.VERIFY).run(simulator),
-}
-
-
-@SIGNS
-@pytest.mark.parametrize("unloading", UNLOADINGS)
-def test_state_after_unloading_is_the_same_for_every_key(build, tmp_path, unloading):
-    before, after = [], []
-    for key_seed in (SEED, OTHER_SEED):
-        simulator = transparent(build)
-        load_and_sign(simulator, key_seed, b"")
-        before.append(state(simulator, tmp_path / "state.vcd"))
-        UNLOADINGS[unloading](simulator)
-        # This waits out a wipe and sets the counters, and is the one command that evicts nothing.
-        command = Command(Op.SIGN_LOADED, ML_DSA_87.code)
-        assert status_of(simulator, command, b"") == Status.NO_KEY
-        after.append(state(simulator, tmp_path / "state.vcd"))
-        simulator.close()
-    assert_forgets(before, after)
-
-
-@SIGNS
-def test_wipe_spares_nothing_but_the_key(build, tmp_path):
-    states = []
-    for msg in (b"one", b"another"):
-        simulator = transparent(build)
-        load_and_sign(simulator, SEED, msg)
-        assert_no_key(simulator, ML_DSA_44, Op.SIGN_LOADED)  # Sets the counters.
-        states.append(state(simulator, tmp_path / "state.vcd"))
-        simulator.close()
-    assert differences(*states) == []

@@ -6,9 +6,9 @@ from dataclasses import replace
 import falcon_reference
 import pytest
 import reference
-from qtesla_reference import OPS, QTESLA_I, QTESLA_II, QTESLA_V, made, trivial
+from builds import impatient
+from qtesla_reference import OPS, QTESLA_I, QTESLA_II, made, trivial
 from reference import ML_DSA_44, SEED, flatten
-from whole_state import REFUSED, assert_forgets, state, transparent
 
 from signet import Device, EngineError, capabilities
 from signet.algorithms import FALCON, ML_DSA, QTESLA
@@ -147,26 +147,6 @@ def test_qtesla_unloads_a_key(build, engine, case, op):
 
 
 @pytest.mark.extended
-@pytest.mark.parametrize("signal", [Signal.NONE, Signal.ABORT, Signal.ZEROIZE], ids=reference.name)
-@pytest.mark.parametrize("op", [Op.KEYGEN, Op.SIGN], ids=reference.name)
-@pytest.mark.parametrize("alg", [QTESLA_II, QTESLA_V], ids=str)
-def test_state_after_the_wipe_is_the_same_for_every_key(build, tmp_path, seed, alg, op, signal):
-    draw = random.Random(seed)
-    interrupt = Interrupt(signal, draw.randrange(2000, 12_000))
-    before, after = [], []
-    for _ in range(2):
-        # Any bytes serve as a private key.
-        secrets = {"seed": draw.randbytes(32), "sk": draw.randbytes(alg.private_key_bytes)}
-        simulator = transparent(build)
-        simulator.execute(*trivial(alg, b"")._replace(**secrets).request(op), interrupt)
-        before.append(state(simulator, tmp_path / "state.vcd"))
-        simulator.execute(*REFUSED)
-        after.append(state(simulator, tmp_path / "state.vcd"))
-        simulator.close()
-    assert_forgets(before, after)
-
-
-@pytest.mark.extended
 @pytest.mark.parametrize("op", [Op.KEYGEN, Op.SIGN], ids=reference.name)
 def test_last_allowed_attempt_succeeds_and_the_next_is_not_made(build, engine, case, op):
     def needing(attempts):
@@ -179,7 +159,7 @@ def test_last_allowed_attempt_succeeds_and_the_next_is_not_made(build, engine, c
     # The third failure is the limit. Key generation keeps two draws, and signing one attempt.
     allowed = 4 if op == Op.KEYGEN else 3
     (in_time, output), (too_late, _) = needing(allowed), needing(allowed + 1)
-    simulator = transparent(build)
+    simulator = impatient(build)
     reply = simulator.execute(*in_time.request(op))
     assert (reply.status, reply.attempts, reply.output) == (Status.OK, allowed, output)
     reply = simulator.execute(*too_late.request(op))

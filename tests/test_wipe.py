@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 import reference
-from reference import DETERMINISTIC, ML_DSA_44, ML_DSA_87, PLAIN_OPS, SEED
-from whole_state import REFUSED, assert_forgets, state, transparent
+from builds import impatient
+from reference import DETERMINISTIC, ML_DSA_44, PLAIN_OPS, SEED
 
 from signet import protocol
-from signet.ports import Op, Status
+from signet.ports import Command, Op, Status
 from signet.sim.binding import Signal
 from signet.sim.simulator import Interrupt
+from signet.transport import Packet
 
 pytestmark = pytest.mark.every_preset(sample=True)
 
@@ -96,7 +97,7 @@ def test_wipe_follows_every_command_that_holds_a_secret(engine, op):
 
 def test_wipe_follows_reset_and_zeroize_but_not_a_refused_command(engine):
     assert engine.wait_ready() == WIPE_CYCLES
-    engine.execute(*REFUSED)
+    engine.execute(Command(15, 15), Packet(b"", []))
     assert engine.wait_ready() == 0
     engine.pulse(Signal.ZEROIZE)
     assert engine.wait_ready() == WIPE_CYCLES
@@ -130,35 +131,9 @@ def test_signal_during_the_wipe(engine, seed, op, signal):
     exchange.run(engine)
 
 
-def request_with_key(op, alg, key_seed):
-    sk = reference.keys(alg, key_seed)[1]
-    message = protocol.external_message(key_seed, b"", None)
-    if op == Op.KEYGEN:
-        return protocol.keygen(alg, key_seed)
-    if op == Op.CHECK_KEY:
-        return protocol.check_key(alg, sk)
-    return protocol.sign(alg, sk if op == Op.SIGN else key_seed, key_seed[::-1], message)
-
-
-@pytest.mark.parametrize("signal", Signal, ids=reference.name)
-@pytest.mark.parametrize("op", [op for op in PLAIN_OPS if op != Op.VERIFY], ids=reference.name)
-def test_state_after_the_wipe_is_the_same_for_every_key(build, tmp_path, seed, op, signal):
-    interrupt = Interrupt(signal, random.Random(seed).randrange(500, 10_000 // build["Lanes"]))
-    before, after = [], []
-    for key_seed in (SEED, b"another key".ljust(32)):
-        simulator = transparent(build)
-        simulator.execute(*request_with_key(op, ML_DSA_87, key_seed), interrupt)
-        before.append(state(simulator, tmp_path / "state.vcd"))
-        # This waits out the wipe, and sets the counters, which outlast it, to the same values.
-        simulator.execute(*REFUSED)
-        after.append(state(simulator, tmp_path / "state.vcd"))
-        simulator.close()
-    assert_forgets(before, after)
-
-
 @pytest.mark.needs(Op.SIGN)
 def test_last_allowed_attempt_succeeds_and_the_next_is_not_made(build):
-    simulator = transparent(build)
+    simulator = impatient(build)
     in_time, too_late = (reference.message_with_attempts(ML_DSA_44, n) for n in (3, 4))
     assert reference.exchange(ML_DSA_44, Op.SIGN, in_time).run(simulator).attempts == 3
     message = protocol.external_message(too_late, b"", None)
