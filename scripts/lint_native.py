@@ -46,6 +46,9 @@ def lint_simulator(variant: Variant, work: Path) -> None:
     VERILATOR.run(build.VERILATOR_PROGRAM, options, sources.RTL)
     options = [*build.compiler_options(variant), *CPP_WARNINGS, "-fsyntax-only"]
     VERILATOR.run("c++", [*options, build.HARNESS / "harness.cpp"], work)
+    if variant == Variant():
+        folders = [f"-I{build.HARNESS}", f"-I{ROOT / 'assurance'}"]
+        VERILATOR.run("c++", [*options, *folders, ROOT / "assurance/faults/harness.cpp"], work)
 
 
 def lint_peripheral(work: Path) -> None:
