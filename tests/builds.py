@@ -27,7 +27,7 @@ _ODD = {
 }
 _ALSO = {
     "one-multiplier": "Falcon=1 Kernels=1 QTesla=1",
-    "4-lanes": "Falcon=1 Kernels=1",
+    "4-lanes": "Falcon=1 Kernels=1 QTesla=1",
     "8-lanes-1-stage": "Falcon=1",
     "8-lanes-2-stages": "Falcon=1 Kernels=1",
     "8-lanes-sign-only": "QTesla=1",
@@ -47,3 +47,10 @@ ODD = [presets.Preset(name, parse(f"{own} {_ALSO.get(name, '')}")) for name, own
 def impatient(build):
     """A simulator of the build that gives up after three attempts."""
     return Simulator(build.with_parameters({"MaxAttempts": 3}), Variant(strict=True))
+
+
+def named(name):
+    """Return the build with a name such as `tiny+Falcon=1`, or one of ODD."""
+    base, *settings = name.split("+")
+    build = next((odd for odd in ODD if odd.name == base), None) or presets.lookup(base)
+    return build.with_parameters(parse(" ".join(settings)))

@@ -34,6 +34,12 @@ def pytest_addoption(parser):
         help="sample: also the odd builds, and the main tests on the other presets; "
         "all: every test of the engine on every preset (default: compact)",
     )
+    parser.addoption(
+        "--only-build",
+        type=builds.named,
+        metavar="NAME",
+        help="give this build, such as tiny+Falcon=1, to every test that takes one",
+    )
 
 
 def pytest_configure(config):
@@ -41,6 +47,7 @@ def pytest_configure(config):
         "every_preset(sample=False): runs on ML-DSA's presets with --builds all, or also sample",
         "falcon(odd=False): runs on both Falcon presets, or also as odd_builds does",
         "qtesla(odd=False): runs on full, or also as odd_builds does",
+        "kernels: runs on compact with Kernels, or also on the odd builds that have them",
         "also_full: an every_preset or falcon test also runs on full, unless --builds is compact",
         "key_cache: runs on compact with KeyCache, and with --builds all on every preset with it",
         "odd_builds: runs on builds.ODD, unless --builds is compact",
@@ -58,6 +65,11 @@ def pytest_generate_tests(metafunc):
 def builds_for(metafunc):
     extent = metafunc.config.getoption("--builds")
     marker = metafunc.definition.get_closest_marker
+    if only := metafunc.config.getoption("--only-build"):
+        return [only]
+    if marker("kernels"):
+        odd = [build for build in builds.ODD if build["Kernels"] and extent != "compact"]
+        return [builds.EVERYTHING, *odd]
     if marker("odd_builds"):
         return builds.ODD
     if qtesla := marker("qtesla"):

@@ -70,16 +70,22 @@ def signed(alg, msg=b"a message", length=None):
     """Return a case like an honest signer's, or one whose compressed signature has `length`."""
     draw = random.Random(b"%d %r " % (alg.degree, length) + msg)
     nonce = draw.randbytes(NONCE_BYTES)
-    point = hash_to_point(alg.degree, nonce + msg)
+    places = range(alg.degree)
     while True:
         if length is None:
-            s1, s2 = ([round(draw.gauss(0, _DEVIATION)) for _ in point] for _ in range(2))
+            s1, s2 = ([round(draw.gauss(0, _DEVIATION)) for _ in places] for _ in range(2))
         else:
-            s1, s2 = [draw.randint(-9, 9) for _ in point], _of_length(alg, length, draw)
-        root = 49 if alg.degree == 512 else 7
-        divisors = _evaluate(s2, root)
-        if all(divisors):
-            break
+            s1, s2 = [draw.randint(-9, 9) for _ in places], _of_length(alg, length, draw)
+        if case := made_of(alg, msg, nonce, s1, s2):
+            return case
+
+
+def made_of(alg, msg, nonce, s1, s2):
+    """Return the case with these two halves, or None if s2 has no inverse."""
+    point, root = hash_to_point(alg.degree, nonce + msg), 49 if alg.degree == 512 else 7
+    divisors = _evaluate(s2, root)
+    if not all(divisors):
+        return None
     dividends = _evaluate([c - s for c, s in zip(point, s1, strict=True)], root)
     quotients = [a * pow(b, -1, Q) for a, b in zip(dividends, divisors, strict=True)]
     header = bytes([alg.degree.bit_length() - 1])

@@ -24,10 +24,11 @@ INSTANCES = {
     "axi": (
         "signet_axi",
         ".Streams(1), .KeyPort(1), .Verify(0), .Falcon(1), .MacMultipliers(8), .Overlap(2), "
-        ".MaxAttempts(1234), .QTesla(1)",
+        ".MaxDsps(70000), .MaxAttempts(1234), .QTesla(1)",
     ),
     "plain_axi": ("signet_axi", ""),
     "ap_ctrl": ("signet_ap_ctrl", ".KeyPort(1)"),
+    "filter": ("signet_public_filter", ""),
 }
 
 
@@ -36,11 +37,10 @@ def rtl():
     text = ""
     for name, (module, parameters) in INSTANCES.items():
         ports = re.findall(
-            r"^ +(?:in|out)put +(logic[^,\n]*)", files[f"bus/{module}.sv"].decode(), re.M
+            r"^ +(?:in|out)put +([^,/\n]*)", files[f"bus/{module}.sv"].decode(), re.M
         )
-        text += (
-            f"module {name}_bench; {';'.join(ports)}; {module} #({parameters}) u(.*); endmodule\n"
-        )
+        text += f"module {name}_bench; import signet_pkg::*; {';'.join(ports)};"
+        text += f" {module} #({parameters}) u(.*); endmodule\n"
     text += f"module {TOP}; {' '.join(f'{name}_bench {name}();' for name in INSTANCES)} endmodule\n"
     return {**files, f"{TOP}.sv": text.encode()}
 
@@ -60,7 +60,7 @@ def compile_into(folder):
         shutil.copy(work / "build" / TOP, folder)
 
 
-@pytest.mark.parametrize("cases", ["axi_cases", "ap_ctrl_cases"])
+@pytest.mark.parametrize("cases", ["axi_cases", "ap_ctrl_cases", "filter_cases"])
 def test_protocol(cases, seed, tmp_path, monkeypatch):
     monkeypatch.delenv("VERILATOR_ROOT", raising=False)
     monkeypatch.setenv("PATH", VERILATOR.environment()["PATH"])
@@ -80,4 +80,5 @@ def test_protocol(cases, seed, tmp_path, monkeypatch):
         extra_env={"COCOTB_LOG_LEVEL": "WARNING"},
     )
     ran, failed = get_results(results)
-    assert ran >= (BUS / f"{cases}.py").read_text().count("@test\n") and not failed
+    written = (BUS / f"{cases}.py").read_text().count("@test\n")
+    assert ran >= (1 if "COCOTB_TEST_FILTER" in os.environ else written) and not failed

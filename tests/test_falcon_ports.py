@@ -6,7 +6,15 @@ from dataclasses import replace
 import builds
 import pytest
 import reference
-from falcon_reference import FALCON_512, FALCON_1024, FORMATS, pqclean_verdict, shortest, signed
+from falcon_reference import (
+    FALCON_512,
+    FALCON_1024,
+    FORMATS,
+    made_of,
+    pqclean_verdict,
+    shortest,
+    signed,
+)
 from reference import ML_DSA_44, flatten, flip
 
 from signet import capabilities, protocol
@@ -101,6 +109,28 @@ def test_code_that_is_as_long_as_can_be_or_never_ends(engine, alg):
         for length in (alg.padded_signature_bytes, alg.longest_signature_bytes):
             assert not case.verdict(engine, case.signature()[:41].ljust(length, fill))
     assert case.verdict(engine)
+
+
+@pytest.mark.falcon(odd=True)
+def test_code_that_only_one_rule_refuses(engine, alg):
+    """A decoder without the rule would read the coefficients of a valid signature from each."""
+    s2 = [1024, *signed(alg).s2[1:]]
+    cases = (made_of(alg, b"", bytes(40), [0] * alg.degree, [*s2[:-1], last]) for last in range(9))
+    case = next(filter(None, cases))
+    sig = case.signature()
+    assert case.verdict(engine, sig)
+    wrong = {
+        "a longer run of zeros": sig[:42] + bytes(2) + sig[42:],
+        "a coefficient too many": case._replace(s2=(*case.s2, 1)).signature(),
+        "a coefficient too few": case._replace(s2=case.s2[:-1]).signature(),
+    }
+    for at in range(1, 9):  # Each lies otherwise in its bytes.
+        raised = [s + (-2048 if s < 0 else 2048) * (i == at) for i, s in enumerate(case.s2)]
+        wrong[f"2048 more at {at}"] = case._replace(s2=raised).signature()
+    # Without its stop bit, which is the code's last one, a further coefficient is stray bits.
+    longer = case._replace(s2=(*case.s2, -1)).signature()
+    wrong["stray bits"] = (longer[:-1] + bytes([longer[-1] & longer[-1] - 1])).rstrip(b"\0")
+    assert [flaw for flaw, sig in wrong.items() if case.verdict(engine, sig)] == []
 
 
 @pytest.mark.falcon(odd=True)

@@ -4,13 +4,11 @@ import hashlib
 import random
 import struct
 
-import builds
 import pytest
 import reference
 from dilithium_py.ml_dsa import ML_DSA_87 as SCHEME
 from reference import ML_DSA_44, flatten
 
-from signet import presets
 from signet.algorithms import ML_DSA
 from signet.ports import KERNELS, Command, Mode, Op, Status
 from signet.sim.binding import Signal
@@ -26,15 +24,7 @@ EVERY_KERNEL = pytest.mark.parametrize("kernel", KERNELS, ids=reference.name)
 EVERY_SHAKE = pytest.mark.parametrize("kernel", SHAKES, ids=reference.name)
 ARITHMETIC = pytest.mark.parametrize("kernel", OPERANDS, ids=reference.name)
 
-_ODD = [pytest.param(b, marks=pytest.mark.odd_builds) for b in builds.ODD if b["Kernels"]]
-
-
-@pytest.fixture(
-    params=[presets.COMPACT.with_parameters({"Falcon": 1, "Kernels": 1}), *_ODD],
-    ids=lambda build: build.name,
-)
-def build(request):
-    return request.param
+pytestmark = pytest.mark.kernels
 
 
 def encode(polynomials):
@@ -105,7 +95,8 @@ def test_shake_at_every_alignment_of_input_and_output(engine, seed, kernel):
 @EVERY_SHAKE
 @pytest.mark.parametrize("length", [0, 2**32, 2**63 + 8])
 def test_shake_refuses_a_length(engine, seed, kernel, length):
-    reply = engine.execute(*shake(kernel, b"message", length)[0])
+    # An engine that took the length would send gigabytes.
+    reply = engine.execute(*shake(kernel, b"message", length)[0], Interrupt(Signal.ABORT, 10_000))
     assert (reply.status, reply.output) == (Status.BAD_OPERAND, b"")
     check(engine, *example(kernel, random.Random(seed)))
 

@@ -55,8 +55,9 @@ def test_no_key_after_power_up(engine, op):
 def test_key_of_another_algorithm_is_no_key_and_stays(build, engine, op):
     exchange = reference.exchange(ML_DSA_44, op)
     exchange.prepare(engine)
-    for alg in build.algorithms[1:]:
-        assert_no_key(engine, alg, op)
+    for alg in ML_DSA_FAMILY[1:]:
+        if alg in build.algorithms:
+            assert_no_key(engine, alg, op)
     exchange.repeat(engine)
 
 

@@ -157,6 +157,14 @@ def test_input_long(engine, seed, op):
     assert_recovers(engine, op)
 
 
+@pytest.mark.needs(Op.KEYGEN)
+def test_byte_count_counts_only_on_the_last_beat(engine, seed):
+    """On the others it is garbage, and so at times 0, as on an empty beat that ends a packet."""
+    engine.set_noise(seed, input_stalls=0.5, garbage=True)
+    for _ in range(64):
+        assert_fails(engine, Command(Op.KEYGEN, 0), SEED + bytes(16), Status.INPUT_LONG)
+
+
 @EVERY_OP
 def test_byte_count_over_eight(engine, op):
     command, packet = reference.exchange(ML_DSA_44, op, bytes(16)).request()

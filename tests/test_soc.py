@@ -294,6 +294,27 @@ def test_host_whose_clock_is_off(board, error):
     assert serial.link.traffic.retries == 0
 
 
+def test_glitch_on_the_line_is_no_byte(board):
+    """The glitch falls inside a frame, which one more byte would spoil."""
+    board.set_baud(design.DEFAULT_BAUD)
+
+    def write(frame):
+        for data, speed in (frame[:3], 1), (b"\xff", 20):
+            board.set_baud(board.baud, speed * board.baud)
+            board.write(data)
+            end = board.cycles + 4 * design.byte_cycles(board.baud)
+            while board.cycles < end:
+                board.step()
+        board.set_baud(board.baud)
+        board.write(frame[3:])
+
+    line = Faulty(board, None, 0, None)
+    line.write = write
+    serial = SerialTransport(line)
+    assert_hashes(serial)
+    assert serial.link.traffic.retries == 0
+
+
 def test_host_at_another_rate_gets_an_error(board):
     board.set_baud(design.DEFAULT_BAUD, 1_000_000)
     with pytest.raises(LinkError, match="the switches"):

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import pytest
 
-from signet import InputError, kat, presets
+from signet import InputError, kat, prehash, presets
 from signet import vectors as vector_files
 
 # How many cases of each file a full build must run, and how many of each kind a sample takes.
@@ -71,6 +71,13 @@ def test_known_answers(request, build, device, vectors, tmp_path, name):
     else:
         with pytest.raises(InputError, match=f"no case can be run: {build.name} has no"):
             kat.run([path], device)
+
+
+def test_sample_has_nists_answer_for_every_prehash(vectors):
+    cases = sample(vectors / "mldsa-acvp-siggen.jsonl.gz", FILES["mldsa-acvp-siggen"][1])
+    assert {prehash.lookup(case["hash"]) for case in cases if "hash" in case} == {
+        *prehash.PREHASHES
+    }
 
 
 def test_no_file_is_left_out(vectors):

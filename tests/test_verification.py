@@ -1,7 +1,9 @@
 """Signatures that fail exactly one of the verifier's checks, so that each check is needed."""
 
 import copy
+import itertools
 import random
+from functools import partial
 
 import pytest
 import reference
@@ -12,38 +14,40 @@ pytestmark = pytest.mark.every_preset
 MESSAGE = b"hints"
 
 
-def unbounded_signatures(alg):
-    """Yield signatures that would verify but for the bound on z, with their distance from it."""
-    scheme = reference.scheme(alg)
-    bound = scheme.gamma_1 - scheme.beta
-    lenient = copy.copy(scheme)
+def unbounded(alg, msg):
+    """Return a signature that no bound held back, and its z of the largest size.
+
+    The second is 0 if the signature has another flaw.
+    """
+    lenient = copy.copy(reference.scheme(alg))
     lenient.beta = 0
     pk, sk = reference.keys(alg)
-    for number in range(5000):
-        msg = b"%d" % number
-        sig = lenient.sign(sk, msg, deterministic=True)
-        z = scheme._unpack_sig(sig)[1]
-        largest = max((value for row in range(alg.l) for value in z[row, 0].coeffs), key=abs)
-        yield abs(largest) - bound, msg, sig, lambda msg=msg, sig=sig: lenient.verify(pk, msg, sig)
+    sig = lenient.sign(sk, msg, deterministic=True)
+    z = lenient._unpack_sig(sig)[1]
+    largest = max((value for row in range(alg.l) for value in z[row, 0].coeffs), key=abs)
+    return sig, largest if lenient.verify(pk, msg, sig) else 0
 
 
-def first_at(alg, accept):
-    return next(
-        (msg, sig)
-        for excess, msg, sig, sound in unbounded_signatures(alg)
-        if accept(excess) and sound()
-    )
+def z_bound(alg):
+    return reference.scheme(alg).gamma_1 - reference.scheme(alg).beta
 
 
 def test_z_over_its_bound(device, alg):
-    msg, sig = first_at(alg, lambda excess: excess >= 0)
+    for msg in (b"%d" % number for number in itertools.count()):
+        sig, largest = unbounded(alg, msg)
+        if abs(largest) >= z_bound(alg):
+            break
     assert not device.verify(alg, reference.keys(alg)[0], msg, sig)
 
 
-@pytest.mark.parametrize(("excess", "valid"), [(-1, True), (0, False)])
-def test_z_at_its_bound(device, excess, valid):
-    msg, sig = first_at(ML_DSA_44, lambda found: found == excess)
-    assert device.verify(ML_DSA_44, reference.keys(ML_DSA_44)[0], msg, sig) == valid
+# The messages come from a search.
+@pytest.mark.parametrize(
+    ("msg", "sign", "excess"), [(b"407", -1, -1), (b"69", -1, 0), (b"90", 1, -1), (b"1810", 1, 0)]
+)
+def test_z_at_its_bound(device, msg, sign, excess):
+    sig, largest = unbounded(ML_DSA_44, msg)
+    assert largest == sign * (z_bound(ML_DSA_44) + excess)
+    assert device.verify(ML_DSA_44, reference.keys(ML_DSA_44)[0], msg, sig) == (excess < 0)
 
 
 def swap_two_indices(indices, counts, omega):
@@ -52,6 +56,11 @@ def swap_two_indices(indices, counts, omega):
 
 def repeat_an_index(indices, counts, omega):
     indices[:] = indices[:1] + indices[:-1]
+    counts[:] = [count + 1 for count in counts]
+
+
+def end_a_row_with_its_first_index(indices, counts, omega):
+    indices[:] = [*indices[: counts[0]], indices[0], *indices[counts[0] : -1]]
     counts[:] = [count + 1 for count in counts]
 
 
@@ -80,6 +89,7 @@ def count_255(indices, counts, omega):
     [
         swap_two_indices,
         repeat_an_index,
+        end_a_row_with_its_first_index,
         pad_just_after_the_indices,
         pad_at_the_end,
         let_counts_decrease,
@@ -101,9 +111,9 @@ def test_malformed_hint(device, alg, damage):
 def test_count_out_of_range_when_every_hint_is_used(device):
     # With no padding left, a decoder that stops at omega would read the same hints.
     scheme, (pk, sk) = reference.scheme(ML_DSA_44), reference.keys(ML_DSA_44)
-    messages = (b"%d" % number for number in range(5000))
-    signed = ((msg, scheme.sign(sk, msg, deterministic=True)) for msg in messages)
-    msg, sig = next((msg, sig) for msg, sig in signed if sig[-1] == scheme.omega)
+    msg = b"471"  # From a search.
+    sig = scheme.sign(sk, msg, deterministic=True)
+    assert sig[-1] == scheme.omega
     assert device.verify(ML_DSA_44, pk, msg, sig)
     for count in (0, scheme.omega + 1, scheme.omega + 128, 255):
         assert not device.verify(ML_DSA_44, pk, msg, sig[:-1] + bytes([count]))
@@ -113,6 +123,23 @@ def test_every_word_of_the_commitment_is_compared(device, alg):
     pk, sig = reference.keys(alg)[0], reference.sign(alg, MESSAGE)
     for offset in range(7, reference.scheme(alg).c_tilde_bytes, 8):
         assert not device.verify(alg, pk, MESSAGE, flip(sig, offset, 7))
+
+
+def test_commitment_that_differs_in_one_word_from_the_hash(device, alg):
+    """A commitment that is changed afterwards changes the whole hash. So the signer changes it."""
+    scheme, (pk, sk) = reference.scheme(alg), reference.keys(alg)
+
+    def signature(change):
+        signer = copy.copy(scheme)
+        # Of all that signing hashes, only mu and w1 together are so long.
+        signer._h = lambda data, size: (change if len(data) > 500 else bytes)(scheme._h(data, size))
+        return signer.sign(sk, MESSAGE, deterministic=True)
+
+    assert device.verify(alg, pk, MESSAGE, signature(bytes))
+    for word in range(scheme.c_tilde_bytes // 8):
+        byte, bit = divmod(64 * word + (0, 63, 31, 32)[word % 4], 8)
+        sig = signature(partial(flip, offset=byte, bit=bit))
+        assert not device.verify(alg, pk, MESSAGE, sig), word
 
 
 def test_any_changed_bit_is_refused(device, alg, seed):

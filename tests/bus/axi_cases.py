@@ -105,7 +105,7 @@ async def identity_and_counters(dut):
     assert await bench.read("ID") == int.from_bytes(b"SGN\x01", "big")
     assert await bench.read("CAPABILITY") == 0x300AB
     assert await bench.read("BUILD") == 0x21842
-    assert await bench.read("LIMITS") == 1234 << 16 | 80
+    assert await bench.read("LIMITS") == 1234 << 16 | 0xFFFF
     assert await bench.read("STATUS") == 0
     await bench.exchange(b"", op=5, alg=6, context_len=255)
     counters = [await bench.read(name) for name in ("CYCLES_HIGH", "CYCLES_LOW", "ATTEMPTS")]
@@ -173,6 +173,7 @@ async def a_refused_access_ends_the_command(dut):
         await bench.write("IN_BYTE", 1, AxiResp.SLVERR)
 
     async def write_past_the_end():
+        await bench.until("IN_ROOM", 256)
         await bench.control("END_INPUT")
         await bench.write("IN_BYTE", 1, AxiResp.SLVERR)
 
@@ -218,6 +219,7 @@ async def an_engine_that_hangs_does_not_hang_the_bus(dut):
 async def what_a_build_lacks_is_a_bad_command(dut):
     bench = await Peripheral(dut.plain_axi).start(0.2)
     assert await bench.read("CAPABILITY") == 0xF
+    assert await bench.read("LIMITS") == 821 << 16 | 80
     for flags, context_len in [(["STREAM_IN"], 0), (["STREAM_OUT"], 0), ([], 256), ([], 257)]:
         await bench.works()
         await bench.write("IRQ_STATUS", REGS["IRQ_STATUS_DONE"])
@@ -352,6 +354,30 @@ async def only_a_whole_seed_in_order_counts(dut):
         assert await use() == (Status.OK, seed + b"rest")
         await bench.store_key(packet(32), 2, order)
         assert await use() == (Status.NO_KEY, b"")
+
+
+@test
+async def locked_seed_is_not_overwritten(dut):
+    bench = await Peripheral(dut.axi).start(0.2)
+    seed = packet(32)
+    await bench.store_key(seed, 2)
+    dut.axi.key_lock_i.value = 1
+    await bench.cycles(1)
+    dut.axi.key_lock_i.value = 0
+    await bench.store_key(packet(32), 2)
+    reply = await bench.exchange(b"rest", ECHO, "STORED_KEY", op=Op.SIGN_FROM_SEED, alg=2)
+    assert reply == (Status.OK, seed + b"rest")
+
+
+@test
+async def stored_seed_serves_its_own_algorithm_and_two_operations(dut):
+    bench = await Peripheral(dut.axi).start(0.2)
+    await bench.store_key(packet(32), 2)
+    for op, alg, status in [
+        (Op.SIGN_FROM_SEED, 1, Status.NO_KEY),
+        (Op.SIGN, 2, Status.BAD_COMMAND),
+    ]:
+        assert await bench.exchange(b"rest", ECHO, "STORED_KEY", op=op, alg=alg) == (status, b"")
 
 
 @test
