@@ -4,7 +4,7 @@ BIN := .venv/bin
 # A worker to a core. Each keeps to neighbouring tests, which share their builds.
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
-.PHONY: demo test test-all lint format faults secrets timing firmware clean
+.PHONY: demo test test-all lint format faults secrets timing coverage mutants volume firmware clean
 
 demo: .venv/installed
 	$(BIN)/signet demo
@@ -35,6 +35,15 @@ timing: .venv/installed-dev
 
 firmware: .venv/installed-dev
 	$(BIN)/python -m signet.soc.firmware
+
+coverage: .venv/installed-dev
+	$(BIN)/python -m assurance.coverage
+
+mutants: .venv/installed-dev
+	$(BIN)/python -m assurance.mutants
+
+volume: .venv/installed-dev
+	$(BIN)/python -m assurance.volume
 
 clean:
 	rm -rf .venv .mypy_cache .pytest_cache .ruff_cache build dist

@@ -1,0 +1,1 @@
+"""Verilator's line coverage of rtl/, under a selection of the project's tests."""

@@ -1,0 +1,1 @@
+"""Long runs: the accumulated digests of ML-DSA, and random operations on every preset."""
