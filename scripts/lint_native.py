@@ -49,6 +49,9 @@ def lint_simulator(variant: Variant, work: Path) -> None:
     if variant == Variant():
         folders = [f"-I{build.HARNESS}", f"-I{ROOT / 'assurance'}"]
         VERILATOR.run("c++", [*options, *folders, ROOT / "assurance/faults/harness.cpp"], work)
+        renamed = ["-Dsignet_delete=signet_delete_uncounted", "-include", "harness.cpp", "-xc++"]
+        counting = ROOT / "assurance/coverage/counting.hpp"
+        VERILATOR.run("c++", [*options, *folders, *renamed, counting], work)
 
 
 def lint_peripheral(work: Path) -> None:
