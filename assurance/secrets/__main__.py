@@ -24,7 +24,7 @@ class Target(NamedTuple):
 
 
 TARGETS = (
-    Target(Engine, KEEPING, "ML-DSA-44", swept=("keygen", "sign")),
+    Target(Engine, KEEPING, "ML-DSA-44", swept=("keygen",)),
     Target(Engine, KEEPING, "Dilithium5"),
     Target(Engine, presets.TINY, "ML-DSA-65"),
     Target(Engine, presets.FAST, "ML-DSA-87"),
@@ -40,7 +40,8 @@ def check(target: Target, arguments: argparse.Namespace) -> str:
     checks = Checks(target.kind, target.kind.design(target.build), draw)
     counts = Counter({"random states": checks.any_state(arguments.states)})
     alg = algorithms.with_private_keys(target.alg)
-    counts += checks.commands(alg, arguments.cycles, target.swept)
+    swept = [*target.swept, *arguments.sweep]
+    counts += checks.commands(alg, arguments.cycles, swept)
     return ", ".join(f"{count:,} {name}" for name, count in counts.items())
 
 
@@ -48,6 +49,9 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m assurance.secrets", description=__doc__)
     parser.add_argument("--cycles", type=int, default=5, help="drawn in each case, to interrupt")
     parser.add_argument("--states", type=int, default=25, help="random ones, to wipe")
+    parser.add_argument(
+        "--sweep", nargs="+", default=[], choices=("keygen", "sign"), help="zeroize in every cycle"
+    )
     parser.add_argument("--only", default="", help="the targets with this in their names")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
