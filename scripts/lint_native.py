@@ -48,7 +48,8 @@ def lint_simulator(variant: Variant, work: Path) -> None:
     VERILATOR.run("c++", [*options, build.HARNESS / "harness.cpp"], work)
     if variant == Variant():
         folders = [f"-I{build.HARNESS}", f"-I{ROOT / 'assurance'}"]
-        VERILATOR.run("c++", [*options, *folders, ROOT / "assurance/faults/harness.cpp"], work)
+        for harness in ("faults/harness.cpp", "bench/harness.cpp"):
+            VERILATOR.run("c++", [*options, *folders, ROOT / "assurance" / harness], work)
         renamed = ["-Dsignet_delete=signet_delete_uncounted", "-include", "harness.cpp", "-xc++"]
         counting = ROOT / "assurance/coverage/counting.hpp"
         VERILATOR.run("c++", [*options, *folders, *renamed, counting], work)
