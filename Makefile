@@ -4,7 +4,7 @@ BIN := .venv/bin
 # A worker to a core. Each keeps to neighbouring tests, which share their builds.
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
-.PHONY: demo test test-all lint format faults secrets timing coverage mutants volume firmware clean
+.PHONY: demo test test-all lint format faults secrets timing coverage mutants volume fuzz firmware clean
 
 demo: .venv/installed
 	$(BIN)/signet demo

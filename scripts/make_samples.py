@@ -1,4 +1,4 @@
-"""Writes src/signet/samples/*.json anew. It needs the tests' folder on PYTHONPATH.
+"""Writes src/signet/samples/*.json anew. Run it as `python -m scripts.make_samples`.
 
 The signers are PQClean and `cryptography`. Both draw fresh randomness, so the files change.
 """
@@ -6,10 +6,9 @@ The signers are PQClean and `cryptography`. Both draw fresh randomness, so the f
 import base64
 import json
 
-import pki
-
 from signet import samples
 from signet.algorithms import FALCON, ML_DSA
+from tests import pki
 
 # A Falcon signature's length, and so its cycles, vary. The benchmark takes their mean.
 FALCON_MESSAGES = 16

@@ -6,12 +6,11 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-import peripheral
-
 from signet import sources
 from signet.errors import SimulationError
 from signet.soc import firmware
 from signet.toolchain import VERILATOR
+from tests import peripheral
 
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 FILES = [

@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 from functools import cache, partial
 from typing import NamedTuple
 
-import falcon_reference
 from asn1crypto import core, parser, pem, x509
 from cryptography.hazmat.primitives.asymmetric import ed25519, mldsa
 
 from signet import algorithms
 from signet.certificates import Certificate
+from tests import falcon_reference
 
 START = datetime(2025, 1, 1, tzinfo=UTC)
 # RFC 5280's way to say that a certificate does not expire.
