@@ -407,7 +407,18 @@ def test_certificate_has_one_encoding_and_no_part_that_goes_unread():
     hidden = pki.sequence(extension("1.2.3", b""))
     two_lists = parser.emit(2, 1, 3, parser.parse(extensions)[4] + hidden)
     constraints = x509.ExtensionId("basic_constraints").dump()
+    attribute = pki.sequence(x509.NameType("common_name").dump(), b"\x0c\1a", b"\x0c\1b")
+
+    def doubled(index):
+        class_, method, tag, _, contents, _ = parser.parse(fields[index])
+        changed = [*fields[:index], parser.emit(class_, method, tag, contents * 2)]
+        return pki.sequence(pki.sequence(*changed, *fields[index + 1 :]), algorithm, signature)
+
     for der in (
+        doubled(0),  # the version
+        doubled(4),  # the dates
+        issue(pki.sequence(parser.emit(0, 1, 17, attribute)), LEAF.key, ROOT).der,
+        issue("leaf", LEAF.key, ROOT, [pki.sequence(constraints, b"\4\6\x30\4\1\2\0\0")]).der,
         pki.sequence(signed, algorithm, b"\x03\x83\x00" + signature[2:]),
         pki.sequence(signed, algorithm, parser.emit(0, 1, 3, signature)),
         pki.sequence(signed, algorithm, signature[:4] + b"\1" + signature[5:]),

@@ -17,7 +17,7 @@ MAX_BYTES = 64 * 1024
 MAX_FILE_BYTES = 1024 * 1024
 MAX_CHAIN = 16
 
-_SEQUENCE, _EXTENSIONS = 0x30, 0xA3
+_SEQUENCE, _VERSION, _EXTENSIONS = 0x30, 0xA0, 0xA3
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +53,11 @@ class Certificate:
             signed = containers.complete(x509.TbsCertificate.load(signed_bytes))
             version = ("v1", "v2", "v3").index(signed["version"].native) + 1
             fields = _fields(signed_bytes)
-            _, inner_algorithm, _, _, _, key_info, *_ = fields[fields[0][0] == 0xA0 :]
-            if fields[-1][0] == _EXTENSIONS:  # The library would pass over a second list.
-                containers.require_der(parser.parse(fields[-1])[4])
+            _, inner_algorithm, _, _, _, key_info, *_ = fields[fields[0][0] == _VERSION :]
+            for each in fields:
+                if each[0] in (_VERSION, _EXTENSIONS):  # The library would pass over a second.
+                    parser.parse(parser.parse(each)[4], strict=True)
+            validity = containers.complete(signed["validity"])
             extensions = _extensions(signed, version)
             constraints = _value(extensions, "basic_constraints") or {}
             usage = _value(extensions, "key_usage")
@@ -65,8 +67,8 @@ class Certificate:
                 source,
                 subject=Name.of(signed["subject"]),
                 issuer=Name.of(signed["issuer"]),
-                not_before=_time(signed["validity"]["not_before"]),
-                not_after=_time(signed["validity"]["not_after"]),
+                not_before=_time(validity["not_before"]),
+                not_after=_time(validity["not_after"]),
                 version=version,
                 key_info=key_info,
                 signed_bytes=signed_bytes,

@@ -19,7 +19,7 @@ CERTIFICATE = "CERTIFICATE"
 
 MAX_ITEMS = 1000
 
-_INTEGER, _BITS, _OCTETS, _OID, _SEQUENCE, _SET = 0x02, 0x03, 0x04, 0x06, 0x30, 0x31
+_BOOLEAN, _INTEGER, _BITS, _OCTETS, _OID, _SEQUENCE, _SET = 0x01, 0x02, 0x03, 0x04, 0x06, 0x30, 0x31
 
 # DER has no label, but the types of the first fields tell the usual objects apart.
 _KINDS_BY_FIELDS = {
@@ -119,10 +119,11 @@ def split(der: bytes) -> Iterator[bytes]:
 
 
 def require_der(der: bytes) -> None:
-    """Refuse BER's other lengths and its strings in pieces, which the library would take."""
+    """Refuse BER's other lengths, other truth values and strings in pieces."""
     class_, constructed, tag, _, contents, _ = parser.parse(der, strict=True)
     in_pieces = constructed and class_ == 0 and der[0] not in (_SEQUENCE, _SET)
-    if in_pieces or parser.emit(class_, constructed, tag, contents) != der:
+    odd_truth = der[0] == _BOOLEAN and contents not in (b"\x00", b"\xff")
+    if in_pieces or odd_truth or parser.emit(class_, constructed, tag, contents) != der:
         raise InputError("the file is damaged, or in BER: its ASN.1 is not DER")
     for part in split(contents) if constructed else ():
         require_der(part)

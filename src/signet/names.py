@@ -5,6 +5,7 @@ from typing import Self
 
 from asn1crypto import x509
 
+from signet import containers
 from signet.errors import InputError
 
 # Preparing text for comparison takes quadratic time at worst.
@@ -42,6 +43,7 @@ class Name:
 
 
 def _comparable(attribute: x509.NameTypeAndValue) -> _Attribute:
+    containers.complete(attribute)
     try:
         return attribute["type"].dotted, attribute.prepped_value
     except (ValueError, TypeError):
