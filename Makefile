@@ -33,6 +33,9 @@ secrets: .venv/installed-dev
 timing: .venv/installed-dev
 	$(BIN)/python -m assurance.timing
 
+fuzz: .venv/installed-dev
+	$(BIN)/python -m assurance.fuzz
+
 firmware: .venv/installed-dev
 	$(BIN)/python -m signet.soc.firmware
 
