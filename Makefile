@@ -4,7 +4,7 @@ BIN := .venv/bin
 # A worker to a core. Each keeps to neighbouring tests, which share their builds.
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
-.PHONY: demo test test-all lint format faults secrets timing coverage mutants volume fuzz firmware clean
+.PHONY: demo test test-all lint format faults secrets timing coverage mutants volume fuzz proofs firmware clean
 
 demo: .venv/installed
 	$(BIN)/signet demo
@@ -35,6 +35,9 @@ timing: .venv/installed-dev
 
 fuzz: .venv/installed-dev
 	$(BIN)/python -m assurance.fuzz
+
+proofs: .venv/installed-dev
+	$(BIN)/python -m assurance.proofs $(ARGS)
 
 firmware: .venv/installed-dev
 	$(BIN)/python -m signet.soc.firmware

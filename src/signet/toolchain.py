@@ -50,8 +50,15 @@ class Toolset:
             raise ToolError(f"{program} is not in {self._search_path()}: {advice}")
         return Path(found)
 
-    def run(self, program: str, arguments: Sequence[Argument], cwd: Path | None = None) -> str:
-        return execute(program, [self.find(program), *arguments], cwd, self.environment())
+    def run(
+        self,
+        program: str,
+        arguments: Sequence[Argument],
+        cwd: Path | None = None,
+        *,
+        seconds: float | None = None,
+    ) -> str:
+        return execute(program, [self.find(program), *arguments], cwd, self.environment(), seconds)
 
     def _search_path(self) -> str:
         if own := _own_tools():
@@ -90,6 +97,7 @@ def execute(
     command: Sequence[Argument],
     cwd: Path | None = None,
     environment: Mapping[str, str] | None = None,
+    seconds: float | None = None,
 ) -> str:
     """Run a program and return what it printed; a failure quotes its first error."""
     try:
@@ -102,7 +110,10 @@ def execute(
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
+            timeout=seconds,
         )
+    except subprocess.TimeoutExpired as error:
+        raise ToolError(f"{name} did not end within {seconds} s") from error
     except OSError as error:
         raise ToolError(f"cannot run {name}: {error}") from error
     if result.returncode != 0:

@@ -1,0 +1,58 @@
+// Stands in for signet_engine, and does anything that docs/ports.md allows and more: it stalls at
+// will, gives any data, and ends at any time with any status. A proof drives `choice`.
+package any_engine_pkg;
+  typedef struct packed {
+    logic        cmd_ready, in_ready, out_valid, out_last, ends;
+    logic [3:0]  last_bytes, status;
+    logic [63:0] out_data;
+    logic [70:0] counters;
+  } choice_t;
+endpackage
+
+module signet_engine
+  import signet_pkg::*;
+#(
+    parameter int Lanes, NttStages, MacMultipliers, MatrixCores, MaxDsps, Overlap,
+    parameter int KeyGen, Sign, Verify, Round3, KeyCache, MaxAttempts, Falcon, Kernels, QTesla
+) (
+    input logic clk_i, rst_ni, cmd_valid_i, in_valid_i, in_last_i, out_ready_i, abort_i, zeroize_i,
+    input logic [3:0] cmd_op_i, cmd_alg_i, in_bytes_i,
+    input logic [1:0] cmd_mode_i,
+    input logic [7:0] cmd_context_len_i,
+    input logic [63:0] in_data_i,
+    output logic cmd_ready_o, in_ready_o, out_valid_o, out_last_o, done_o,
+    output logic [63:0] out_data_o,
+    output logic [3:0] out_bytes_o, status_o,
+    output logic [47:0] cycles_o,
+    output logic [15:0] attempts_o,
+    output logic [6:0] activity_o
+);
+
+  any_engine_pkg::choice_t choice;
+  logic running_q, receiving_q, sending_q, accepts, takes, gives, ends;
+
+  assign cmd_ready_o = !running_q && choice.cmd_ready;
+  assign in_ready_o = running_q && receiving_q && choice.in_ready;
+  assign out_valid_o = running_q && sending_q && choice.out_valid;
+  assign {out_last_o, out_data_o} = {choice.out_last, choice.out_data};
+  assign out_bytes_o = out_last_o && choice.last_bytes < 8 ? choice.last_bytes : 4'd8;
+  assign {cycles_o, attempts_o, activity_o} = choice.counters;
+
+  assign accepts = cmd_valid_i && cmd_ready_o;
+  assign takes = in_valid_i && in_ready_o;
+  assign gives = out_valid_o && out_ready_i;
+  assign ends = running_q ? choice.ends || abort_i || zeroize_i : accepts && zeroize_i;
+
+  always_ff @(posedge clk_i) begin
+    if (accepts) {running_q, receiving_q, sending_q, status_o} <= {3'b111, StatusNone};
+    if (takes && in_last_i) receiving_q <= 1'b0;
+    if (gives && out_last_o) sending_q <= 1'b0;
+    done_o <= ends;
+    if (ends) begin
+      running_q <= 1'b0;
+      status_o  <= zeroize_i ? StatusZeroized : abort_i ? StatusAborted : choice.status;
+    end
+    if (!rst_ni) {running_q, done_o, status_o} <= '0;
+  end
+
+endmodule
