@@ -4,7 +4,7 @@ BIN := .venv/bin
 # A worker to a core. Each keeps to neighbouring tests, which share their builds.
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
-.PHONY: demo test test-all lint format faults secrets timing coverage mutants volume fuzz proofs firmware clean
+.PHONY: demo test test-all lint format faults secrets timing coverage mutants volume fuzz proofs field netlist firmware clean
 
 demo: .venv/installed
 	$(BIN)/signet demo
@@ -38,6 +38,12 @@ fuzz: .venv/installed-dev
 
 proofs: .venv/installed-dev
 	$(BIN)/python -m assurance.proofs $(ARGS)
+
+field: .venv/installed-dev
+	$(BIN)/python -m assurance.field $(ARGS)
+
+netlist: .venv/installed-dev
+	$(BIN)/python -m assurance.netlist $(ARGS)
 
 firmware: .venv/installed-dev
 	$(BIN)/python -m signet.soc.firmware

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from assurance.field import sweeps
 from assurance.proofs import catalogue, prover
 from assurance.proofs.faults import Fault
 from signet import sources
@@ -35,7 +36,7 @@ def test_every_proof_is_listed_with_a_fault_that_fits_the_rtl():
     assert set(FIRST) == written
     rtl = sources.read() | sources.read_bus() | sources.read_ntt()
     faults = [fault for proof in PROOFS for fault in proof.faults.values()]
-    for fault in faults:
+    for fault in (*faults, sweeps.DIGEST_FAULT, sweeps.PRODUCT_FAULT):
         assert fault.planted(rtl) != rtl
 
 

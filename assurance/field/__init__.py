@@ -1,0 +1,1 @@
+"""Exhaustive and formal checks of the modular arithmetic and the rounding."""

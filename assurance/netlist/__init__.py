@@ -1,0 +1,1 @@
+"""Runs the synthesized netlist."""
