@@ -10,11 +10,13 @@ from command_line import shell
 
 from signet import Device, presets
 from signet.cli import parser
+from signet.explore import settings
 
 DOCS = Path(__file__).parents[1] / "docs"
 MANUAL = (DOCS / "commands.md").read_text(encoding="utf-8")
 BUILDS = (DOCS / "builds.md").read_text(encoding="utf-8")
 CERTIFICATES = (DOCS / "certificates.md").read_text(encoding="utf-8")
+CHOOSING = (DOCS / "choosing.md").read_text(encoding="utf-8")
 
 
 def blocks(language, page=MANUAL):
@@ -56,12 +58,20 @@ def test_long_running_examples_parse():
         parser.build().parse_args(arguments)
 
 
+def test_examples_of_choosing_a_core_parse(tmp_path):
+    for line in re.findall(r"^    signet (.*)", CHOOSING, re.MULTILINE):
+        parser.build().parse_args(shlex.split(line))
+    (tmp_path / "query.toml").write_text(*blocks("toml", CHOOSING))
+    query, swept = settings.load(str(tmp_path / "query.toml"), {})
+    assert (query.limits, len(swept)) == ({"us": 400, "lut": 14_000}, 4)
+
+
 def test_every_option_is_in_the_manual():
     commands = next(action.choices for action in parser.build()._actions if action.choices)
     for name, command in commands.items():
         assert f"signet {name}" in MANUAL
         for option in re.findall(r"--[a-z-]+", command.format_usage()):
-            assert re.search(rf"{option}\b(?!-)", MANUAL + CERTIFICATES), option
+            assert re.search(rf"{option}\b(?!-)", MANUAL + CERTIFICATES + CHOOSING), option
 
 
 def test_presets_and_defaults_are_as_the_manual_says():

@@ -12,6 +12,8 @@ import platformdirs
 from signet.errors import ToolError
 
 SETTING = "SIGNET_CACHE"
+# Installed tools hold their own path, so a folder is filled in place and then marked.
+_COMPLETE = ".complete"
 
 
 def root() -> Path:
@@ -23,11 +25,14 @@ def fingerprint(*inputs: object) -> str:
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
 
 
+def filled(name: str) -> Path | None:
+    return root() / name if (root() / name / _COMPLETE).exists() else None
+
+
 def entry(name: str, fill: Callable[[Path], None]) -> Path:
     """Return the cache folder `name`, which `fill` makes on first use, in one process only."""
     folder = root() / name
-    # Installed tools hold their own path, so a folder is filled in place and then marked.
-    complete = folder / ".complete"
+    complete = folder / _COMPLETE
     if complete.exists():
         return folder
 

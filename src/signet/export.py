@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from signet import cache, cores, elaboration, presets, sources
 from signet.errors import InputError
+from signet.ntt import design as ntt
 from signet.presets import Preset
 
 
@@ -51,9 +52,6 @@ TOPS: Mapping[str, Top] = {
         None,
     ),
 }
-
-# An Artix-7 period over Yosys's cell delay, from the one open design that has both figures.
-_PERIOD_PER_DELAY = 1.63
 
 _CONSTRAINTS = """\
 # Timing constraints for {top} alone, out of context, in commands that XDC and SDC share.
@@ -145,7 +143,7 @@ def _files(preset: Preset, top: Top, options: Mapping[str, int]) -> dict[str, by
         for name in (name for name in rtl if Path(name).stem == each.module):
             for parameter, value in values.items():
                 rtl[name] = with_default(rtl[name], parameter, value)
-    period = presets.DELAY_NS * _PERIOD_PER_DELAY
+    period = presets.DELAY_NS * presets.PERIOD_PER_DELAY
     constraints = _CONSTRAINTS.format(
         top=top.module, clock=top.clock, inputs=top.inputs, period=period
     )
@@ -157,6 +155,16 @@ def _files(preset: Preset, top: Top, options: Mapping[str, int]) -> dict[str, by
         cores.FILE: cores.ip("signet export", rtl, {top.module: top.parameters}).encode(),
         "LICENSE": sources.LICENSE.read_bytes(),
     }
+
+
+def ntt_files(build: ntt.Build) -> dict[str, bytes]:
+    """The flexible NTT core alone, with a build's values as its defaults."""
+    rtl = sources.read_ntt()
+    top = next(name for name in rtl if Path(name).stem == ntt.TOP)
+    for parameter, value in build.parameters.items():
+        rtl[top] = with_default(rtl[top], parameter, value)
+    listing = "".join(f"{name}\n" for name in rtl).encode()
+    return {**rtl, sources.NTT_FILE_LIST: listing, "LICENSE": sources.LICENSE.read_bytes()}
 
 
 def with_default(module: bytes, parameter: str, value: int) -> bytes:

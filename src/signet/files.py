@@ -196,6 +196,13 @@ class Outputs:
                     os.mkdir(folder)
                     self._cleanup.callback(_remove_if_empty, Path(folder))
 
+    def add_tree(self, folder: str, contents: Mapping[str, bytes]) -> None:
+        self.add_folder(folder)
+        for name, content in contents.items():
+            path = Path(folder, name)
+            self.add_folder(str(path.parent))
+            self.add_file(quote(path), str(path)).write(content)
+
     def _note_inputs(self, inputs: Mapping[str, str]) -> None:
         readers: dict[_Identity, str] = {}
         for option, name in inputs.items():

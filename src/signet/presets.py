@@ -33,6 +33,8 @@ SWITCHES: Mapping[Operation, str] = {"keygen": "KeyGen", "sign": "Sign", "verify
 
 #: The limit on every preset's longest path through cells.
 DELAY_NS = 3.3
+#: An Artix-7 period over Yosys's cell delay, from the one open design that has both figures.
+PERIOD_PER_DELAY = 1.63
 
 _SYSTEMVERILOG_INT = range(-(2**31), 2**31)
 
@@ -242,6 +244,10 @@ ML_DSA_PRESETS = (COMPACT, FAST, TINY, VERIFY_FAST, VERIFY_TINY)
 FALCON_PRESETS = (FALCON_FAST, FALCON_TINY)
 PRESETS = (*ML_DSA_PRESETS, *FALCON_PRESETS, FULL)
 DEFAULT = COMPACT
+
+
+def estimated_mhz(delay_ns: float) -> float:
+    return 1000 / (PERIOD_PER_DELAY * delay_ns)
 
 
 def default_for(algorithms: Collection[Algorithm]) -> Preset:

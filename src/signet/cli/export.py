@@ -29,13 +29,9 @@ def run(args: Namespace) -> bool:
         tempfile.TemporaryDirectory() as scratch,
         files.Outputs(export.originals(), force=args.force) as outputs,
     ):
-        outputs.add_folder(args.out)
         exported = export.run(
             options.build(args), scratch, top=args.top, streams=args.streams, key_port=args.key_port
         )
-        for name in exported.files:
-            path = Path(args.out, name)
-            outputs.add_folder(str(path.parent))
-            outputs.add_file(files.quote(path), str(path)).write(Path(scratch, name).read_bytes())
+        outputs.add_tree(args.out, {n: Path(scratch, n).read_bytes() for n in exported.files})
     print(replace(exported, out=Path(args.out)).text())
     return True

@@ -2,13 +2,13 @@
 
 import re
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
+from dataclasses import asdict, replace
 
-from signet import files
+from signet import export, files, sources
 from signet.cli import options, report
 from signet.errors import InputError
 from signet.ntt import core
-from signet.ntt.design import BUTTERFLIES, DEGREES, Build
+from signet.ntt.design import BUTTERFLIES, DEGREES, TOP, Build
 from signet.ntt.ring import Ring
 
 _OPERATIONS = {
@@ -39,6 +39,14 @@ def configure(parser: ArgumentParser) -> None:
     bench.add_argument("--synth", action="store_true", help="add area and delay, in minutes")
     options.add_json(bench)
     bench.set_defaults(action=_bench)
+
+    rtl = actions.add_parser("export", help="write the core's RTL, with its file list")
+    rtl.add_argument("--out", required=True, metavar="DIR", help="the folder to write")
+    for name, default in asdict(Build()).items():
+        option = "--" + name.replace("_", "-")
+        rtl.add_argument(option, type=int, default=default, help="default: %(default)s")
+    options.add_force(rtl)
+    rtl.set_defaults(action=_export)
 
 
 def run(args: Namespace) -> bool:
@@ -125,3 +133,12 @@ def _bench(args: Namespace) -> bool:
 
     counts = [args.butterflies] if args.butterflies else BUTTERFLIES
     return report.show(bench.run(counts, synthesize=args.synth), as_json=args.json)
+
+
+def _export(args: Namespace) -> bool:
+    contents = export.ntt_files(Build(args.butterflies, args.width, args.max_degree))
+    with files.Outputs(export.originals(), force=args.force) as outputs:
+        outputs.add_tree(args.out, contents)
+    print(f"Wrote {len(contents)} files to {args.out}")
+    print(f"Top module {TOP}, file list {sources.NTT_FILE_LIST}")
+    return True

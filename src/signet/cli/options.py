@@ -4,6 +4,7 @@ import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
 from typing import TypeVar, get_args
 
 from signet import algorithms, keys, prehash, presets
@@ -118,6 +119,15 @@ def add_twice(parser: ArgumentParser) -> None:
         "--twice",
         action="store_true",
         help="against faults, verify a valid signature again after a zeroize",
+    )
+
+
+def add_liberty(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--liberty",
+        type=Path,
+        metavar="FILE",
+        help="the library of cells (default: the 180 nm one of Debian's qflow-tech-osu018)",
     )
 
 

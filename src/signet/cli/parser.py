@@ -6,6 +6,8 @@ from typing import Any, NoReturn
 from signet.cli import (
     bench,
     demo,
+    energy,
+    explore,
     export,
     kat,
     keygen,
@@ -23,7 +25,7 @@ from signet.errors import InputError
 # Each has a docstring, `configure(parser)`, and `run(args)`, which says whether all was well.
 _COMMANDS = (
     *(demo, keygen, pubkey, sign, verify, verify_cert),
-    *(kat, bench, synth, results, export, soc, ntt),
+    *(kat, bench, synth, energy, results, explore, export, soc, ntt),
 )
 
 

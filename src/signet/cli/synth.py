@@ -1,4 +1,4 @@
-"""Synthesize the engine, and report its area and delay, or its routed clock on an ECP5."""
+"""Synthesize the engine, and report its area and timing in an FPGA's cells or a chip's."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -12,11 +12,13 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--target",
         type=str.lower,
-        choices=("xc7", "ecp5"),
+        choices=("xc7", "ecp5", "asic"),
         default="xc7",
         help="xc7: Yosys's Xilinx 7-series cells, without routing; "
-        "ecp5: placed and routed by nextpnr (default: %(default)s)",
+        "ecp5: placed and routed by nextpnr; "
+        "asic: standard cells, timed by OpenSTA (default: %(default)s)",
     )
+    options.add_liberty(parser)
     parser.add_argument(
         "--modules", action="store_true", help="add the area by module, which takes a second run"
     )
@@ -28,8 +30,10 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> bool:
     from signet import synth  # Slow to import.
     from signet.soc import synth as soc_synth
-    from signet.synth import ecp5
+    from signet.synth import asic, ecp5
 
+    if args.liberty and args.target != "asic":
+        raise InputError("--liberty needs --target asic")
     if args.soc:
         if args.modules or args.target != "xc7":
             raise InputError("--soc is for the Basys 3: leave out --modules and --target")
@@ -37,6 +41,8 @@ def run(args: Namespace) -> bool:
     preset = options.build(args)
     if args.target == "xc7":
         return report.show(synth.run(preset, modules=args.modules), as_json=args.json)
+    if args.target == "asic":
+        return report.show(asic.run(preset, args.liberty), as_json=args.json)
     if args.modules:
         raise InputError("--modules needs --target xc7")
     return report.show(ecp5.run(preset), as_json=args.json)

@@ -14,7 +14,7 @@ from signet.ntt.ring import Ring
 from signet.presets import DELAY_NS, Preset
 from signet.synth import xilinx, yosys
 
-_MODULUS = 8380417
+MODULUS = 8380417
 _LABELS = {
     **{"forward": "Forward", "inverse": "Inverse", "pointwise": "Pointwise"},
     **{"load": "Load", "read": "Read", **xilinx.LABELS},
@@ -40,8 +40,8 @@ CYCLE_LIMITS = {2: 540, 4: 290, 8: 195, 16: 155}
 
 
 def limits(butterflies: int) -> dict[str, float]:
-    cycles = dict.fromkeys(("forward", "inverse"), CYCLE_LIMITS[butterflies])
-    return {**_MALAL[butterflies]._asdict(), **cycles, "delay_ns": DELAY_NS}
+    either_way = dict.fromkeys(("forward", "inverse"), CYCLE_LIMITS[butterflies])
+    return {**_MALAL[butterflies]._asdict(), **either_way, "delay_ns": DELAY_NS}
 
 
 @dataclass(frozen=True)
@@ -88,18 +88,21 @@ class Report:
 
 
 def run(counts: Sequence[int], *, synthesize: bool) -> Report:
-    figures: dict[int, dict[str, float]] = {count: {**_cycles(Build(count))} for count in counts}
+    figures: dict[int, dict[str, float]] = {count: {**cycles(Build(count))} for count in counts}
     for count in counts if synthesize else ():
-        build = Build(count)
-        design = yosys.Design(TOP, sources.read_ntt(), {})
-        area = xilinx.run(Preset(build.name, build.parameters), design=design)
-        figures[count] |= {key: getattr(area, key) for key in xilinx.LABELS}
+        used = area(Build(count))
+        figures[count] |= {key: getattr(used, key) for key in xilinx.LABELS}
     return Report(yosys.version() if synthesize else None, figures)
 
 
-def _cycles(build: Build) -> dict[str, int]:
-    a = random.Random(0).choices(range(_MODULUS), k=build.max_degree)
-    with Core(Ring(_MODULUS), build) as core:
+def area(build: Build) -> xilinx.Report:
+    design = yosys.Design(TOP, sources.read_ntt(), {})
+    return xilinx.run(Preset(build.name, build.parameters), design=design)
+
+
+def cycles(build: Build) -> dict[str, int]:
+    a = random.Random(0).choices(range(MODULUS), k=build.max_degree)
+    with Core(Ring(MODULUS), build) as core:
         core.pointwise(a, a)
         pointwise = core.cycles["pointwise"]
         transformed = core.forward(a)

@@ -9,9 +9,8 @@ from signet.algorithms import Algorithm
 from signet.bench import timeline
 from signet.device import Device
 from signet.presets import Preset
-from signet.sim.build import VERILATOR_PROGRAM
+from signet.sim import simulator
 from signet.synth import ecp5
-from signet.toolchain import VERILATOR
 
 WITH_KEY_CACHE = presets.COMPACT.with_parameters({"KeyCache": 1})
 GAINING_FALCON = (presets.COMPACT, presets.VERIFY_TINY)
@@ -54,9 +53,8 @@ def take(vectors: Path | None) -> Measurements:
     picture = timeline.record(*PICTURED).draw("svg")
     built = {each.preset.name: each for each in map(Build, cycles, map(synth.run, wanted))}
     pairs = zip(GAINING_FALCON, WITH_FALCON, strict=True)
-    simulator = " ".join(VERILATOR.run(VERILATOR_PROGRAM, ["--version"]).split()[:2])
     return Measurements(
-        simulator,
+        simulator.version(),
         [built[preset.name] for preset in presets.PRESETS],
         built[WITH_KEY_CACHE.name],
         [(built[plain.name], built[both.name]) for plain, both in pairs],

@@ -15,6 +15,8 @@ from signet.errors import InputError
 from signet.keys import PublicKey
 
 FOLDER = Path(__file__).parent
+DIGESTS = FOLDER / "digests.json"
+SEED, MESSAGE = bytes(range(32)), b"a known answer"
 
 
 class Sample(NamedTuple):
@@ -41,3 +43,9 @@ def load(alg: Algorithm) -> Sample:
         Certificate.from_der(b64decode(fields["certificate"])),
         {message.encode(): b64decode(text) for message, text in fields["signatures"].items()},
     )
+
+
+def digests(alg: Algorithm) -> Mapping[str, str]:
+    """SHA-256 of the `keys` of SEED, public then private, and of their `signature` of MESSAGE."""
+    known: Mapping[str, str] = json.loads(DIGESTS.read_bytes())[alg.name]
+    return known

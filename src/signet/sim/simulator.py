@@ -12,6 +12,7 @@ from signet.presets import Preset
 from signet.sim import binding, build
 from signet.sim.binding import Progress, Signal
 from signet.sim.build import Variant
+from signet.toolchain import VERILATOR
 from signet.transport import Packet, Reply
 
 # Far more than an engine spends between two beats, or on one signing attempt.
@@ -41,6 +42,10 @@ class Observation(Reply):
 
     edges: int = 0  # from the command's acceptance to its end
     waited: int = 0  # before its acceptance
+
+
+def version() -> str:
+    return " ".join(VERILATOR.run(build.VERILATOR_PROGRAM, ["--version"]).split()[:2])
 
 
 class Simulator:

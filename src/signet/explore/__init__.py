@@ -1,0 +1,1 @@
+"""The design-space explorer: measures builds, and finds the one that fits a budget."""

@@ -1,0 +1,133 @@
+"""An exploration as text, CSV and JSON."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from tabulate import tabulate
+
+from signet import presets
+from signet.algorithms import QTESLA, QTESLA_WARNING
+from signet.explore import points, results
+from signet.explore.points import Point
+from signet.explore.query import LIMITED, Answer, Query
+from signet.explore.results import Result
+
+COLUMNS = (
+    *("design", "source", "variant", "alg", "level", "operation", "cycles", "wipe_cycles"),
+    *("lut", "ff", "dsp", "bram", "delay_ns", "mhz", "us", "lut_ms", "ops_per_s_per_lut", "export"),
+)
+_SHOWN = {
+    "lut": ("LUT", ","),
+    "ff": ("FF", ","),
+    "dsp": ("DSP", ","),
+    "bram": ("BRAM", "g"),
+    "cycles": ("Cycles", ",.0f"),
+    "mhz": ("MHz", ".0f"),
+    "us": ("µs", ",.1f"),
+    "lut_ms": ("LUT·ms", ",.1f"),
+    "ops_per_s_per_lut": ("Ops/s/LUT", ".3g"),
+}
+_BEST = {
+    "area": "the smallest",
+    "time": "the fastest",
+    "area-time": "the least in area times time",
+}
+
+
+class Report:
+    def __init__(self, query: Query, measured: Sequence[Result]) -> None:
+        self.query, self.results = query, measured
+        self.ours = [point for each in measured for point in points.measured(each, query.mhz)]
+        self.published = list(points.published())
+        self.failed = [each for each in measured if each.failure]
+        self.answer = Answer(query, query.candidates(self.ours))
+
+    @property
+    def ok(self) -> bool:
+        return self.answer.recommendation is not None and not self.failed
+
+    @property
+    def title(self) -> str:
+        query = self.query
+        algorithms = f"Level {query.level} or more" if query.level else query.algorithms[0]
+        return f"{algorithms}, {' and '.join(query.operations)}"
+
+    @cached_property
+    def method(self) -> str:
+        tools = "; ".join(sorted({each.tools for each in self.results if each.tools}))
+        clock = (
+            f"Times are at {self.query.mhz:g} MHz."
+            if self.query.mhz
+            else f"Clocks are estimates for an Artix-7: a period of {presets.PERIOD_PER_DELAY} "
+            "times the cell delay."
+        )
+        return f"Mean cycles and 7-series area by {tools or 'Verilator and Yosys'}. {clock}"
+
+    def text(self) -> str:
+        limits = [f"{limit:,.10g} {LIMITED[name]}" for name, limit in self.query.limits.items()]
+        paragraphs = [self.title + (f", within {', '.join(limits)}" if limits else "")]
+        if variants := [point for point in self.answer.candidates if point.variant]:
+            paragraphs += ["The classic variants", self._table(variants)]
+        if self.answer.front:
+            paragraphs += ["Pareto front of LUTs and time", self._table(self.answer.front)]
+        elif self.answer.nearest:
+            paragraphs += ["NOTHING FITS. The nearest:", self._table(self.answer.nearest)]
+        else:
+            paragraphs += ["NOTHING FITS: no measured build has that."]
+        paragraphs += ["\n".join([self.method, *self.warnings()])]
+        if best := self.answer.recommendation:
+            paragraphs += [f"Recommended, as {_BEST[self.query.goal]}:", f"    {best.export}"]
+        return "\n\n".join(paragraphs)
+
+    def warnings(self) -> list[str]:
+        notes = [f"FAILED {each.build.name}: {each.failure}" for each in self.failed]
+        if stale := sum(each.stale for each in self.results if not each.failure):
+            notes += [f"STALE: {stale} of the results are for other RTL. --measure renews them."]
+        best = self.answer.recommendation
+        if best and best.delay_ns and best.mhz > (likely := presets.estimated_mhz(best.delay_ns)):
+            notes += [f"{best.design} is estimated to reach only {likely:.0f} MHz on an Artix-7."]
+        if self.query.algorithms[0] in map(str, QTESLA):
+            notes += [f"{QTESLA_WARNING}."]
+        return notes
+
+    def json(self) -> bytes:
+        best = self.answer.recommendation
+        derived = {
+            "query": self.query,
+            "recommendation": best and row(best),
+            "front": [*map(row, self.answer.front)],
+            "nearest": [*map(row, self.answer.nearest)],
+            "points": [*map(row, self.ours + self.published)],
+        }
+        return results.encode(self.results, derived)
+
+    def csv(self) -> bytes:
+        text = io.StringIO()
+        writer = csv.DictWriter(text, [*COLUMNS, "failure"])
+        writer.writeheader()
+        writer.writerows(map(row, self.ours + self.published))
+        for each in self.failed:
+            # A spreadsheet would run a cell that starts with = as a formula.
+            failure = f"failed: {each.failure}"
+            writer.writerow({"design": each.build.name, "source": "failed", "failure": failure})
+        return text.getvalue().encode()
+
+    def _table(self, shown: Iterable[Point]) -> str:
+        rows = []
+        for point in shown:
+            name = point.design + " (stale)" * (point.source == "stale")
+            rows.append({"Build": name, **({"Algorithm": point.alg} if self.query.level else {})})
+            for figure, (label, form) in _SHOWN.items():
+                over = "!" if figure in self.query.excess(point) else ""
+                rows[-1][label] = over + format(getattr(point, figure), form)
+        return tabulate(
+            rows, "keys", disable_numparse=True, colglobalalign="right", colalign=["left"]
+        )
+
+
+def row(point: Point) -> dict[str, Any]:
+    cells = {column: getattr(point, column) for column in COLUMNS}
+    return {key: float(f"{v:.7g}") if isinstance(v, float) else v for key, v in cells.items()}
