@@ -8,7 +8,7 @@ module norm_bench;
   localparam int Lanes = 8;
   localparam int Bound = 70265242;  // of Falcon-1024
 
-  logic clk = 0, clear = 1, valid = 0, ready, done, busy, refuse, read_result;
+  logic clk = 0, clear = 1, valid = 0, ready, done, busy, refuse, read_result, fault;
   logic [SlotBits+4:0] plain_addr, result_addr;
   falcon_coef_t [31:0][Lanes-1:0] plain, result;
   falcon_coef_t [1:0][Lanes-1:0] plain_q, result_q;
@@ -29,7 +29,8 @@ module norm_bench;
       .plain_addr_o (plain_addr),
       .result_addr_o(result_addr),
       .plain_i      (plain_q[1]),
-      .result_i     (result_q[1])
+      .result_i     (result_q[1]),
+      .fault_o      (fault)
   );
 
   always_ff @(posedge clk) begin
@@ -65,6 +66,7 @@ module norm_bench;
       tick();
       valid = 0;
       refused |= refuse;
+      if (fault) $fatal(1, "a fault with no flip");
     end
     if (refused != (excess > 0)) $fatal(1, "%0d, with the bound + %0d", difference, excess);
   endtask
