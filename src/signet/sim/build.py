@@ -29,7 +29,6 @@ class Variant:
     """What a simulator can do besides running commands. Each addition slows it."""
 
     waveform: Literal["vcd", "fst"] | None = None
-    memories: bool = False  # waveforms hold the contents of every RAM
     strict: bool = False  # assertions are on, and a RAM gives garbage on a collision
 
 
@@ -88,8 +87,6 @@ def model_options(top: str, variant: Variant) -> list[str]:
         options += ["--no-assert", "--x-assign", "fast"]
     if variant.waveform:
         options += [f"--trace-{variant.waveform}", "--trace-structs", "--no-trace-params"]
-    if variant.memories:
-        options += ["--trace-max-array", "65536", "--trace-max-width", "65536"]
     return options
 
 

@@ -144,11 +144,6 @@ class Simulator:
         noise = binding.Noise(seed, input_stalls, output_stalls, longest_stall, garbage)
         self._harness.call("set_noise", noise)
 
-    def snapshot(self, path: Path) -> None:
-        """Write every signal's present value as a waveform of one instant."""
-        self._record(path)
-        self._stop_recording()
-
     def _record(self, path: Path) -> None:
         self._harness.record(path)
         self._recording = True
