@@ -3,8 +3,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 # A worker to a core. Each keeps to neighbouring tests, which share their builds.
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal
+CHECKS := secrets timing faults fuzz proofs field netlist mutants coverage volume
 
-.PHONY: demo test test-all lint format faults secrets timing coverage mutants volume fuzz proofs field netlist firmware clean
+.PHONY: demo test test-all lint format $(CHECKS) sweep firmware clean
 
 demo: .venv/installed
 	$(BIN)/signet demo
@@ -24,38 +25,14 @@ lint: .venv/installed-dev
 format: .venv/installed-dev
 	$(BIN)/ruff format .
 
-faults: .venv/installed-dev
-	$(BIN)/python -m assurance.faults
+$(CHECKS): .venv/installed-dev
+	$(BIN)/python -m assurance.$@ $(ARGS)
 
-secrets: .venv/installed-dev
-	$(BIN)/python -m assurance.secrets
-
-timing: .venv/installed-dev
-	$(BIN)/python -m assurance.timing
-
-fuzz: .venv/installed-dev
-	$(BIN)/python -m assurance.fuzz
-
-proofs: .venv/installed-dev
-	$(BIN)/python -m assurance.proofs $(ARGS)
-
-field: .venv/installed-dev
-	$(BIN)/python -m assurance.field $(ARGS)
-
-netlist: .venv/installed-dev
-	$(BIN)/python -m assurance.netlist $(ARGS)
+sweep: .venv/installed
+	$(BIN)/python scripts/standard_sweep.py $(ARGS)
 
 firmware: .venv/installed-dev
 	$(BIN)/python -m signet.soc.firmware
-
-coverage: .venv/installed-dev
-	$(BIN)/python -m assurance.coverage
-
-mutants: .venv/installed-dev
-	$(BIN)/python -m assurance.mutants
-
-volume: .venv/installed-dev
-	$(BIN)/python -m assurance.volume
 
 clean:
 	rm -rf .venv .mypy_cache .pytest_cache .ruff_cache build dist

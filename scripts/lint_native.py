@@ -6,7 +6,9 @@ The list of builds is the tests', so their folder must be on PYTHONPATH, as `mak
 import os
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import builds
@@ -14,6 +16,7 @@ import peripheral
 from bus import stand_in
 
 from signet import cache, presets, sources
+from signet.energy import gates
 from signet.errors import SignetError
 from signet.ntt import design as ntt_design
 from signet.ntt import simulator as ntt_simulator
@@ -102,35 +105,24 @@ def lint_ntt(work: Path) -> None:
     VERILATOR.run("c++", [*options, "-fsyntax-only", ntt_simulator.HARNESS], work)
 
 
+def lint_gate_simulator(work: Path) -> None:
+    VERILATOR.run("c++", ["-std=c++17", *CPP_WARNINGS, "-fsyntax-only", gates.SOURCE], work)
+
+
+def in_scratch_folder(lint: Callable[[Path], None]) -> None:
+    with tempfile.TemporaryDirectory() as work:
+        lint(Path(work))
+
+
 def main() -> None:
+    tested = *presets.PRESETS, *builds.CACHED_PRESETS, *WITH_FALCON, builds.EVERYTHING, *builds.ODD
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(
-            pool.map(
-                lint_rtl,
-                (
-                    *presets.PRESETS,
-                    *builds.CACHED_PRESETS,
-                    *WITH_FALCON,
-                    builds.EVERYTHING,
-                    *builds.ODD,
-                ),
-            )
-        )
-    print("Linting the simulator", flush=True)
-    for variant in VARIANTS:
-        with tempfile.TemporaryDirectory() as work:
-            lint_simulator(variant, Path(work))
-    print("Linting the bus wrappers and the driver", flush=True)
-    with tempfile.TemporaryDirectory() as work:
-        lint_peripheral(Path(work))
-    with tempfile.TemporaryDirectory() as work:
-        lint_wrapper_flips(Path(work))
-    print("Linting the SoC", flush=True)
-    with tempfile.TemporaryDirectory() as work:
-        lint_soc(Path(work))
-    print("Linting the NTT core", flush=True)
-    with tempfile.TemporaryDirectory() as work:
-        lint_ntt(Path(work))
+        list(pool.map(lint_rtl, tested))
+    print("Linting the simulators, the wrappers, the driver, the SoC and the NTT core", flush=True)
+    simulators = [partial(lint_simulator, variant) for variant in VARIANTS]
+    others = lint_peripheral, lint_wrapper_flips, lint_soc, lint_ntt, lint_gate_simulator
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(in_scratch_folder, (*simulators, *others)))
     print("No warnings from Verilator or the C++ compiler")
 
 

@@ -69,5 +69,6 @@ def test_security_page_cites_only_what_exists():
             tests.append(file + name)
     assert tests and missing(tests) == []
 
-    targets = re.findall(r"^([\w-]+):", (sources.ROOT / "Makefile").read_text(), re.MULTILINE)
+    makefile = (sources.ROOT / "Makefile").read_text()
+    targets = " ".join(re.findall(r"^(?:CHECKS :=|\.PHONY:)(.*)", makefile, re.MULTILINE)).split()
     assert set() < set(re.findall(r"(?:`|^)make ([\w-]+)", page, re.MULTILINE)) <= set(targets)
