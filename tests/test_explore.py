@@ -134,6 +134,12 @@ def test_stale_results_say_so(folder):
     assert ask(folder, "")["recommendation"]["source"] == "stale"
 
 
+def test_stale_result_gives_way_to_a_current_one(folder):
+    old = msgspec.structs.replace(made_up("tiny", 1, 1), rtl_hash="other")
+    (folder / "made-up.json").write_bytes(results.encode([made_up("tiny", 2, 2), old]))
+    assert ask(folder, "")["recommendation"]["lut"] == 2
+
+
 def test_toml_file_as_an_editor_saves_it(folder):
     text = '\ufeffAlg = "ml-dsa-65"\r\noperation = "Sign"\r\nmax-us = 200\r\nMAX_LUT = 14_000\r\n'
     (folder / "q.toml").write_bytes(text.encode())

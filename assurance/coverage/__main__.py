@@ -2,13 +2,12 @@
 
 import argparse
 import os
-import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
+from assurance.command import exit_with
 from assurance.coverage import measure, report
 from assurance.coverage.runs import RUNS
-from signet.errors import SignetError
 
 
 def main() -> int:
@@ -38,7 +37,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except SignetError as error:
-        sys.exit(f"error: {error}")
+    exit_with(main)

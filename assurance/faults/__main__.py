@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
+from assurance.command import exit_with
 from assurance.faults import aims, attacks, bench
 from assurance.faults.campaign import OUTCOMES, Campaign, Tally
 from signet import algorithms, presets
@@ -81,4 +82,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    exit_with(main)

@@ -1,15 +1,14 @@
 """Check the modular reductions and the rounding on every input: by proof, and by simulation."""
 
 import argparse
-import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from assurance.command import exit_with
 from assurance.field import sweeps
 from assurance.proofs import catalogue, runner
 from assurance.proofs.faults import Fault
 from signet import sources, vectors
-from signet.errors import SignetError
 
 _DIGESTS = "mldsa-accumulated.jsonl.gz"
 
@@ -50,7 +49,4 @@ def _sweep(
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except SignetError as error:
-        sys.exit(str(error))
+    exit_with(main)

@@ -2,12 +2,11 @@
 
 import argparse
 import os
-import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
+from assurance.command import exit_with
 from assurance.mutants import table, trial
-from signet.errors import SignetError
 
 
 def main() -> int:
@@ -43,7 +42,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except SignetError as error:
-        sys.exit(f"error: {error}")
+    exit_with(main)

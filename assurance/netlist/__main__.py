@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from assurance.command import exit_with
 from assurance.netlist import gates
 from assurance.netlist.answers import Lockstep, wrong_answers
 from signet import kat, presets
@@ -88,4 +89,4 @@ def _summarise(subject: str, both: Lockstep) -> None:
 _CHECKS = {"gates": _check_gates}
 
 if __name__ == "__main__":
-    sys.exit(main())
+    exit_with(main)

@@ -1,8 +1,8 @@
 """Prove the properties in formal/ of the cells, the bus wrappers and the scoreboard."""
 
 import argparse
-import sys
 
+from assurance.command import exit_with
 from assurance.proofs import catalogue, runner
 
 
@@ -14,4 +14,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    exit_with(main)

@@ -11,6 +11,7 @@ from assurance.bench.base import Bench
 from assurance.bench.engine import KEEPING, Engine
 from assurance.bench.peripheral import Peripheral
 from assurance.bench.report import report
+from assurance.command import exit_with
 from assurance.secrets.checks import Checks
 from signet import algorithms, presets
 from signet.presets import Preset
@@ -66,4 +67,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    exit_with(main)

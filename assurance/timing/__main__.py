@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 from assurance.bench.engine import KEEPING, Engine
 from assurance.bench.report import report
+from assurance.command import exit_with
 from assurance.timing import mldsa, qtesla
 from assurance.timing.trace import Comparer
 from signet import algorithms, presets
@@ -50,4 +51,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    exit_with(main)

@@ -2,16 +2,15 @@
 
 import argparse
 import os
-import sys
 from collections import Counter
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
+from assurance.command import exit_with
 from assurance.volume import digests, operations, tuned
 from signet import sources
 from signet.algorithms import ML_DSA
-from signet.errors import SignetError
 
 _CASES_PER_BATCH = 50
 
@@ -70,7 +69,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except SignetError as error:
-        sys.exit(f"error: {error}")
+    exit_with(main)

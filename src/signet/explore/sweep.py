@@ -33,7 +33,8 @@ def run(
     wanted: dict[str, Build] = {}
     for build in builds:
         wanted.setdefault(build.key, build)
-    found = {each.build.key: each for each in known if not each.failure}
+    stale_first = sorted(known, key=lambda each: not each.stale)
+    found = {each.build.key: each for each in stale_first if not each.failure}
     for key, build in wanted.items():
         fresh = key in found and not found[key].stale
         if not fresh and (kept := results.cached(build, public_vectors=vectors is not None)):
