@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec.structs import asdict
+
 from signet import presets
 from signet.algorithms import FALCON, ML_DSA, QTESLA
 from signet.bench.published import DESIGNS, FALCON_DESIGNS
@@ -60,10 +62,15 @@ def measured(result: Result, mhz: float | None) -> Iterator[Point]:
     for alg, timings in result.timings.items():
         for operation, timing in timings.items() if alg in LEVELS else ():
             yield Point(
-                *(build.name, "stale" if stale else "measured", alg, operation, timing.cycles),
-                mhz or presets.estimated_mhz(area.delay_ns),
-                *(area.lut, area.ff, area.dsp, area.bram, timing.wipe_cycles, area.delay_ns),
-                *(build.variant, build.export),
+                design=build.name,
+                source="stale" if stale else "measured",
+                alg=alg,
+                operation=operation,
+                mhz=mhz or presets.estimated_mhz(area.delay_ns),
+                variant=build.variant,
+                export=build.export,
+                **asdict(timing),
+                **asdict(area),
             )
 
 
