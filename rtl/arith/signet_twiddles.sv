@@ -60,7 +60,7 @@ module signet_twiddles
   endfunction
 
   function automatic table_t table_of(bit falcon);
-    table_t twiddles = '0;
+    table_t twiddles = table_t'(0);
     for (int route = 0; route < Routes; route++) begin
       layout_t layout = layout_of(LaneBits, Stages, route, Stage + 1);
       logic [LaneBits-1:0] lane;
