@@ -64,7 +64,7 @@ def test_gates_and_memories_are_counted_apart(tmp_path):
 @pytest.mark.extended
 def test_netlist_gives_pqcleans_verdicts_in_the_rtls_cycles(cells):
     case = falcon_reference.signed(FALCON[0])
-    gates = GateSimulator(netlist.read(cells.folder / asic.NETLIST, cells.library))
+    gates = GateSimulator(netlist.read(cells.folder, cells.library))
     with Device(gates, cells.preset) as device, Device.open(preset=cells.preset) as rtl:
         for msg in (case.msg, b"another"):
             arguments = case.alg, case.pk, msg, case.signature()

@@ -83,7 +83,7 @@ def test_one_existing_signature_stops_every_write(folder):
 
 
 def test_a_late_failure_writes_nothing(signed, monkeypatch):
-    def sign_only_the_first(self, message, *_):
+    def sign_only_the_first(self, message, *_, **__):
         if message.read(10) != MESSAGES["a"]:
             raise SignetError("the engine is gone")
         return b"new"

@@ -98,7 +98,7 @@ def test_a_named_pipe_is_written_to_and_not_replaced(folder):
 
 
 def test_a_failed_operation_keeps_the_old_files(folder, monkeypatch):
-    def fail(*_):
+    def fail(*_, **__):
         raise SignetError("the engine failed")
 
     monkeypatch.setattr(Device, "sign", fail)

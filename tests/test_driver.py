@@ -89,10 +89,6 @@ def test_a_verification_takes_few_more_accesses_than_it_has_words(offset, seed):
     use_interrupts(driver)
     before = driver.model.counts()
     assert driver.verify(key(ML_DSA_87, pk), None, sig, sig.size, None, 0) == Result.OK
-    internal = options(Mode.INTERNAL)
-    assert driver.sign(key(ML_DSA_44, SK), internal, None, None, 0, sig) == Result.OK
-    assert bytes(sig) == reference.sign_internal(ML_DSA_44, b"")
-    assert driver.verify(key(ML_DSA_44, PK), internal, sig, sig.size, None, 0) == Result.OK
     after = driver.model.counts()
     accesses = after.reads + after.writes - before.reads - before.writes
     assert accesses < 1.25 * (len(pk) + sig.size) / 4
@@ -137,6 +133,10 @@ def test_empty_message_and_context_may_be_null(driver):
     assert driver.sign(key(ML_DSA_44, SK), options(), None, None, 0, sig) == Result.OK
     assert bytes(sig) == reference.sign(ML_DSA_44, b"")
     assert driver.verify(key(ML_DSA_44, PK), options(), sig, sig.size, None, 0) == Result.OK
+    internal = options(Mode.INTERNAL)
+    assert driver.sign(key(ML_DSA_44, SK), internal, None, None, 0, sig) == Result.OK
+    assert bytes(sig) == reference.sign_internal(ML_DSA_44, b"")
+    assert driver.verify(key(ML_DSA_44, PK), internal, sig, sig.size, None, 0) == Result.OK
 
 
 def test_context_limit(driver):

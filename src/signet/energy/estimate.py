@@ -68,7 +68,7 @@ class Report:
 
 def run(preset: Preset, alg: Algorithm, liberty_file: Path | None = None) -> Report:
     cells = asic.run(preset, liberty_file)
-    gates = netlist.read(cells.folder / asic.NETLIST, cells.library)
+    gates = netlist.read(cells.folder, cells.library)
     prices = opensta.energies(cells.folder)
     of_a_toggle = [prices[g.cell].each_toggle if g.cell else 0 for g in gates.gates.values()]
     of_a_cycle = sum(price.each_cycle for price in prices.values())

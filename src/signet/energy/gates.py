@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from signet import cache
-from signet.energy.netlist import Net, Netlist
+from signet.energy.netlist import Netlist
 from signet.errors import SimulationError
 from signet.ports import BEAT_BYTES, Command, Status
+from signet.synth.flat import Net
 from signet.synth.liberty import MAX_INPUTS
 from signet.toolchain import VERILATOR
 from signet.transport import Packet, Reply

@@ -1,40 +1,15 @@
 """Sorts Yosys's netlist of standard cells into gates, flip-flops and memories."""
 
-import gzip
 from collections.abc import Mapping, Sequence
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-from msgspec import Struct
-
-from signet import sources
 from signet.errors import ToolError
+from signet.synth import flat
+from signet.synth.flat import Instance, Net
 from signet.synth.liberty import Library
-
-#: Yosys's number for a net, its constant "0" or "1", or a name for one inside a flip-flop.
-Net = int | str
-
-
-class _Instance(Struct):
-    type: str
-    connections: dict[str, list[Net]]
-    parameters: dict[str, str]
-
-
-class _Port(Struct):
-    bits: list[Net]
-
-
-class _Module(Struct):
-    ports: dict[str, _Port]
-    cells: dict[str, _Instance]
-
-
-class _File(Struct):
-    modules: dict[str, _Module]
 
 
 class Gate(NamedTuple):
@@ -61,13 +36,13 @@ class Netlist(NamedTuple):
     memories: Sequence[tuple[Memory, int]]  # each with the number of gates that must come before
 
 
-def read(path: Path, library: Library) -> Netlist:
-    top = msgspec.json.decode(gzip.decompress(path.read_bytes()), type=_File).modules[sources.TOP]
+def read(folder: Path, library: Library) -> Netlist:
+    top = flat.read(folder)
     gates: dict[Net, Gate] = {}
     flip_flops: dict[Net, Net] = {}
     memories = []
     for name, instance in top.cells.items():
-        if instance.type == "$mem_v2":
+        if instance.type == flat.MEMORY:
             memories.append(_memory(instance))
             continue
         cell = library.cells[instance.type]
@@ -107,7 +82,7 @@ def _matters(table: int, place: int) -> bool:
     return any((table >> row ^ table >> (row ^ 1 << place)) & 1 for row in range(64))
 
 
-def _memory(instance: _Instance) -> Memory:
+def _memory(instance: Instance) -> Memory:
     parameters, nets = instance.parameters, instance.connections
     read_address, data_out = nets["RD_ADDR"], nets["RD_DATA"]
     return Memory(

@@ -49,8 +49,8 @@ def run(
 def _measured(builds: list[Build], public: Vectors | None, workers: Workers) -> Iterator[Result]:
     from distributed import as_completed  # Slow to import.
 
-    cache.announce(f"measuring {len(builds)} of the builds, for some minutes each (once)")
     with _client(workers, len(builds)) as client:
+        cache.announce(f"measuring {len(builds)} of the builds, for some minutes each (once)")
         jobs = {
             client.submit(measure.run, build, build.rtl_hash(), public, pure=False): build
             for build in builds

@@ -1,6 +1,6 @@
 """Gate equivalents and timing of a build in a library of standard cells, before any layout."""
 
-import json
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,11 +10,10 @@ from tabulate import SEPARATING_LINE, tabulate
 
 from signet import presets, sources
 from signet.presets import Preset
-from signet.synth import liberty, opensta, yosys
+from signet.synth import flat, liberty, opensta, yosys
 from signet.synth.liberty import Library
 
-NETLIST = "netlist.json.gz"  # flat, with its memories
-_TIMED = "timed.v"  # the same, with ports in the place of its memories
+_TIMED = "timed.v"  # the netlist, with ports in the place of its memories
 _SHAPE = ("SIZE", "WIDTH", "WR_PORTS")
 
 #: Gupta et al., TCAS-I 2023: Dilithium at level 5 only, in 65 nm, without memories.
@@ -127,11 +126,9 @@ def _commands() -> list[str]:
         f"dfflibmap -liberty {liberty.FILE}",
         f"abc -liberty {liberty.FILE} -constr {liberty.CONSTRAINTS}",
         "opt_clean -purge",
-        "tee -q -o cells.json stat -json",
-        "json -o memories.json t:$mem_v2",
         "rename -hide t:$mem_v2; rename -enumerate -pattern g% c:$*",
         "flatten -noscopeinfo; setundef -undriven -zero; opt_clean -purge",
-        f"write_json -selected {NETLIST}",
+        f"write_json -selected {flat.FILE}",
         "expose -evert t:$mem_v2",
         "splitnets -ports; opt_clean -purge",
         f"write_verilog -noattr -noexpr -simple-lhs {_TIMED}",
@@ -144,23 +141,14 @@ def _part(path: str) -> str:
 
 
 def _modules(folder: Path, library: Library) -> list[Module]:
-    memories = json.loads((folder / "memories.json").read_text())["modules"]
-    modules = []
-    for escaped, statistics in json.loads((folder / "cells.json").read_text())["modules"].items():
-        name = escaped.removeprefix("\\")
-        counts = statistics["num_cells_by_type"].items()
-        cells = [(library.cells[kind], count) for kind, count in counts if kind in library.cells]
-        bits = {True: 0, False: 0}
-        for memory in memories.get(name, {"cells": {}})["cells"].values():
-            size, width, writes = (int(memory["parameters"][key], 2) for key in _SHAPE)
-            bits[writes > 0] += size * width
-        modules.append(
-            Module(
-                _part(name),
-                round(sum(cell.area * count for cell, count in cells) / library.nand2_area),
-                sum(count for cell, count in cells if cell.next_state is not None),
-                bits[True],
-                bits[False],
-            )
-        )
-    return modules
+    parts: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for name, cell in flat.read(folder).cells.items():
+        part = parts[_part(name)]
+        if standard := library.cells.get(cell.type):
+            part["gate_equivalents"] += standard.area / library.nand2_area
+            part["flip_flops"] += standard.next_state is not None
+        else:
+            size, width, writes = (int(cell.parameters[key], 2) for key in _SHAPE)
+            part["ram_bits" if writes else "rom_bits"] += size * width
+    figures = Module._fields[1:]
+    return [Module(name, *(round(part[key]) for key in figures)) for name, part in parts.items()]
