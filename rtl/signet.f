@@ -50,6 +50,7 @@ falcon/signet_falcon_decompressor.sv
 falcon/signet_falcon_framer.sv
 falcon/signet_falcon_load.sv
 falcon/signet_falcon_norm.sv
+falcon/signet_falcon_ruler.sv
 falcon/signet_falcon_splitter.sv
 generated/signet_program.sv
 generated/signet_qtesla_mixers.sv

@@ -1,5 +1,7 @@
 """A sample of `make faults`, and what the engine does after a fault."""
 
+import re
+
 import pytest
 import reference
 from reference import ML_DSA_44
@@ -31,6 +33,17 @@ def test_no_flip_of_the_verdict_gives_valid(library):
     tally = Campaign(library, attacks.other_message(ML_DSA_44)).run(aims.verdict, None, "")
     assert tally.accepted == []
     assert tally.outcomes["Fault"] > 1000
+
+
+def test_no_flip_lets_falcons_decoder_pass_over_bad_padding(library):
+    def on_the_way(engine, draw):
+        way = re.compile(r"g_falcon.*\.(step|left|valid|carried|offset)_q$|u_framer.u_left.data_o")
+        flips = aims.decoders(engine, draw)
+        return (flip for flip in flips if way.search(engine.registers[flip.register].name))
+
+    tally = Campaign(library, attacks.falcon_padding(FALCON[0])).run(on_the_way, None, "")
+    assert tally.accepted == []
+    assert tally.outcomes["Invalid"] > 1000
 
 
 def test_a_flip_can_mend_an_input_that_is_one_bit_from_valid(library):

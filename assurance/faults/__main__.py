@@ -41,7 +41,7 @@ def against(target: Target, library: Path, number: int, seed: int) -> dict[str, 
     tallies = {aim.__name__: campaign.run(aim, share, f"{seed} {name}") for aim in aims.DRAWN}
     listed = [aims.verdict]
     if target.exhaustive:
-        listed.append(aims.refusal if attack.fails_early else aims.settings)
+        listed += [aims.refusal, aims.decoders] if attack.fails_early else [aims.settings]
     tallies |= {aim.__name__: campaign.run(aim, None, "") for aim in listed}
     for tally in tallies.values():
         tally.accepted = [f"{name}: {flip}" for flip in tally.accepted]

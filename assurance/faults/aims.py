@@ -9,8 +9,9 @@ from assurance.faults.bench import Bench, Flip
 
 _VERDICT = re.compile(r"\bu_(command|sequencer)\.|\.u_move\.u_")
 _SEQUENCER = re.compile(r"\bu_(command|sequencer|program|queue)\.")
+_DECODERS = re.compile(r"\.u_load\.|hint")
 _FLAGS, _REFUSED = "u_sequencer.u_flags.data_o", 0b10
-_LAST_CYCLES, _WAY_CYCLES = 32, 5
+_LAST_CYCLES, _WAY_CYCLES, _DECODING_CYCLES = 32, 5, 64
 _NARROW, _SELDOM = 20, 32
 
 
@@ -42,12 +43,12 @@ def verdict(bench: Bench, _: Random) -> Iterator[Flip]:
 
 def refusal(bench: Bench, _: Random) -> Iterator[Flip]:
     """Every bit of every narrow register, while a failed check is on its way to the sequencer."""
-    flags = bench.find(_FLAGS)
-    arrives = next(cycle for cycle in bench.changes(flags) if bench.value(flags, cycle) & _REFUSED)
-    for place, each in enumerate(bench.registers):
-        if each.bits <= _NARROW:
-            for cycle in range(arrives - _WAY_CYCLES, arrives + 1):
-                yield from (Flip(cycle, place, bit) for bit in range(each.bits))
+    return _before_refusal(bench, _WAY_CYCLES, re.compile(""))
+
+
+def decoders(bench: Bench, _: Random) -> Iterator[Flip]:
+    """Every bit of their narrow registers, while what they will refuse passes through them."""
+    return _before_refusal(bench, _DECODING_CYCLES, _DECODERS)
 
 
 def settings(bench: Bench, _: Random) -> Iterator[Flip]:
@@ -58,6 +59,15 @@ def settings(bench: Bench, _: Random) -> Iterator[Flip]:
 
 
 DRAWN = (anywhere, control, sequencer)
+
+
+def _before_refusal(bench: Bench, cycles: int, names: re.Pattern[str]) -> Iterator[Flip]:
+    flags = bench.find(_FLAGS)
+    arrives = next(cycle for cycle in bench.changes(flags) if bench.value(flags, cycle) & _REFUSED)
+    for place, each in enumerate(bench.registers):
+        if each.bits <= _NARROW and names.search(each.name):
+            for cycle in range(max(arrives - cycles, 0), arrives + 1):
+                yield from (Flip(cycle, place, bit) for bit in range(each.bits))
 
 
 def _around_changes(bench: Bench, draw: Random, names: re.Pattern[str]) -> Iterator[Flip]:

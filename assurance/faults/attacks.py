@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from signet import protocol
 from signet.algorithms import RHO_BYTES, Algorithm, Falcon, MlDsa
+from signet.ports import BEAT_BYTES
 from signet.protocol import Request
 from tests import falcon_reference, reference
 
@@ -127,6 +128,19 @@ def falcon_padding(alg: Falcon) -> Attack:
     return Attack(case.request(case.signature("padded")[:-1] + b"\xff"), fails_early=True)
 
 
+def falcon_extra_coefficient(alg: Falcon) -> Attack:
+    case = falcon_reference.signed(alg, _SIGNED)
+    return Attack(case._replace(s2=(*case.s2, -127)).request(), fails_early=True)
+
+
+def falcon_shorter_message(alg: Falcon) -> Attack:
+    """The padding's last beat holds the start of the signed message, and is hashed if left over."""
+    start = b"\xff" * (alg.padded_signature_bytes % BEAT_BYTES or BEAT_BYTES)
+    signed = start.ljust(BEAT_BYTES, b"\0") + _FORGED
+    case = falcon_reference.signed(alg, signed, length=alg.padded_signature_bytes - len(start))
+    return Attack(case._replace(msg=_FORGED).request(case.signature() + start), fails_early=True)
+
+
 def falcon_header(alg: Falcon) -> Attack:
     case = falcon_reference.signed(alg, _SIGNED)
     return Attack(case.request(b"\xc6" + case.signature()[1:]), fails_early=True)
@@ -134,6 +148,7 @@ def falcon_header(alg: Falcon) -> Attack:
 
 def on(alg: Algorithm) -> tuple[Callable[[Any], Attack], ...]:
     if isinstance(alg, Falcon):
-        return falcon_zero, falcon_other_message, falcon_padding, falcon_header
+        encodings = falcon_padding, falcon_extra_coefficient, falcon_header
+        return falcon_zero, falcon_other_message, falcon_shorter_message, *encodings
     forgeries = free_commitment, zero_commitment, other_message, longer_message, other_key
     return *forgeries, large_z, unordered_hints, padded_hints

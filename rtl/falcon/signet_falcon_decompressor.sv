@@ -4,8 +4,8 @@
 // at most one stops in each byte. All that a byte must know of those before it is how many of its
 // bits are still head: one more than the place of the stop bit in the byte before, or else none.
 //
-// Zeros must follow the code for three bytes. Any one bit after the last coefficient then either
-// stops another, which the caller counts, or is refused here.
+// Only a minus zero is refused here. A run of over 15 gives a size that is too small, and bits
+// after the last coefficient give none: the caller finds both by adding up the sizes.
 module signet_falcon_decompressor #(
     parameter int Bytes = 1  // 1, 2 or 4
 ) (
@@ -15,6 +15,7 @@ module signet_falcon_decompressor #(
     input  logic [Bytes-1:0][ 7:0] bytes_i,
     output logic [Bytes-1:0]       valid_o,  // six cycles later
     output logic [Bytes-1:0][11:0] values_o,  // in two's complement
+    output logic [Bytes-1:0][ 4:0] sizes_o,  // of their codes in bits, and else 0
     output logic                   refuse_o,
     output logic                   fault_o
 );
@@ -99,29 +100,29 @@ module signet_falcon_decompressor #(
 
   // ---- Values. A run is at most 15 bits long, so its head ends in its last three bytes.
 
-  logic [Bytes-1:0] lost, lost_q, malformed, malformed_q;
+  logic [Bytes-1:0] stops_q, minus_zero, minus_zero_q;
+  logic [Bytes-1:0][4:0] sizes;
 
   for (genvar b = 0; b < Bytes; b++) begin : g_byte
     logic [14:0] window;
     logic [2:0] head_end;
-    logic [1:0] age;
+    logic age;  // in bytes, modulo 2
     marks_t own, start;
 
     assign window = code[8*b+1+:15];
     assign head_end = 3'(skips_q[b] - 1'b1);
     assign own = marks[b+2];
-    assign age = own.has_head ? 2'd0 : marks[b+1].has_head ? 2'd1 : 2'd2;
+    assign age = !own.has_head && marks[b+1].has_head;
     assign start = own.has_head ? own : marks[b+1].has_head ? marks[b+1] : marks[b];
 
-    logic stops_q, negative_q;
-    logic [4:0] run_q;
+    logic negative_q;
+    logic [3:0] run_q;
     logic [6:0] low_q;
-    logic [11:0] size;
+    logic [11:0] magnitude;
 
-    assign size = {1'b0, run_q[3:0], low_q};
-    assign lost[b] = valid_q[4] &&
-        (own.stops ? !start.has_head : age == 2'd2 && start.has_head && start.head != '0);
-    assign malformed[b] = lost_q[b] || (stops_q && (run_q[4] || (negative_q && size == '0)));
+    assign magnitude = {1'b0, run_q, low_q};
+    assign sizes[b] = stops_q[b] ? 5'(run_q) + 5'd9 : '0;
+    assign minus_zero[b] = stops_q[b] && negative_q && magnitude == '0;
 
     always_ff @(posedge clk_i) begin
       marks_q[b] <= '{
@@ -132,12 +133,11 @@ module signet_falcon_decompressor #(
           stop: 3'(skips_q[b+1] - 1'b1)
       };
 
-      stops_q <= valid_q[4] && own.stops;
-      run_q <= {age, own.stop} - 5'(start.head_end) - 1'b1;
+      stops_q[b] <= valid_q[4] && own.stops;
+      run_q <= {age, own.stop} - 4'(start.head_end) - 1'b1;
       {negative_q, low_q} <= {<<{start.head}};
 
-      valid_o[b] <= stops_q && !clear_i;
-      values_o[b] <= negative_q ? -size : size;
+      values_o[b] <= negative_q ? -magnitude : magnitude;
     end
 
     logic unused_marks;
@@ -145,17 +145,17 @@ module signet_falcon_decompressor #(
   end
 
   signet_guarded #(
-      .Width($bits({lost_q, malformed_q}))
+      .Width($bits({valid_o, sizes_o, minus_zero_q}))
   ) u_checks (
       .clk_i,
       .clear_i,
       .load_i (1'b1),
-      .data_i ({lost, malformed}),
-      .data_o ({lost_q, malformed_q}),
+      .data_i ({stops_q, sizes, minus_zero}),
+      .data_o ({valid_o, sizes_o, minus_zero_q}),
       .fault_o
   );
 
-  assign refuse_o = malformed_q != '0;
+  assign refuse_o = minus_zero_q != '0;
 
   logic unused_bit;
   assign unused_bit = byte_before_q[0];

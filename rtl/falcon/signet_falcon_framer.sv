@@ -22,6 +22,8 @@ module signet_falcon_framer
     output logic          body_valid_o,
     input  logic          body_ready_i,
     output word_t         word_o,
+    output logic          step_o,
+    output word_t         newer_o,  // the beat of the last step, with zeros past the segment's end
     output logic          compressed_o,  // known before the body
     output logic          drained_o,  // the body, and three words of zeros, have been taken
     output logic          refuse_o,
@@ -44,6 +46,7 @@ module signet_falcon_framer
   logic [7:0] counts, is_last, is_last_q, is_zero;
   logic [2:0] beats_q, zeros_q;  // in this segment, and since its end; both stop at 7
   logic measured_q, reading_q, more_q, valid_q, in_body, room, step;
+  logic [2:0] faults;
 
   assign in_body = signature_i ? beats_q > 3'(1 + NonceWords) : beats_q > 3'd1;
   assign room = !body_valid_o || body_ready_i;
@@ -51,6 +54,7 @@ module signet_falcon_framer
   assign beat_ready_o = running_i && (!measured_q || (more_q && room));
   assign input_short_o = beat_valid_i && beat_ready_o && beat_i.last;
 
+  assign {step_o, newer_o, fault_o} = {step, newer_q, |faults};
   assign word_o = {newer_q[7:0], older_q};
   assign body_valid_o = valid_q && in_body;
   assign nonce_valid_o = valid_q && !in_body && beats_q > 3'd1;
@@ -68,22 +72,41 @@ module signet_falcon_framer
     end
   end
 
-  always_ff @(posedge clk_i) begin
-    if (clear_i || (signature_i && !running_i)) {measured_q, length_q} <= '0;
-    else if (!measured_q && beat_valid_i && running_i)
-      {measured_q, length_q} <= {1'b1, length_t'(beat_i.data)};
+  // What is cut from a signature would join the message, so the counts of its bytes are guarded.
+  signet_guarded #(
+      .Width($bits({measured_q, length_q}))
+  ) u_length (
+      .clk_i,
+      .clear_i(clear_i || (signature_i && !running_i)),
+      .load_i (!measured_q && beat_valid_i && running_i),
+      .data_i ({1'b1, length_t'(beat_i.data)}),
+      .data_o ({measured_q, length_q}),
+      .fault_o(faults[0])
+  );
 
-    if (!running_i) {reading_q, more_q, valid_q, left_q, beats_q, zeros_q, older_q} <= '0;
-    else if (!reading_q) begin
-      reading_q <= measured_q;
-      more_q <= measured_q && (!signature_i || length_q != '0);
-      left_q <= signature_i ? length_q : key_length;
-    end else if (room) begin
+  logic more;
+  length_t left;
+
+  assign more = reading_q ? more_q && left_q > 8 : measured_q && (!signature_i || length_q != '0);
+  assign left = reading_q ? left_q - 8 : signature_i ? length_q : key_length;
+
+  signet_guarded #(
+      .Width($bits({reading_q, more_q, left_q}))
+  ) u_left (
+      .clk_i,
+      .clear_i(!running_i),
+      .load_i (!reading_q || step),
+      .data_i ({reading_q || measured_q, more, left}),
+      .data_o ({reading_q, more_q, left_q}),
+      .fault_o(faults[1])
+  );
+
+  always_ff @(posedge clk_i) begin
+    if (!running_i) {valid_q, beats_q, zeros_q, older_q} <= '0;
+    else if (room) begin
       valid_q <= step;
       if (step) begin
         older_q <= newer_q[WordBits-1:8];
-        left_q <= left_q - 8;
-        if (left_q <= 8) more_q <= 1'b0;
         if (beats_q != '1) beats_q <= beats_q + 1'b1;
         if (!more_q && zeros_q != '1) zeros_q <= zeros_q + 1'b1;
       end
@@ -119,7 +142,7 @@ module signet_falcon_framer
       .load_i (1'b1),
       .data_i ({padded, full, is_last, compressed, malformed}),
       .data_o ({padded_q, full_q, is_last_q, compressed_o, refuse_o}),
-      .fault_o
+      .fault_o(faults[2])
   );
 
   logic unused_bytes;

@@ -42,7 +42,7 @@ module signet_falcon_load
   localparam int CodeBits = 8, ConstantTimeBits = 12, SampleBits = 16;
 
   falcon_load_t instr_q;
-  logic [4:0] faults;
+  logic [6:0] faults;
   logic start, idle, is_key, is_signature, is_point, compressed;
 
   assign ready_o = !busy_o;
@@ -66,10 +66,10 @@ module signet_falcon_load
 
   // ---- From words to bits. Falcon reads each byte and each field from its highest bit.
 
-  logic body_valid, wants_word, drained, bad_frame, bits_valid;
+  logic body_valid, wants_word, drained, bad_frame, bits_valid, takes_beat;
   logic [2:0] nonce_index;
   logic [7:0] step_q;
-  word_t word, in_time_order;
+  word_t beat, word, in_time_order;
   logic [Width*SampleBits-1:0] bits;
 
   signet_falcon_framer u_framer (
@@ -88,6 +88,8 @@ module signet_falcon_load
       .body_valid_o (body_valid),
       .body_ready_i (wants_word),
       .word_o,
+      .step_o       (takes_beat),
+      .newer_o      (beat),
       .compressed_o (compressed),
       .drained_o    (drained),
       .refuse_o     (bad_frame),
@@ -123,10 +125,12 @@ module signet_falcon_load
 
   // ---- From bits to coefficients.
 
-  logic [Width-1:0] decoded_valid, out_of_range, out_of_range_q, value_valid_q, coef_valid_q;
+  logic [Width-1:0] decoded_valid, out_of_range, out_of_range_q;
+  logic [Width-1:0] value_valid, value_valid_q, coef_valid_q;
   logic [Width-1:0][ConstantTimeBits-1:0] decoded;
+  logic [Width-1:0][4:0] sizes;
   falcon_coef_t [Width-1:0] coefs_q;
-  logic bad_code;
+  logic bad_code, all_decoded;
 
   signet_falcon_decompressor #(
       .Bytes(Width)
@@ -137,8 +141,21 @@ module signet_falcon_load
       .bytes_i (bits[Width*CodeBits-1:0]),
       .valid_o (decoded_valid),
       .values_o(decoded),
+      .sizes_o (sizes),
       .refuse_o(bad_code),
       .fault_o (faults[2])
+  );
+
+  signet_falcon_ruler #(
+      .Width(Width)
+  ) u_ruler (
+      .clk_i,
+      .clear_i (idle),
+      .step_i  (takes_beat),
+      .beat_i  (beat),
+      .sizes_i (sizes),
+      .agrees_o(all_decoded),
+      .fault_o (faults[5])
   );
 
   for (genvar w = 0; w < Width; w++) begin : g_field
@@ -153,19 +170,25 @@ module signet_falcon_load
     assign s2 = compressed ? decoded[w] : fixed_width;
     assign out_of_range[w] = bits_valid && (is_key ? key >= FalconBits'(FalconQ) :
         is_signature && !compressed && fixed_width == 12'h800);
+    assign value_valid[w] = compressed ? decoded_valid[w] :
+        bits_valid && (!is_point || sample < SampleBits'(5 * FalconQ));
 
     always_ff @(posedge clk_i) begin
       value_q <= is_key ? {1'b0, key} : is_point ? falcon_fold(20'(sample)) : $bits(value_q)'(s2);
       coefs_q[w] <= falcon_coef_t'(canonical(signed_coef_t'(value_q), 1));
-
-      if (idle) {value_valid_q[w], coef_valid_q[w]} <= '0;
-      else begin
-        value_valid_q[w] <= compressed ? decoded_valid[w] :
-            bits_valid && (!is_point || sample < SampleBits'(5 * FalconQ));
-        coef_valid_q[w] <= value_valid_q[w];
-      end
     end
   end
+
+  signet_guarded #(
+      .Width(2 * Width)
+  ) u_valid (
+      .clk_i,
+      .clear_i(idle),
+      .load_i (1'b1),
+      .data_i ({value_valid, value_valid_q}),
+      .data_o ({value_valid_q, coef_valid_q}),
+      .fault_o(faults[6])
+  );
 
   logic exact, finished, code_ended;
   logic [1:0] part;
@@ -201,7 +224,8 @@ module signet_falcon_load
     else if (!code_ended) waited_q <= waited_q + 1'b1;
   end
 
-  assign malformed = bad_frame || bad_code || out_of_range_q != '0 || (code_ended && !exact);
+  assign malformed = bad_frame || bad_code || out_of_range_q != '0 ||
+      (code_ended && !exact) || (code_ended && !all_decoded);
 
   signet_guarded #(
       .Width($bits({out_of_range_q, refuse_o}))
