@@ -74,6 +74,23 @@ def test_recommendation(folder, words, best):
     assert ask(folder, words)["recommendation"]["design"] == best
 
 
+@pytest.mark.parametrize(
+    ("lut", "best"), [(8_950, "verify-tiny"), (8_800, "verify-tiny+KeyCache=1")]
+)
+def test_a_few_luts_do_not_outweigh_block_ram(folder, lut, best):
+    cached = made_up("verify-tiny", lut, 21_000, KeyCache=1)
+    cached.area.bram = 23.5
+    (folder / "made-up.json").write_bytes(results.encode([*made_up_results(), cached]))
+    assert ask(folder, "--max-us 120")["recommendation"]["design"] == best
+
+
+@pytest.mark.parametrize(("alg", "prefix"), [("ML-DSA-65", ""), ("qTESLA-I", "qtesla-")])
+def test_classic_variants_are_the_schemes_own(tmp_path, alg, prefix):
+    table = succeed(tmp_path, f"explore --alg {alg} --operation sign").out.split("\n\n")[2]
+    names = [line.split()[0] for line in table.splitlines()[2:]]
+    assert names == [prefix + variant for variant in ("baseline", "unrolled", "pipelined")]
+
+
 def test_level_leaves_out_weaker_algorithms(folder):
     assert [point["alg"] for point in ask(folder, "--level 2")["front"]] == ["Falcon-1024"]
 

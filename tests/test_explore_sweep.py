@@ -123,3 +123,9 @@ def test_wrong_answer_fails_a_build(device, monkeypatch):
 def test_standard_sweep_has_the_presets_and_no_build_twice():
     assert len({build.key for build in space.STANDARD}) == len(space.STANDARD) >= 24
     assert {preset.name for preset in presets.PRESETS} < {build.name for build in space.STANDARD}
+
+
+def test_standard_sweep_is_shipped_whole():
+    shipped = results.read(str(results.SHIPPED))
+    assert [each.build for each in shipped] == [*space.STANDARD]
+    assert all(each.public_vectors and each.known_answers and each.area for each in shipped)

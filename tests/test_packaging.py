@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from signet import sources
+from signet.energy import gates
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -29,6 +30,8 @@ def test_installed_wheel_runs_the_demo_and_exports_the_rtl(tmp_path):
     assert Path(found.strip()).is_relative_to(site.resolve())
     assert "cycles" in run(site / "bin" / "signet", "demo").lower()
     assert "Falcon-512" in run(site / "bin" / "signet", "demo", "--preset", "falcon-tiny")
+    assert "signet export" in run(site / "bin" / "signet", "explore", "--out", "study")
+    assert (site / gates.SOURCE.relative_to(CHECKOUT / "src")).is_file()
     run(site / "bin" / "signet", "export", "--out", "core")
     for name, content in sources.read().items():
         assert (tmp_path / "core" / name).read_bytes() == content

@@ -7,12 +7,15 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.transforms import Bbox
 
 from signet.explore.points import Point
 from signet.explore.query import pareto_front
 from signet.explore.report import Report
+from signet.presets import PRESETS
 
 _OURS, _THEIRS = "#0b63b6", "#b3541e"
+_MARKER_PIXELS = 4
 
 
 def draw(report: Report) -> bytes:
@@ -26,8 +29,6 @@ def draw(report: Report) -> bytes:
     if theirs:
         label = "Published: Vivado, the authors' clock"
         axes.plot(*_place(theirs), "D", color=_THEIRS, markerfacecolor="none", label=label)
-    _name(axes, [point for point in ours if "+" not in point.design], _OURS)
-    _name(axes, theirs, _THEIRS)
     if limit := report.query.max_lut:
         axes.axvline(limit, color="0.4", linestyle=":")
     if limit := report.query.max_us:
@@ -41,7 +42,9 @@ def draw(report: Report) -> bytes:
         axis.set_minor_formatter(NullFormatter())
     axes.grid(color="0.92")
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False)
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
+    figure.draw_without_rendering()  # Names are placed in the final layout.
+    _name(axes, [*ours, *theirs])
 
     image = BytesIO()
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "signet"}):
@@ -53,7 +56,30 @@ def _place(points: Sequence[Point]) -> tuple[list[int], list[float]]:
     return [point.lut for point in points], [point.us for point in points]
 
 
-def _name(axes: Axes, points: Sequence[Point], colour: str) -> None:
-    for point in points:
-        at = point.lut, point.us
-        axes.annotate(point.design, at, (5, 3), textcoords="offset points", color=colour, size=8)
+def _is_named(point: Point) -> bool:
+    is_preset = any(point.design == preset.name for preset in PRESETS)
+    return is_preset or bool(point.variant) or point.source == "published"
+
+
+def _name(axes: Axes, points: Sequence[Point]) -> None:
+    """Put each name at the corner of its point where it covers least."""
+    centres = [axes.transData.transform((point.lut, point.us)) for point in points]
+    taken = [Bbox([centre, centre]).padded(_MARKER_PIXELS) for centre in centres]
+    for point in filter(_is_named, points):
+        labels = [
+            axes.annotate(
+                point.design,
+                (point.lut, point.us),
+                (5 * right, 4 * up),
+                textcoords="offset points",
+                horizontalalignment="left" if right > 0 else "right",
+                verticalalignment="bottom" if up > 0 else "top",
+                color=_THEIRS if point.source == "published" else _OURS,
+                size=8,
+            )
+            for right, up in ((1, 1), (-1, -1), (1, -1), (-1, 1))
+        ]
+        labels.sort(key=lambda label: label.get_window_extent().count_overlaps(taken))
+        taken.append(labels[0].get_window_extent())
+        for label in labels[1:]:
+            label.remove()

@@ -67,7 +67,7 @@ def measured(result: Result, mhz: float | None) -> Iterator[Point]:
                 alg=alg,
                 operation=operation,
                 mhz=mhz or presets.estimated_mhz(area.delay_ns),
-                variant=build.variant,
+                variant=build.variant if build.qtesla == (alg in map(str, QTESLA)) else None,
                 export=build.export,
                 **asdict(timing),
                 **asdict(area),

@@ -21,11 +21,9 @@ LIMITED = {"us": "µs", "cycles": "cycles", "lut": "LUT", "ff": "FF", "dsp": "DS
 Goal = Literal["area", "time", "area-time"]
 _Limit = Annotated[float, Meta(ge=0, le=1e12)] | None
 
-_RANKS = {
-    "area": attrgetter("lut", "us"),
-    "time": attrgetter("us", "lut"),
-    "area-time": attrgetter("lut_ms", "lut"),
-}
+_COSTS = {"area": attrgetter("lut"), "time": attrgetter("us"), "area-time": attrgetter("lut_ms")}
+# Yosys's counts move this much with changes that add no logic.
+_NOISE = 0.01
 _NEAREST = 3
 
 
@@ -103,7 +101,10 @@ class Answer:
 
     @property
     def recommendation(self) -> Point | None:
-        return min(self.front, key=_RANKS[self.query.goal], default=None)
+        """Of those that are best but for noise, the one with the least block RAM, then DSP."""
+        cost, front = _COSTS[self.query.goal], self.front
+        tied = [point for point in front if cost(point) <= min(map(cost, front)) * (1 + _NOISE)]
+        return min(tied, key=lambda point: (point.bram, point.dsp, cost(point)), default=None)
 
     @property
     def nearest(self) -> list[Point]:
@@ -116,7 +117,7 @@ class Answer:
 def pareto_front(points: Iterable[Point]) -> list[Point]:
     """Those that no other beats or equals in both LUTs and time, smallest first."""
     front: list[Point] = []
-    for point in sorted(points, key=_RANKS["area"]):
+    for point in sorted(points, key=attrgetter("lut", "us")):
         if not front or point.us < front[-1].us:
             front.append(point)
     return front

@@ -40,10 +40,14 @@ class Build(Struct, frozen=True, omit_defaults=True):
         return Preset(f"{NTT}+{BUTTERFLIES}={self.params[BUTTERFLIES]}", self.params)
 
     @property
+    def qtesla(self) -> bool:
+        return not self.is_ntt and bool(self.design["QTesla"])
+
+    @property
     def name(self) -> str:
         """Short enough for a table. `export` has the parameters."""
         if self.variant:
-            return f"{'qtesla-' * self.design['QTesla']}{self.variant}"
+            return f"{'qtesla-' * self.qtesla}{self.variant}"
         return self.design.name
 
     @property
