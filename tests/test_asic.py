@@ -1,4 +1,4 @@
-"""`signet synth --target asic` and `signet energy`, on the smallest engine."""
+"""`signet synth --target asic` and `signet energy`, on the smallest engines."""
 
 import json
 import shutil
@@ -85,3 +85,11 @@ def test_energy(tmp_path, cells):
     for part in ("logic_uj", "clock_uj", "memory_uj"):
         ratio = large["operations"]["verify"][part] / small["operations"]["verify"][part]
         assert 1.7 < ratio < 3, part
+
+
+@pytest.mark.extended
+def test_netlist_of_a_signer_makes_the_rtls_keys_and_signatures(tmp_path):
+    """`signet energy` refuses a netlist with another answer."""
+    report = json.loads(succeed(tmp_path, "energy --preset tiny --alg ML-DSA-44 --json").out)
+    spent = report["operations"]
+    assert spent["sign"]["uj"] > 3 * max(spent["keygen"]["uj"], spent["verify"]["uj"])
