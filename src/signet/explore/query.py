@@ -103,7 +103,8 @@ class Answer:
     def recommendation(self) -> Point | None:
         """Of those that are best but for noise, the one with the least block RAM, then DSP."""
         cost, front = _COSTS[self.query.goal], self.front
-        tied = [point for point in front if cost(point) <= min(map(cost, front)) * (1 + _NOISE)]
+        bound = min(map(cost, front), default=0) * (1 + _NOISE)
+        tied = [point for point in front if cost(point) <= bound]
         return min(tied, key=lambda point: (point.bram, point.dsp, cost(point)), default=None)
 
     @property
