@@ -3,6 +3,7 @@
 from signet.device import Device
 from signet.errors import (
     BadKeyError,
+    BusyError,
     CheckError,
     EngineError,
     FaultError,
@@ -10,13 +11,17 @@ from signet.errors import (
     NoKeyError,
     SignetError,
     UnsupportedAlgorithmError,
+    WeakPrehashWarning,
 )
 from signet.loaded import Signer, Verifier
+from signet.prehash import Digest
 
 __all__ = [
     "BadKeyError",
+    "BusyError",
     "CheckError",
     "Device",
+    "Digest",
     "EngineError",
     "FaultError",
     "InputError",
@@ -25,4 +30,5 @@ __all__ = [
     "SignetError",
     "UnsupportedAlgorithmError",
     "Verifier",
+    "WeakPrehashWarning",
 ]

@@ -1,5 +1,6 @@
 """The signature algorithms: their names, identifiers and the sizes of their encodings."""
 
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
@@ -51,6 +52,11 @@ class MlDsa(Algorithm):
     eta: int
     signature_bytes: int
     round3: bool = False
+
+    @property
+    def collision_bits(self) -> int:
+        """The collision strength that FIPS 204 calls lambda, which a pre-hash must have too."""
+        return 32 * self.k
 
     @property
     def tr_bytes(self) -> int:
@@ -145,10 +151,15 @@ ALGORITHMS: tuple[Algorithm, ...] = ML_DSA_FAMILY + FALCON + QTESLA
 QTESLA_WARNING = "qTESLA's designers withdrew these sets: they are for research and comparison only"
 
 
+def spelling(name: object) -> str:
+    """Return what is left of a name without its letter case and punctuation."""
+    return re.sub(r"[-_/ ]", "", str(name).casefold())
+
+
 def lookup(name: str | Algorithm) -> Algorithm:
-    """Return the algorithm with this name, in any letter case."""
+    """Return the algorithm with this name, however other tools spell it: `mldsa44` will do."""
     for algorithm in ALGORITHMS:
-        if algorithm.name.casefold() == str(name).casefold():
+        if spelling(algorithm) == spelling(name):
             return algorithm
     known = ", ".join(algorithm.name for algorithm in ALGORITHMS)
     raise InputError(f"unknown algorithm {name!r}: choose from {known}")

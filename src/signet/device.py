@@ -12,7 +12,16 @@ from typing import Self
 
 from signet import algorithms, capabilities, presets, protocol
 from signet.algorithms import SEED_BYTES, Algorithm, MlDsa, QTesla
-from signet.errors import BadKeyError, CheckError, EngineError, FaultError, NoKeyError, SignetError
+from signet.arguments import as_bytes, as_type
+from signet.errors import (
+    BadKeyError,
+    BusyError,
+    CheckError,
+    EngineError,
+    FaultError,
+    NoKeyError,
+    SignetError,
+)
 from signet.loaded import LoadedKey, Signer, Verifier
 from signet.ports import Command, Op, Status
 from signet.presets import Preset
@@ -30,6 +39,7 @@ class Device:
         self.preset = preset
         self._transport = transport
         self._lock = threading.RLock()
+        self._in_command = False
         self._loaded_key: LoadedKey | None = None
         self._last = Reply()
         self._wipe_cycles = 0
@@ -47,6 +57,9 @@ class Device:
         `params` changes parameters of the preset.
         `trace` names a waveform to write: FST if it ends in .fst, else VCD.
         """
+        as_type("device", device, str, "a string")
+        as_type("params", params or {}, Mapping, "a mapping of names to integers")
+        as_type("trace", trace or "", str | os.PathLike, "a file's name")
         waveform = None if trace is None else Path(trace)
         if device != "sim":
             from signet.soc.device import connect  # It builds on this module.
@@ -57,7 +70,7 @@ class Device:
 
     def close(self) -> None:
         """Wipe any loaded key, and release the engine."""
-        with self._lock, closing(self._transport):
+        with self._turn(), closing(self._transport):
             if self._loaded_key is not None:
                 self._wipe_engine()
 
@@ -112,7 +125,7 @@ class Device:
             seed = secrets.token_bytes(SEED_BYTES)
         if pairwise_test:
             self._require_pairwise_test(alg)
-        with self._lock:
+        with self._turn():
             pk, sk = protocol.key_pair(alg, self._output(protocol.keygen(alg, seed)))
             if pairwise_test:
                 self.pairwise_test(alg, sk, pk)
@@ -120,11 +133,12 @@ class Device:
 
     def pairwise_test(self, alg: str | Algorithm, sk: bytes, pk: bytes) -> None:
         """Sign and verify once with a pair, as FIPS 140-3 asks of a new one, or CheckError."""
-        with self._lock:
-            self._test_pair(partial(self.sign, alg, sk), pk)
+        with self._turn():
+            self._test_pair(partial(self.sign, alg, sk), as_bytes("pk", pk))
 
     def public_key(self, alg: str | Algorithm, sk: bytes) -> bytes:
         """Return the public key of a private key or seed; BadKeyError if it is inconsistent."""
+        sk = as_bytes("sk", sk)
         if len(sk) == SEED_BYTES:
             return self.keygen(alg, sk)[0]
         return self._output(protocol.check_key(algorithms.with_key_check(alg), sk))
@@ -140,7 +154,7 @@ class Device:
         *,
         verify: bool | bytes = False,
     ) -> bytes:
-        """Sign bytes or a binary file with an expanded private key or its seed.
+        """Sign bytes, a binary file or a `Digest` with an expanded private key or its seed.
 
         `rnd` is fresh if None; 32 zero bytes make the signature deterministic.
         `prehash` names a hash function, for HashML-DSA.
@@ -214,7 +228,8 @@ class Device:
         It stays until the device does anything else.
         """
         alg = algorithms.with_loaded_keys(algorithms.with_private_keys(alg))
-        with self._lock:
+        sk = as_bytes("sk", sk)
+        with self._turn():
             expansion = 0
             if len(sk) == SEED_BYTES:
                 sk, expansion = self._expand_for_loading(alg, sk), self.cycles
@@ -225,8 +240,8 @@ class Device:
     def load_public_key(self, alg: str | Algorithm, pk: bytes) -> Verifier:
         """Keep a public key in an engine that has KeyCache, until the device does anything else."""
         alg = algorithms.with_loaded_keys(alg)
-        with self._lock:
-            self._output(protocol.load_public_key(alg, pk))
+        with self._turn():
+            self._output(protocol.load_public_key(alg, as_bytes("pk", pk)))
             self._loaded_key = verifier = Verifier(self, alg, self.cycles)
         return verifier
 
@@ -234,8 +249,32 @@ class Device:
         """Wipe the engine, with any loaded key."""
         self._wipe_engine()
 
-    def _wipe_engine(self) -> None:
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Have the device to this thread, for one command or for several in a row.
+
+        A command calls its message's `read`. If that could use the device, the command would be
+        replaced by another, and would return the other's result.
+        """
         with self._lock:
+            if self._in_command:
+                raise BusyError(
+                    "the device is in the middle of a command, so the code that this command "
+                    "calls cannot use it: open a second device"
+                )
+            yield
+
+    @contextmanager
+    def _command(self) -> Iterator[None]:
+        with self._turn():
+            try:
+                self._in_command = True
+                yield
+            finally:
+                self._in_command = False
+
+    def _wipe_engine(self) -> None:
+        with self._command():
             self._loaded_key = None
             self._transport.zeroize()
             self._transport.wait_ready()
@@ -251,7 +290,7 @@ class Device:
             raise EngineError(error.status, cause) from None
 
     def _unload(self, key: LoadedKey) -> None:
-        with self._lock:
+        with self._turn():
             if key.loaded:
                 self._wipe_engine()
 
@@ -263,7 +302,7 @@ class Device:
         message: MessageSegment,
         verify: bool | bytes,
     ) -> bytes:
-        alg = algorithms.with_private_keys(alg)
+        alg, sk = algorithms.with_private_keys(alg), as_bytes("sk", sk)
         request = partial(protocol.sign, alg, sk, rnd)
         return self._signature(alg, request, message, verify, partial(self.public_key, alg, sk))
 
@@ -278,9 +317,9 @@ class Device:
         if verify is False:
             return self._output(request(message))
         capabilities.require(self.preset, alg, "verifying after signing", Op.VERIFY)
-        with self._lock, protocol.repeatable(message) as message:
+        with self._turn(), protocol.repeatable(message) as message:
             signing = request(message)
-            pk = derive_public_key() if verify is True else verify
+            pk = derive_public_key() if verify is True else as_bytes("verify", verify)
             protocol.require_public_key(alg, pk)
             if (sig := self._sign_and_verify(alg, signing, pk, message)) is None:
                 raise CheckError(
@@ -322,10 +361,11 @@ class Device:
         twice: bool,
         format: str | None = None,
     ) -> bool:
+        pk, sig = as_bytes("pk", pk), as_bytes("sig", sig)
         request = partial(protocol.verify, algorithms.lookup(alg), pk, sig, format=format)
         if not twice:
             return self._verdict(request(message))
-        with self._lock, protocol.repeatable(message) as message:
+        with self._turn(), protocol.repeatable(message) as message:
             if not self._verdict(request(message)):
                 return False
             self._wipe_engine()
@@ -337,8 +377,9 @@ class Device:
 
     def _verdict(self, request: Request | None, key: LoadedKey | None = None) -> bool:
         if request is None:
-            _require_loaded(key)
-            self._forget_counters()
+            with self._turn():
+                _require_loaded(key)
+                self._forget_counters()
             return False
         return self._execute(request, key).status == Status.OK
 
@@ -350,7 +391,7 @@ class Device:
 
     def _execute(self, request: Request, key: LoadedKey | None) -> Reply:
         """Run a command with the loaded `key`, or in its place. It ends as Ok or Invalid."""
-        with self._lock:
+        with self._command():
             # The engine cannot tell one key from the next of the same kind, so the host must.
             _require_loaded(key)
             self._loaded_key = key

@@ -11,6 +11,10 @@ class InputError(SignetError, ValueError):
     """An argument or a file is not acceptable."""
 
 
+class WrongTypeError(InputError, TypeError):
+    """An argument has the wrong Python type."""
+
+
 class BadKeyError(InputError):
     """A key is malformed, or its parts do not belong together."""
 
@@ -21,6 +25,10 @@ class UnsupportedAlgorithmError(InputError):
 
 class NoKeyError(SignetError):
     """A loaded key was used after it had left the engine."""
+
+
+class BusyError(SignetError):
+    """A device was used by code that it had called itself, such as a message's `read`."""
 
 
 class CheckError(SignetError):
@@ -56,6 +64,10 @@ class FaultError(EngineError):
 
     def __init__(self, status: Status = Status.FAULT, cause: str | None = None) -> None:
         super().__init__(status, cause)
+
+
+class WeakPrehashWarning(UserWarning):
+    """The pre-hash gives less security than the algorithm's level."""
 
 
 _CAUSES = {

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Self
 
 from signet import protocol
 from signet.algorithms import MlDsa
+from signet.arguments import as_bytes
 from signet.errors import InputError
 from signet.protocol import Message, MessageSegment
 
@@ -82,4 +83,5 @@ class Verifier(LoadedKey):
         return self._verify(sig, protocol.internal_message(msg))
 
     def _verify(self, sig: bytes, message: MessageSegment) -> bool:
-        return self._device._verdict(protocol.verify_loaded(self.algorithm, sig, message), self)
+        request = protocol.verify_loaded(self.algorithm, as_bytes("sig", sig), message)
+        return self._device._verdict(request, self)

@@ -1,13 +1,23 @@
 """The hash functions of HashML-DSA (FIPS 204, algorithms 4 and 5)."""
 
 import hashlib
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from signet.errors import InputError
+from signet.algorithms import MlDsa, spelling
+from signet.arguments import as_bytes, as_type
+from signet.errors import InputError, WeakPrehashWarning
 
 # The DER encoding of 2.16.840.1.101.3.4.2.x, without x.
 _OID_PREFIX = bytes.fromhex("06096086480165030402")
+
+
+@dataclass(frozen=True)
+class Digest:
+    """Stands for a message that was hashed elsewhere, with the function that `prehash` names."""
+
+    value: bytes
 
 
 @dataclass(frozen=True)
@@ -17,13 +27,35 @@ class Prehash:
     oid_arc: int
     xof_bytes: int | None = None
 
-    def encode(self, message: Iterable[bytes]) -> bytes:
+    @property
+    def digest_bytes(self) -> int:
+        return self.xof_bytes or hashlib.new(self.hashlib_name).digest_size
+
+    def encode(self, message: Iterable[bytes] | Digest) -> bytes:
         """Return OID ‖ digest, which stands in for the message."""
+        return _OID_PREFIX + bytes([self.oid_arc]) + self._digest(message)
+
+    def warn_if_weak(self, alg: MlDsa) -> None:
+        """FIPS 204, section 5.4, asks for a digest of at least twice the collision strength."""
+        if 8 * self.digest_bytes < 2 * alg.collision_bits:
+            cause = (
+                f"{self.name} is weaker than {alg} needs: FIPS 204 asks for a digest of "
+                f"{2 * alg.collision_bits} bits or more, such as that of SHA2-512"
+            )
+            warnings.warn(cause, WeakPrehashWarning, stacklevel=1)
+
+    def _digest(self, message: Iterable[bytes] | Digest) -> bytes:
+        if isinstance(message, Digest):
+            digest = as_bytes("the digest", message.value)
+            if len(digest) != self.digest_bytes:
+                raise InputError(
+                    f"a {self.name} digest is {self.digest_bytes} bytes, not {len(digest)}"
+                )
+            return digest
         state = hashlib.new(self.hashlib_name)
         for piece in message:
             state.update(piece)
-        length = () if self.xof_bytes is None else (self.xof_bytes,)
-        return _OID_PREFIX + bytes([self.oid_arc]) + state.digest(*length)
+        return state.digest(*(() if self.xof_bytes is None else (self.xof_bytes,)))
 
 
 PREHASHES = (
@@ -43,9 +75,10 @@ PREHASHES = (
 
 
 def lookup(name: str) -> Prehash:
-    """Return the hash function with this name, in any letter case."""
+    """Return the hash function with this name, however other tools spell it: `SHA-256` will do."""
+    as_type("prehash", name, str, "the name of a hash function")
     for prehash in PREHASHES:
-        if prehash.name.casefold() == name.casefold():
+        if spelling(name) in (spelling(prehash.name), spelling(prehash.hashlib_name)):
             return prehash
     known = ", ".join(prehash.name for prehash in PREHASHES)
     raise InputError(f"unknown pre-hash {name!r}: choose from {known}")

@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain
 from typing import IO, NamedTuple, Protocol
 
@@ -27,8 +26,10 @@ from signet.algorithms import (
     MlDsa,
     QTesla,
 )
-from signet.errors import BadKeyError, InputError
+from signet.arguments import as_bytes
+from signet.errors import BadKeyError, InputError, WrongTypeError
 from signet.ports import BEAT_BYTES, Command, Mode, Op, SignatureFormat
+from signet.prehash import Digest, Prehash
 from signet.transport import Packet
 
 _READ_BYTES = 1 << 16
@@ -39,7 +40,7 @@ class Readable(Protocol):
     def read(self, size: int, /) -> bytes: ...
 
 
-Message = bytes | bytearray | memoryview | Readable
+Message = bytes | bytearray | memoryview | Readable | Digest
 
 
 class Request(NamedTuple):
@@ -54,15 +55,18 @@ class MessageSegment:
     mode: Mode
     pieces: Iterable[bytes]
     context_len: int = 0
+    prehash: Prehash | None = None
 
 
 def external_message(message: Message, context: bytes, prehash: str | None) -> MessageSegment:
+    context = as_bytes("context", context)
     if len(context) > MAX_CONTEXT_BYTES:
         raise InputError(f"the context is {len(context)} bytes; the limit is {MAX_CONTEXT_BYTES}")
     if prehash is None:
         return MessageSegment(Mode.PURE, chain([context], _pieces(message)), len(context))
-    digest = prehashes.lookup(prehash).encode(_pieces(message))
-    return MessageSegment(Mode.PREHASH, [context, digest], len(context))
+    function = prehashes.lookup(prehash)
+    digest = function.encode(message if isinstance(message, Digest) else _pieces(message))
+    return MessageSegment(Mode.PREHASH, [context, digest], len(context), function)
 
 
 def internal_message(message: Message) -> MessageSegment:
@@ -70,8 +74,7 @@ def internal_message(message: Message) -> MessageSegment:
 
 
 def external_mu(mu: bytes) -> MessageSegment:
-    _require_length("mu", mu, MU_BYTES)
-    return MessageSegment(Mode.MU, [mu])
+    return MessageSegment(Mode.MU, [_of_length("mu", mu, MU_BYTES)])
 
 
 @contextmanager
@@ -95,7 +98,7 @@ class _Repeating:
 
 
 def keygen(alg: MlDsa | QTesla, seed: bytes) -> Request:
-    _require_length("the seed", seed, SEED_BYTES)
+    seed = _of_length("the seed", seed, SEED_BYTES)
     return Request(Command(Op.KEYGEN, alg.code), Packet(b"", [seed]))
 
 
@@ -211,6 +214,8 @@ def _with_message(
 ) -> Request:
     mode = message.mode
     check_options(alg, mode, message.context_len, format)
+    if message.prehash and isinstance(alg, MlDsa):
+        message.prehash.warn_if_weak(alg)
     if alg in DILITHIUM:
         # It puts nothing before the message, and neither does the internal mode.
         mode = Mode.INTERNAL if mode == Mode.PURE else mode
@@ -222,7 +227,7 @@ def _rnd(alg: Algorithm, rnd: bytes | None) -> bytes:
     """None stands for the scheme's default: fresh bytes, or none for Dilithium."""
     if rnd is None:
         return bytes(RND_BYTES) if alg in DILITHIUM else secrets.token_bytes(RND_BYTES)
-    _require_length("rnd", rnd, RND_BYTES)
+    rnd = _of_length("rnd", rnd, RND_BYTES)
     if alg in DILITHIUM and any(rnd):
         raise InputError(f"{alg} signs deterministically, and takes no rnd: only ML-DSA is hedged")
     return rnd
@@ -233,15 +238,28 @@ def _filler(segment: bytes) -> bytes:
 
 
 def _pieces(message: Message) -> Iterator[bytes]:
-    stream = io.BytesIO(message) if isinstance(message, bytes | bytearray | memoryview) else message
-    if isinstance(stream, io.TextIOBase) or not hasattr(stream, "read"):
-        raise InputError(f"a message is bytes or a binary file, not {type(message).__name__}")
-    return iter(partial(stream.read, _READ_BYTES), b"")
+    if isinstance(message, Digest):
+        raise InputError("a Digest needs prehash, the name of the function that made it")
+    if isinstance(message, bytes | bytearray | memoryview):
+        return _read(io.BytesIO(bytes(message)))
+    if isinstance(message, io.TextIOBase) or not hasattr(message, "read"):
+        raise WrongTypeError(
+            f"msg, the message, is bytes or a binary file, not {type(message).__name__}"
+        )
+    return _read(message)
 
 
-def _require_length(name: str, value: bytes, length: int) -> None:
+def _read(stream: Readable) -> Iterator[bytes]:
+    """Only an empty read ends a message. `iter(read, b"")` would end it at a StopIteration too."""
+    while piece := as_bytes("what msg.read returns", stream.read(_READ_BYTES)):
+        yield piece
+
+
+def _of_length(name: str, value: bytes, length: int) -> bytes:
+    value = as_bytes(name, value)
     if len(value) != length:
         raise InputError(f"{name} must be {length} bytes, not {len(value)}")
+    return value
 
 
 def _require_expanded_key(alg: MlDsa | QTesla, sk: bytes) -> None:

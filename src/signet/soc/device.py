@@ -8,6 +8,7 @@ from pathlib import Path
 
 from signet import algorithms, protocol
 from signet.algorithms import SEED_BYTES, Algorithm, MlDsa, QTesla
+from signet.arguments import as_bytes
 from signet.device import Device
 from signet.errors import EngineError, InputError, NoKeyError
 from signet.loaded import Signer
@@ -81,11 +82,11 @@ class SocDevice(Device):
         It stays in the SoC's RAM until `forget_key`, `zeroize` or a reset, and cannot be read.
         """
         alg = algorithms.with_kept_keys(alg)
-        sk = secrets.token_bytes(SEED_BYTES) if sk is None else sk
+        sk = secrets.token_bytes(SEED_BYTES) if sk is None else as_bytes("sk", sk)
         make = protocol.keygen if len(sk) == SEED_BYTES else protocol.check_key
         if pairwise_test:
             self._require_pairwise_test(alg)
-        with self._lock, ExitStack() as on_failure:
+        with self._turn(), ExitStack() as on_failure:
             pk = self._output(_as_kind(make(alg, sk), Kind.KEEP))
             self._kept_key = key = KeptKey(self, alg, self.cycles)
             if pairwise_test:
@@ -95,13 +96,13 @@ class SocDevice(Device):
             return pk, key
 
     def forget_key(self) -> None:
-        with self._lock:
+        with self._command():
             self._kept_key = None
             self._serial.forget()
 
     def zeroize(self) -> None:
         """Wipe the engine, with any loaded key, and forget the kept key."""
-        with self._lock:
+        with self._turn():
             self.forget_key()
             super().zeroize()
 
@@ -122,7 +123,7 @@ class SocDevice(Device):
             f"the device no longer keeps this {key.algorithm} key: it was forgotten, or the "
             "device was reset"
         )
-        with self._lock:
+        with self._turn():
             # The firmware cannot tell one key from the next of the same algorithm.
             if not key.loaded:
                 raise gone
@@ -145,7 +146,7 @@ class KeptKey(Signer):
         return self._device.kept_key is self
 
     def unload(self) -> None:
-        with self._device._lock:
+        with self._device._turn():
             if self.loaded:
                 self._device.forget_key()
 

@@ -86,6 +86,8 @@ class SerialTransport:
         if response.status > max(Status):
             raise LinkError(f"{link.line.name} gave an unknown status, {response.status}")
         status = Status(response.status)
+        if status == Status.OK and not last:
+            raise LinkError(f"{link.line.name} ended a command before it had all of the input")
         whole = b"".join(output) if status == Status.OK else b""
         return Reply(status, whole, response.cycles, response.attempts)
 
