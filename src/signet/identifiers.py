@@ -5,6 +5,7 @@ from typing import NamedTuple
 from asn1crypto import core
 
 from signet import containers
+from signet import prehash as prehashes
 from signet.algorithms import ALGORITHMS, FALCON, ML_DSA, Algorithm, Falcon
 from signet.errors import InputError, UnsupportedAlgorithmError
 
@@ -19,6 +20,12 @@ class Scheme(NamedTuple):
         plain = self.algorithm.name
         return plain if self.prehash is None else f"Hash{plain} with {self.prehash}"
 
+    def choose_prehash(self, wanted: str | None) -> str | None:
+        """Return the pre-hash to use with a key of this scheme."""
+        if self.prehash and wanted and prehashes.lookup(wanted) != prehashes.lookup(self.prehash):
+            raise InputError(f"the key is for {self}, not with {wanted}")
+        return self.prehash or wanted
+
 
 # The library's own classes reject algorithms that they do not know. It has no type hints.
 class AlgorithmIdentifier(core.Sequence):  # type: ignore[misc]
@@ -29,6 +36,7 @@ class AlgorithmIdentifier(core.Sequence):  # type: ignore[misc]
 
 
 _NIST_SIGNATURES = "2.16.840.1.101.3.4.3"
+_DILITHIUM_SHAPES = ("4.4", "6.5", "8.7")
 _NULL = core.Null().dump()
 
 _SCHEMES = {
@@ -55,7 +63,11 @@ _OTHERS = {
     **{f"{_NIST_SIGNATURES}.{arc}": "SLH-DSA" for arc in range(20, 32)},
     **{f"{_NIST_SIGNATURES}.{arc}": "HashSLH-DSA" for arc in range(35, 47)},
     **{f"2.16.840.1.101.3.4.4.{arc}": "ML-KEM" for arc in range(1, 4)},
+    **{f"1.3.6.1.4.1.2.267.7.{arc}": "round-3 Dilithium" for arc in _DILITHIUM_SHAPES},
+    **{f"1.3.6.1.4.1.2.267.12.{arc}": "a draft of FIPS 204" for arc in _DILITHIUM_SHAPES},
 }
+# Open Quantum Safe's first ones.
+_OLDER_FALCON = {"1.3.9999.3.1": FALCON[0], "1.3.9999.3.4": FALCON[1]}
 
 
 def oid(scheme: Scheme) -> str:
@@ -65,6 +77,12 @@ def oid(scheme: Scheme) -> str:
 def scheme(identifier: AlgorithmIdentifier, of: str) -> Scheme:
     """Return what a key or a signature, as `of` says, is for."""
     dotted = containers.complete(identifier)["algorithm"].dotted
+    if dotted in _OLDER_FALCON:
+        older = _OLDER_FALCON[dotted]
+        raise UnsupportedAlgorithmError(
+            f"the {of} has an older identifier of {older}, {dotted}, which is not supported: "
+            f"today's is {older.oid}"
+        )
     if dotted not in _SCHEMES:
         name = _OTHERS.get(dotted, dotted)
         raise UnsupportedAlgorithmError(f"the {of}'s algorithm is {name}, not ML-DSA or Falcon")

@@ -98,9 +98,7 @@ class PublicKey:
 
     def choose_prehash(self, wanted: str | None) -> str | None:
         """Return the pre-hash to verify with: a HashML-DSA key names its own."""
-        if self.prehash and wanted and wanted.casefold() != self.prehash.casefold():
-            raise InputError(f"the key is for {self.scheme}, not with {wanted}")
-        return self.prehash or wanted
+        return self.scheme.choose_prehash(wanted)
 
     def encode(self, format: Format | None = None) -> bytes:
         format = choose_format(self.algorithm, format)
@@ -122,6 +120,7 @@ class PrivateKey:
     seed: bytes | None = field(default=None, repr=False)
     expanded: bytes | None = field(default=None, repr=False)
     public: PublicKey | None = None
+    prehash: str | None = None  # the only one that a HashML-DSA key is for
 
     def __post_init__(self) -> None:
         if self.seed is None and self.expanded is None:
@@ -148,15 +147,21 @@ class PrivateKey:
             info = _load(_OneAsymmetricKey, _only(_unpack(data), containers.PRIVATE_KEY))
             scheme = _scheme(info["algorithm"], algorithm)
             algorithm = with_private_keys(scheme.algorithm)
-            if scheme.prehash is not None:
-                raise BadKeyError("the key's algorithm is HashML-DSA, not ML-DSA")
             if info["version"].native not in (0, 1):
                 raise BadKeyError("the key's PKCS #8 version is unknown")
             seed, expanded = _private_parts(algorithm, info["private_key"].native)
             public = None
             if info["public_key"].native is not None:
                 public = PublicKey(algorithm, containers.whole_bytes(info["public_key"]))
-        return cls(algorithm, seed, expanded, public)
+        return cls(algorithm, seed, expanded, public, scheme.prehash)
+
+    @property
+    def scheme(self) -> Scheme:
+        return Scheme(self.algorithm, self.prehash)
+
+    def choose_prehash(self, wanted: str | None) -> str | None:
+        """Return the pre-hash to sign with: a HashML-DSA key names its own."""
+        return self.scheme.choose_prehash(wanted)
 
     def encode(self, form: Form | None = None, format: Format | None = None) -> bytes:
         """Write the key in `form`, or else with the parts that it has."""
@@ -173,7 +178,7 @@ class PrivateKey:
             raise BadKeyError(f"this key cannot be written in the form {form!r}")
         info = {
             "version": 0,
-            "algorithm": {"algorithm": self.algorithm.oid},
+            "algorithm": {"algorithm": identifiers.oid(self.scheme)},
             "private_key": _PrivateKeyChoice(form, forms[form]).dump(),
         }
         item = Item(containers.PRIVATE_KEY, _OneAsymmetricKey(info).dump())
@@ -204,7 +209,7 @@ class PrivateKey:
             public = _check_both(device, self.algorithm, self.seed, self.expanded)
         if self.public is not None and self.public.raw != public:
             raise BadKeyError("the private key is inconsistent: it holds another key's public key")
-        return PublicKey(self.algorithm, public)
+        return PublicKey(self.algorithm, public, self.prehash)
 
 
 def generate(
