@@ -41,7 +41,7 @@ def verify(device):
 
 def faults(report):
     found = {link.name: "; ".join(link.faults) for link in report.links if link.faults}
-    assert report.ok == (not found)
+    assert report.ok == bool(report) == (not found)
     return found
 
 
@@ -62,7 +62,7 @@ def damaged(issued):
 
 
 def test_every_public_certificate_verifies(device, vectors):
-    paths = [*vectors.glob("x509/**/*.der"), *vectors.glob("x509/**/*.crt")]
+    paths = [*vectors.glob("x509/ietf-hackathon/*/*.der"), *vectors.glob("x509/rfc9881/*.crt")]
     assert len(paths) == 67
     schemes = set()
     for path in paths:

@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import datetime
 import random
+import re
 import textwrap
 
 import pytest
@@ -34,9 +35,9 @@ def public_file(key, encoding=Encoding.PEM):
     return key.public_key().public_bytes(encoding, PublicFormat.SubjectPublicKeyInfo)
 
 
-def certificate(encoding=Encoding.PEM):
+def certificate(encoding=Encoding.PEM, key=ED25519):
     name, date = x509.Name.from_rfc4514_string("CN=test"), datetime.datetime(2026, 1, 1)
-    builder = x509.CertificateBuilder(name, name, ED25519.public_key(), 1, date, date)
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, date, date)
     return builder.sign(ED25519, None).public_bytes(encoding)
 
 
@@ -130,6 +131,7 @@ def rewrapped(text):
     return "\n".join([begin, *textwrap.wrap("".join(body), 17), end])
 
 
+OWN_CERTIFICATE = certificate(key=THEIRS)
 AS_SAVED = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
@@ -146,8 +148,13 @@ AS_SAVED = {
     "other width": lambda text: rewrapped(text).encode(),
     "text around": lambda text: f"Bag Attributes\n  name: Zoë\n{text}-- \nbye\n".encode("latin-1"),
     "text that starts like DER": lambda text: f"0.0.1\n{text}".encode(),
-    "certificate first": lambda text: certificate() + text.encode(),
-    "certificate joined on": lambda text: text.rstrip().encode() + certificate(),
+    "certificate first": lambda text: OWN_CERTIFICATE + text.encode(),
+    "certificate joined on": lambda text: text.rstrip().encode() + OWN_CERTIFICATE,
+    "lower-case labels": lambda text: re.sub("-----.*", lambda m: m[0].lower(), text).encode(),
+    "utf-16 with a remark in Russian": lambda text: f"ключ\n{text}".encode("utf-16"),
+    "bare base64": lambda text: re.sub("-----.*", "", text).encode(),
+    "hex of DER": lambda text: pem.unarmor(text.encode())[2].hex(":").upper().encode() + b"\r\n",
+    "DER and a newline": lambda text: pem.unarmor(text.encode())[2] + b"\r\n",
     "twice": lambda text: text.encode() * 2,
     "key pair": lambda text: text.encode() + private_file(THEIRS) + public_file(THEIRS),
 }
@@ -211,9 +218,9 @@ MALFORMED = {
     "version": (pkcs8(version=2), "version"),
     "short seed": (pkcs8(tlv(0x80, SEED[:31])), "32 bytes, not 31"),
     "empty seed": (pkcs8(tlv(0x80)), "32 bytes, not 0"),
-    "seed as expanded key": (pkcs8(tlv(0x04, SEED)), "2560 bytes, not 32"),
+    "long seed as expanded key": (pkcs8(tlv(0x04, SEED, b"!")), "2560 bytes, not 33"),
     "another level": (pkcs8(tlv(0x04, EXPANDED), oid=algorithms.ALGORITHMS[1].oid), "not 2560"),
-    "bare seed of a draft": (pkcs8(SEED), "draft"),
+    "short bare seed": (pkcs8(SEED[:31]), "nor in an older one"),
     "half of both": (pkcs8(tlv(0x30, tlv(0x04, SEED))), "damaged"),
 }
 

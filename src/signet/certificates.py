@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from numbers import Integral
 from typing import Any, Self
 
 from asn1crypto import core, parser, x509
 
-from signet import containers
+from signet import containers, encodings, foreign, trust
+from signet.algorithms import ALGORITHMS
+from signet.arguments import as_bytes, as_type
 from signet.errors import InputError
 from signet.names import Name
 
@@ -41,9 +44,13 @@ class Certificate:
     key_usage: frozenset[str] | None
     key_id: bytes | None = field(repr=False)
     issuer_key_id: bytes | None = field(repr=False)
+    # These two come from its file, and no signature covers them.
+    restriction: str | None = None  # what OpenSSL's trust settings hold against it
+    notes: tuple[str, ...] = field(default=(), repr=False)  # on what else the file holds
 
     @classmethod
     def from_der(cls, der: bytes, source: str = "") -> Self:
+        der, source = as_bytes("der", der), str(source)
         if len(der) > MAX_BYTES:
             raise InputError(f"a certificate is over {MAX_BYTES // 1024} KiB, the limit for one")
         with containers.parsing():
@@ -92,6 +99,11 @@ class Certificate:
         """By its own word. A CA's new key under its old name is only self-issued."""
         return self.may_have_issued(self)
 
+    @property
+    def may_be_ca(self) -> bool:
+        """A root of version 1 has no extensions in which to say that it is one."""
+        return self.is_ca or (self.version == 1 and self.self_issued)
+
     def may_have_issued(self, other: "Certificate") -> bool:
         """Judge by the names and key identifiers alone."""
         known = self.key_id is not None and other.issuer_key_id is not None
@@ -109,15 +121,36 @@ class Certificate:
 
 def decode(data: bytes, source: str = "", limit: int = containers.MAX_ITEMS) -> list[Certificate]:
     """Read every certificate in a PEM or DER file's contents, or none if there are over `limit`."""
+    data = as_bytes("data", data)
+    as_type("limit", limit, Integral, "an integer")
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"the file is over {MAX_FILE_BYTES >> 20} MiB, the limit for certificates")
-    return among(containers.unpack(data), source, limit=limit)
+    raw = encodings.from_text(data) or data
+    key_sized = any(len(raw) == each.public_key_bytes for each in ALGORITHMS)
+    is_jwk = foreign.describe(data) in (foreign.JWK, foreign.JWK_SET)
+    if is_jwk or (key_sized and not containers.is_der(raw) and not containers.is_pem(data)):
+        found = "a JWK" if is_jwk else "as long as a raw public key"
+        raise InputError(f"the file is {found}, and no certificate: {containers.BARE_KEY_REMEDY}")
+    items = containers.unpack(data)
+    read = among(items, source, limit=limit)
+    notes = containers.notes_on_rest(
+        items, {containers.CERTIFICATE}, source or "a certificate's file"
+    )
+    return [replace(each, notes=notes) for each in read]
 
 
 def among(items: list[containers.Item], source: str = "", *, limit: int) -> list[Certificate]:
     found = containers.select(items, containers.CERTIFICATE)
     require_at_most(limit, len(found))
-    return [Certificate.from_der(der, source) for der in found]
+    restrictions = {
+        item.der: restriction
+        for item in items
+        if item.trust_settings and (restriction := trust.restriction(item.trust_settings))
+    }
+    return [
+        replace(Certificate.from_der(der, source), restriction=restrictions.get(der))
+        for der in found
+    ]
 
 
 def require_at_most(limit: int, count: int) -> None:

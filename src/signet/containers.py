@@ -106,7 +106,7 @@ def is_pem(data: bytes) -> bool:
 
 
 def is_der(data: bytes) -> bool:
-    return _DER_START.match(data) is not None
+    return bool(_DER_START.match(data) or _CMS_START.match(data))
 
 
 def unpack(data: bytes) -> list[Item]:

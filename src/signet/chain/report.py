@@ -51,7 +51,11 @@ class Link:
 class Report:
     build: str
     links: Sequence[Link]  # from the root down
-    unused: Sequence[Certificate]  # given, but above the root or beside the way to it
+    unused: Sequence[Certificate]  # CA certificates that were given, but not needed
+    notes: Sequence[str] = ()  # what else the files hold, such as a revocation list
+
+    def __bool__(self) -> bool:
+        return self.ok
 
     @property
     def failure(self) -> Link | None:
@@ -67,7 +71,8 @@ class Report:
         return sum(link.cycles for link in self.links)
 
     def text(self) -> str:
-        lines = [f"{'unused':<8}{certificate}" for certificate in self.unused]
+        lines = [f"{'note':<8}{note}" for note in self.notes]
+        lines += [f"{'unused':<8}{certificate}" for certificate in self.unused]
         lines += [link.text() for link in self.links]
         if self.failure is not None:
             return "\n".join([*lines, f"invalid: {self.failure.name}: {self.failure.faults[0]}"])
@@ -82,4 +87,5 @@ class Report:
             "cycles": self.cycles,
             "links": [link.json() for link in self.links],
             "unused": [str(certificate.subject) for certificate in self.unused],
+            "notes": list(self.notes),
         }

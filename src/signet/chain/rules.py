@@ -25,6 +25,9 @@ def of_certificate(certificate: Certificate, at: datetime | None) -> Iterator[st
         yield f"it is not valid before {_shown(certificate.not_before)}"
     if at is not None and at.replace(microsecond=0) > certificate.not_after:
         yield f"it expired on {_shown(certificate.not_after)}"
+    # No purpose is known here, so any limit on purposes may be the one that counts.
+    if certificate.restriction is not None:
+        yield f"its trust settings {certificate.restriction}"
     for name, critical in certificate.extensions.items():
         words = name.replace("_", " ")
         if name in _CONSTRAINTS:
@@ -35,8 +38,7 @@ def of_certificate(certificate: Certificate, at: datetime | None) -> Iterator[st
 
 def of_issuer(issuer: Certificate, below: Sequence[Certificate], *, trusted: bool) -> Iterator[str]:
     """`below` runs from the end of the chain up to the certificate that `issuer` signed."""
-    # A root of version 1 has no extensions in which to say that it is a CA.
-    if not issuer.is_ca and not (trusted and issuer.version == 1 and issuer.self_issued):
+    if not (issuer.may_be_ca if trusted else issuer.is_ca):
         yield "its issuer is not a CA"
     if issuer.key_usage is not None and "key_cert_sign" not in issuer.key_usage:
         yield "its issuer's key usage does not allow signing certificates"

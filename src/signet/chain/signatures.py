@@ -1,5 +1,6 @@
 """Has the device verify the signature on a certificate."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from signet import containers, identifiers
@@ -17,6 +18,12 @@ class Outcome(NamedTuple):
     scheme: Scheme | None = None
     cycles: int = 0
     unsupported: bool = False  # so the signature is neither valid nor invalid
+
+    def __bool__(self) -> bool:
+        return self.fault is None
+
+
+Check = Callable[[Certificate, Certificate], Outcome]
 
 
 def scheme_of(certificate: Certificate) -> Scheme:

@@ -1,16 +1,19 @@
 """Tries each way from a chain's end to a root, until one holds."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache, partial
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 from signet.algorithms import Algorithm
+from signet.arguments import as_type
 from signet.certificates import MAX_CHAIN, Certificate, require_at_most
 from signet.chain import paths, rules, signatures
 from signet.chain.report import Link, Report
+from signet.chain.spares import Spares
 from signet.device import Device
 from signet.errors import InputError, UnsupportedAlgorithmError
 from signet.identifiers import Scheme
@@ -18,8 +21,6 @@ from signet.keys import PublicKey
 from signet.protocol import Message
 
 MAX_PATHS = 32
-
-_Check = Callable[[Certificate, Certificate], signatures.Outcome]
 
 
 class SignedMessage(NamedTuple):
@@ -40,24 +41,35 @@ class Chain:
     """The certificates of one chain, in any order, and the roots that are trusted."""
 
     def __init__(self, roots: Iterable[Certificate], certificates: Iterable[Certificate]) -> None:
-        self._roots = list(dict.fromkeys(roots))
-        self._given = list(dict.fromkeys(certificates))
+        roots, given = _listed("roots", roots), _listed("certificates", certificates)
+        self._notes = list(dict.fromkeys(note for each in given + roots for note in each.notes))
+        # A copy without trust settings must not lift those of another copy.
+        limits = {each: each.restriction for each in given + roots if each.restriction}
+        self._roots, self._given = (
+            [replace(each, restriction=limits.get(each)) for each in dict.fromkeys(listed)]
+            for listed in (roots, given)
+        )
         if not self._roots or not self._given:
             raise InputError("a chain needs a trusted root and a certificate")
         require_at_most(MAX_CHAIN, len(self._given))
         #: The certificate that the chain is for.
         self.end = paths.end_of(self._given, self._roots)
-        found = paths.find((self.end,), self._given, self._roots)
-        self._paths = list(islice(found, MAX_PATHS + 1))
+        self._paths = self._paths_from(self.end)
 
     @property
     def algorithms(self) -> set[Algorithm]:
         """What a device needs for the certificates' signatures."""
+        signed = [certificate for path in self._paths for certificate, _ in self._pairs(path)]
+        if any(set(self._given) - {*path.certificates, path.root} for path in self._paths):
+            # Spare certificates may be tried too, as subjects and as issuers.
+            names = {each.subject for each in self._given}
+            signed += [each for each in self._roots if each.issuer in names]
+            names |= {each.subject for each in self._roots}
+            signed += [each for each in self._given if each.issuer in names]
         found = set()
-        for path in self._paths:
-            for certificate, _ in self._pairs(path):
-                with suppress(InputError):
-                    found.add(signatures.scheme_of(certificate).algorithm)
+        for certificate in signed:
+            with suppress(InputError):
+                found.add(signatures.scheme_of(certificate).algorithm)
         return found
 
     def key(self) -> PublicKey:
@@ -81,25 +93,34 @@ class Chain:
         A signature of another algorithm is neither valid nor invalid: UnsupportedAlgorithmError.
         `twice` is that of `Device.verify`.
         """
+        as_type("message", message, SignedMessage | None, "a SignedMessage")
+        as_type("at", at, datetime | None, "a datetime")
         if at is not None and at.utcoffset() is None:
             raise InputError("the time of a check needs its time zone")
         check = cache(partial(signatures.check, device, twice=twice))
-        links = self._best_links(check, None if ignore_dates else at or datetime.now(UTC))
-        strays = [each for each in paths.strays(self._given, self.end) if each not in self._roots]
-        if not any(link.faults for link in links):
-            fault = f"it is no part of the chain of {self.end.subject}: give one chain at a time"
-            links += [Link(each, faults=[fault]) for each in strays]
-            if message is not None and not strays:
-                links.append(self._message_link(device, message, twice))
+        at = None if ignore_dates else at or datetime.now(UTC)
+        links = self._best_links(check, at)
+        if _sound(links):
+            way = [link.certificate for link in links if link.certificate is not None]
+            holds = partial(self._holds, check, at)
+            links += Spares(self._given, self._roots, way, check, holds).failures()
+        if _sound(links) and message is not None:
+            links.append(self._message_link(device, message, twice))
         listed = [link.certificate for link in links]
         unused = [each for each in self._given if each not in listed]
-        return Report(device.preset.name, links, unused)
+        return Report(device.preset.name, links, unused, self._notes)
 
-    def _best_links(self, check: _Check, at: datetime | None) -> list[Link]:
+    def _paths_from(self, certificate: Certificate) -> list[paths.Path]:
+        return list(islice(paths.find((certificate,), self._given, self._roots), MAX_PATHS + 1))
+
+    def _holds(self, check: signatures.Check, at: datetime | None, spare: Certificate) -> bool:
+        return any(_sound(self._attempt(path, check, at).links) for path in self._paths_from(spare))
+
+    def _best_links(self, check: signatures.Check, at: datetime | None) -> list[Link]:
         attempts = []
         for path in self._paths[:MAX_PATHS]:
             attempts.append(self._attempt(path, check, at))
-            if not any(link.faults for link in attempts[-1].links):
+            if _sound(attempts[-1].links):
                 return attempts[-1].links
         if len(self._paths) > MAX_PATHS:
             raise InputError(
@@ -118,11 +139,11 @@ class Chain:
             return list(pairwise(path.certificates))
         pairs = list(pairwise([*path.certificates, root]))
         # A root is trusted for its place in the file. Given in the chain too, it is checked too.
-        if root in self._given and root != self.end and root.self_signed:
+        if root in self._given and root != path.certificates[0] and root.self_signed:
             pairs.append((root, root))
         return pairs
 
-    def _attempt(self, path: paths.Path, check: _Check, at: datetime | None) -> _Attempt:
+    def _attempt(self, path: paths.Path, check: signatures.Check, at: datetime | None) -> _Attempt:
         links, bad_signatures, unsupported = [], 0, None
         for depth, (certificate, issuer) in enumerate(self._pairs(path), 1):
             outcome = check(certificate, issuer)
@@ -159,6 +180,15 @@ class Chain:
         )
         faults = [*([] if valid else [signatures.NOT_VALID]), *rules.of_signer(self.end)]
         return Link(None, self.end, faults, Scheme(key.algorithm, prehash), device.cycles)
+
+
+def _listed(name: str, certificates: Iterable[Certificate]) -> list[Certificate]:
+    as_type(name, certificates, Iterable, "a list of certificates")
+    return [as_type(f"each of {name}", each, Certificate, "a Certificate") for each in certificates]
+
+
+def _sound(links: list[Link]) -> bool:
+    return not any(link.faults for link in links)
 
 
 def _no_issuer(certificate: Certificate) -> str:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from signet import certificates, containers, files
 from signet.chain import Chain, SignedMessage
-from signet.cli import messages, operation, options, report
+from signet.cli import messages, operation, options, report, signature_file
 from signet.errors import InputError
 
 
@@ -45,8 +45,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> bool:
-    signature_file = _signature_file(args)
-    inputs = {"--in": args.message, "--sig": signature_file}
+    signature_name = _signature_name(args)
+    inputs = {"--in": args.message, "--sig": signature_name}
     inputs |= {f"--ca {files.quote(name)}": name for name in args.ca}
     inputs |= {f"the certificate {files.quote(name)}": name for name in args.certificates}
     with files.Outputs(inputs, force=args.force) as outputs, ExitStack() as opened:
@@ -54,11 +54,11 @@ def run(args: Namespace) -> bool:
         given = _read(args.certificates, certificates.MAX_CHAIN)
         chain = Chain(_read(args.ca, containers.MAX_ITEMS), given)
         needed, signed = chain.algorithms, None
-        if signature_file is not None:
+        if signature_name is not None:
             key = chain.key()
             needed.add(key.algorithm)
             prehash = operation.check_options(key, args.context, args.prehash)
-            signature = files.read_limited(signature_file, key.algorithm.longest_signature_bytes)
+            signature = signature_file.read(signature_name, key.algorithm)
             message = opened.enter_context(messages.reading(args.message, "verifying"))
             signed = SignedMessage(message, signature, args.context or b"", prehash)
         with operation.open_device(args, trace, needed) as device:
@@ -68,7 +68,7 @@ def run(args: Namespace) -> bool:
     return report.show(verdict, as_json=args.json)
 
 
-def _signature_file(args: Namespace) -> str | None:
+def _signature_name(args: Namespace) -> str | None:
     if args.message is None:
         if (args.sig, args.context, args.prehash) != (None, None, None):
             raise InputError("--sig, --context and --prehash are for a message: give --in")
