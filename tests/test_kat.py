@@ -9,6 +9,7 @@ import reference
 from reference import ML_DSA_44, SEED, flip
 
 from signet import Device, InputError, kat
+from signet import vectors as vector_files
 
 
 def write(path, *cases):
@@ -81,8 +82,10 @@ def test_verify_only_build_checks_what_it_can_and_names_the_rest(good, tmp_path)
         report = kat.run([keys_only, others], device)
         with pytest.raises(InputError, match="no case can be run: verify-tiny has no key gen"):
             kat.run([keys_only], device)
-    assert report.text().splitlines()[-4:] == [
+        assert not kat.run([keys_only, write(tmp_path / "one.gz", good["verify"])], device).ok
+    assert report.text().splitlines()[-5:] == [
         "Skipped 2 in keys.gz: verify-tiny has no key generation (KeyGen=0)",
+        "NOT CHECKED keys.gz: this build can run none of its cases",
         "Ran 2 in others.gz in part: verify-tiny has no signing (Sign=0)",
         "FAILED forged in others.gz: the signature does not verify",
         "2 passed, 1 failed, 2 skipped",
@@ -96,6 +99,7 @@ def test_verify_only_build_checks_what_it_can_and_names_the_rest(good, tmp_path)
         ([{"params": "Other-1"}], "no case that can be run"),
         ([{"id": "bare"}], "line 1: the case has no seed, signature or digest"),
         ([{"seed": "xyz"}], "line 1: 'seed' is not hexadecimal"),
+        ([{"seed": "00"}], "line 1: .*seed"),
         ([{"seed": SEED}], "line 1: 'pk' is missing"),
         ([{"pk": "", "sig": "", "valid": False, "interface": "other"}], "unknown interface"),
     ],
@@ -109,11 +113,13 @@ def test_file_with_nothing_to_check_is_an_error(device, tmp_path, cases, cause):
     ("content", "cause"),
     [
         (None, "No such file"),
-        (b"plain text", "not a whole file"),
+        (b"plain text", "line 1: not a JSON object, and the file is neither"),
+        ("{}".encode("utf-16"), "not UTF-8 text"),
+        (b"[" * 100_000, "line 1: not a JSON object"),
         (gzip.compress(b"{}" * 100)[:-10], "not a whole file"),
         (gzip.compress(b"[1]"), "line 1: not a JSON object"),
     ],
-    ids=["missing", "plain", "cut-off", "array"],
+    ids=["missing", "plain", "utf-16", "deep", "cut-off", "array"],
 )
 def test_unreadable_file_is_refused_before_any_case_runs(good, tmp_path, content, cause):
     bad = tmp_path / "bad.gz"
@@ -121,3 +127,42 @@ def test_unreadable_file_is_refused_before_any_case_runs(good, tmp_path, content
         bad.write_bytes(content)
     with pytest.raises(InputError, match=cause):
         kat.run([write(tmp_path / "good.gz", good["keygen"]), bad], device=None)
+
+
+def test_json_lines_need_no_gzip(device, good, tmp_path):
+    text = gzip.decompress(write(tmp_path / "cases.gz", *good.values()).read_bytes()).decode()
+    (tmp_path / "saved").write_text(f"\n{text}\n\n", encoding="utf-8-sig", newline="\r\n")
+    assert kat.run([tmp_path / "saved"], device).json()["passed"] == 4
+
+
+def test_signing_case_that_is_called_invalid_is_held_to_that(device, good, tmp_path):
+    report = kat.run([write(tmp_path / "cases.gz", {**good["sign"], "valid": False})], device)
+    assert not report and "an invalid signature was accepted" in report.text()
+
+
+def test_files_past_a_limit_are_refused(tmp_path):
+    (tmp_path / "bomb").write_bytes(gzip.compress(bytes(1 << 20)) * 10_000)
+    (tmp_path / "lines").write_bytes(b"{}\n" * (vector_files.MAX_LINES + 1))
+    for path, limit in (("bomb", "64 MiB"), ("/dev/zero", "64 MiB"), ("lines", "1,000,000 lines")):
+        with pytest.raises(InputError, match=f"over {limit}, the limit"):
+            kat.Suite([tmp_path / path])
+
+
+def test_nothing_in_a_file_or_its_name_steers_the_terminal(device, good, tmp_path):
+    evil = "\x1b[2J\x9b\n9 passed"
+    bad = {**good["verify"], "valid": False, "id": evil, "reason": evil}
+    texts = [kat.run([write(tmp_path / evil, bad, {"params": evil})], device).text()]
+    for case in ({"params": evil}, {"id": evil}):
+        with pytest.raises(InputError) as refusal:
+            kat.run([write(tmp_path / evil, case)], device)
+        texts.append(str(refusal.value))
+    for text in texts:
+        assert r"\x1b[2J\x9b\n9 passed" in text
+        assert text.replace("\n", "").isprintable() and "\n9 passed" not in text
+
+
+def test_wrong_types_are_named():
+    with pytest.raises(TypeError, match="paths must be a list"):
+        kat.Suite("cases.gz")
+    with pytest.raises(TypeError, match="max_iterations must be a number"):
+        kat.Suite(["cases.gz"], "100")

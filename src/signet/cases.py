@@ -1,16 +1,18 @@
 """Runs one known-answer case on a device."""
 
 import hashlib
+import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from signet import algorithms, capabilities
 from signet.algorithms import NONCE_BYTES, RND_BYTES, SEED_BYTES
 from signet.device import Device
-from signet.errors import BadKeyError, EngineError
+from signet.errors import BadKeyError, EngineError, InputError, WeakPrehashWarning
 from signet.ports import Op
 from signet.presets import Preset
-from signet.vectors import Case
+from signet.vectors import Case, CaseError
 
 _DETERMINISTIC = bytes(RND_BYTES)
 
@@ -53,17 +55,31 @@ def plan(case: Case, build: Preset) -> Plan:
 
 def failure(case: Case, device: Device) -> str | None:
     """Say how the device's answer differs from the known one, or return None."""
+    # NIST tests every pre-hash at every level.
+    with warnings.catch_warnings(action="ignore", category=WeakPrehashWarning):
+        cause = _first_difference(case, device)
+        others = (replace(case, fields=case.fields | each) for each in case.alternatives)
+        return cause if cause and all(_first_difference(each, device) for each in others) else None
+
+
+def _first_difference(case: Case, device: Device) -> str | None:
     alg = case.value("params", str)
     checks = plan(case, device.preset).checks
     try:
         return next((cause for check in checks for cause in check(case, device, alg)), None)
     except (EngineError, BadKeyError) as error:
         return str(error)
+    except CaseError:
+        raise
+    except InputError as error:
+        raise case.error(str(error)) from error
 
 
 def _claims(case: Case) -> list[tuple[_Check, list[Op]]]:
     """Files differ in their fields, and a case is held to every claim that it makes."""
     signs = "sig" in case and "sk" in case
+    if signs and not case.value("valid", bool, default=True):
+        signs = False  # An invalid signature is one to refuse, whatever key comes with it.
     claims: list[tuple[bool, _Check, list[Op]]] = [
         ("iterations" in case, _accumulated, [Op.KEYGEN, Op.SIGN]),
         ("seed" in case, _key_generation, [Op.KEYGEN]),
@@ -136,7 +152,7 @@ def _detach(sm: bytes) -> tuple[bytes, bytes] | None:
 def _compare(case: Case, verdict: bool, what: str) -> Iterator[str]:
     if verdict != case.value("valid", bool):
         fault = f"an invalid {what} was accepted" if verdict else f"a valid {what} was refused"
-        yield f"{fault} ({case.value('reason', str, 'no reason given')})"
+        yield f"{fault} ({case.value('reason', str, '') or 'no reason given'})"
 
 
 def _accumulated(case: Case, device: Device, alg: str) -> Iterator[str]:

@@ -5,16 +5,19 @@ from collections import Counter
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
 from tabulate import tabulate
 from tqdm import tqdm
 
-from signet import cases, vectors
+from signet import answer_files, cases, files
 from signet.algorithms import Algorithm, lookup
+from signet.arguments import as_type
 from signet.device import Device
-from signet.errors import InputError
+from signet.errors import InputError, WrongTypeError
+from signet.files import printable
 from signet.presets import Preset
 from signet.vectors import Case
 
@@ -29,6 +32,10 @@ class FileResult:
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
     partial: Counter[str] = field(default_factory=Counter)  # run without some checks, by reason
 
+    @property
+    def ok(self) -> bool:
+        return self.passed > 0 and not self.failures
+
 
 @dataclass(frozen=True)
 class Report:
@@ -36,7 +43,10 @@ class Report:
 
     @property
     def ok(self) -> bool:
-        return not any(file.failures for file in self.files)
+        return bool(self.files) and all(file.ok for file in self.files)
+
+    def __bool__(self) -> bool:
+        return self.ok
 
     def json(self) -> dict[str, Any]:
         return {
@@ -47,6 +57,7 @@ class Report:
             "files": [
                 {
                     "path": str(file.path),
+                    "ok": file.ok,
                     "passed": file.passed,
                     "failures": [{"case": case, "cause": cause} for case, cause in file.failures],
                     "skipped": dict(file.skipped),
@@ -57,20 +68,25 @@ class Report:
         }
 
     def text(self) -> str:
+        # NIST's files differ only in their folders.
+        unique = len({file.path.name for file in self.files}) == len(self.files)
+        named = [(file.path.name if unique else str(file.path), file) for file in self.files]
         rows = [
-            (file.path.name, file.passed, len(file.failures), file.skipped.total())
-            for file in self.files
+            (printable(name), file.passed, len(file.failures), file.skipped.total())
+            for name, file in named
         ]
-        lines = [tabulate(rows, headers=("File", "Passed", "Failed", "Skipped")), ""]
-        for file in self.files:
-            name = file.path.name
+        table = tabulate(rows, ("File", "Passed", "Failed", "Skipped"), disable_numparse=[0])
+        lines = []
+        for name, file in named:
             lines += [f"Skipped {count} in {name}: {why}" for why, count in file.skipped.items()]
             lines += [
                 f"Ran {count} in {name} in part: {why}" for why, count in file.partial.items()
             ]
             lines += [f"FAILED {case} in {name}: {cause}" for case, cause in file.failures]
+            if not file.passed and not file.failures:
+                lines.append(f"NOT CHECKED {name}: this build can run none of its cases")
         lines.append("{passed} passed, {failed} failed, {skipped} skipped".format(**self.json()))
-        return "\n".join(lines)
+        return "\n".join([table, "", *map(printable, lines)])
 
 
 class Suite:
@@ -79,7 +95,11 @@ class Suite:
     def __init__(
         self, paths: Iterable[str | os.PathLike[str]], max_iterations: int = DEFAULT_MAX_ITERATIONS
     ) -> None:
-        self._files = [_read(Path(path), max_iterations) for path in paths]
+        if isinstance(paths, str | os.PathLike):
+            raise WrongTypeError("paths must be a list of files, not one file")
+        as_type("max_iterations", max_iterations, Real, "a number")
+        found = answer_files.read(map(Path, paths))
+        self._files = [_select(path, known, max_iterations) for path, known in found]
         if not self._files:
             raise InputError("no known-answer file was given")
 
@@ -88,13 +108,13 @@ class Suite:
         return {lookup(case.value("params", str)) for _, known in self._files for case in known}
 
     def run(self, device: Device) -> Report:
-        files = [(deepcopy(result), known) for result, known in self._files]
-        plan = [(result, _fit(known, device.preset, result)) for result, known in files]
+        fresh = [(deepcopy(result), known) for result, known in self._files]
+        plan = [(result, _fit(known, device.preset, result)) for result, known in fresh]
         if not any(selected for _, selected in plan):
-            first = files[0][1][0]
+            first = fresh[0][1][0]
             raise InputError(f"no case can be run: {cases.plan(first, device.preset).lack}")
         for result, selected in plan:
-            name = result.path.name
+            name = printable(result.path.name)
             for case in tqdm(selected, desc=name, unit="case", leave=False, disable=None):
                 if cause := cases.failure(case, device):
                     result.failures.append((case.name, cause))
@@ -112,16 +132,16 @@ def run(
     return Suite(paths, max_iterations).run(device)
 
 
-def _read(path: Path, max_iterations: int) -> tuple[FileResult, list[Case]]:
+def _select(path: Path, known: list[Case], max_iterations: int) -> tuple[FileResult, list[Case]]:
     result, selected = FileResult(path), []
-    for case in vectors.read(path):
+    for case in known:
         if reason := cases.skip_reason(case, max_iterations):
             result.skipped[reason] += 1
         else:
             selected.append(case)
     if not selected:
         cause = next(iter(result.skipped), "it is empty")
-        raise InputError(f"{path} has no case that can be run: {cause}")
+        raise InputError(f"{files.quote(path)} has no case that can be run: {printable(cause)}")
     return result, selected
 
 

@@ -6,7 +6,9 @@ from signet.cli import operation, options, report
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="gzip'd JSON Lines, a case a line")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="ACVP's JSON, .rsp or JSON Lines; gzipped or not"
+    )
     parser.add_argument(
         "--max-iterations",
         type=int,
