@@ -14,6 +14,7 @@ from reference import ML_DSA_44
 from signet import Device, keys, sources
 from signet.errors import LinkError
 from signet.soc import design, port
+from signet.soc.bench_report import Exchange, Report
 from signet.soc.simulator import Board
 from signet.soc.terminal import Terminal
 from signet.toolchain import VERILATOR
@@ -183,3 +184,21 @@ def test_manual_has_every_rate_by_its_switches():
     listed = re.findall(r"`([01]{4})` \| ([\d,]+)", manual)
     rates = {int(switches, 2): int(rate.replace(",", "")) for switches, rate in listed}
     assert rates == dict(enumerate(design.BAUD_RATES))
+
+
+def test_dang_and_luc_stand_beside_our_uart_totals_and_our_losses_are_stated():
+    manual = (sources.ROOT / "docs" / "soc.md").read_text()
+    table = [line.split(" | ") for line in manual.splitlines() if line.count("|") == 9]
+    table = table[2:7]
+    names = ("keygen_kept", "sign_kept", "keygen", "sign", "verify")
+    totals = (int(row[4].replace(",", "")) for row in table)
+    exchanges = [Exchange(*row, 0, 0, 0) for row in zip(names, totals, strict=True)]
+    report = Report(design.engine(), design.DEFAULT_BAUD, exchanges)
+
+    theirs = [2654, 2.695, 2654, 2.695, 1.105]
+    assert [row["dang_luc_ms"] for row in report.json()["exchanges"]] == theirs
+    assert [float(row[-1].strip(" |").replace(",", "")) for row in table] == theirs
+    assert re.search(r"^Verification .* 1\.105$", report.text(), re.MULTILINE)
+    losses = dict(re.findall(r"(.*): we lose, and take ([\d.]+ times)", report.text()))
+    assert [*losses] == ["Signing, kept key", "Signing", "Verification"]
+    assert all(ratio in manual for ratio in losses.values())

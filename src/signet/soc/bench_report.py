@@ -13,8 +13,8 @@ from signet.soc import design
 # Milliseconds for ML-DSA-87 at 100 MHz: over the UART at 3,000,000 baud, and for a call.
 _EXCHANGE_LIMITS = {"keygen_kept": 12.0}
 _CALL_LIMITS = {"sign": 0.9, "verify": 0.37}
-# Their key generation is bound by its UART.
-_DANG_AND_LUC = {"keygen_kept": 2654.0, "sign": 2.695, "verify": 1.105}
+# Milliseconds that include the UART, by their account.
+_DANG_AND_LUC = {"keygen": 2654.0, "sign": 2.695, "verify": 1.105}
 
 _CORTEX_M4 = next(each for each in published.DESIGNS if each.name.startswith("Cortex-M4"))
 _SOFTWARE = {
@@ -81,7 +81,8 @@ class Report:
     def json(self) -> dict[str, Any]:
         def entry(row: Exchange | Call) -> dict[str, Any]:
             derived = {"firmware": row.firmware, "ms": milliseconds(row.total)}
-            return {**row._asdict(), **derived, "limit_ms": self._limit(row)}
+            others = {"limit_ms": self._limit(row), "dang_luc_ms": _dang_and_luc(row)}
+            return {**row._asdict(), **derived, **others}
 
         return {
             "preset": self.build.name,
@@ -107,6 +108,8 @@ class Report:
             "",
             _table(exchanges, ("", "UART", "Firmware", "Engine", *times)),
             "",
+            *self._comparison(),
+            "",
         ]
         if not self.calls:
             return "\n".join([*lines, _ENGINE_NOTE, "Total is by the host's clock."])
@@ -126,6 +129,7 @@ class Report:
                 "",
                 _table(calls, ("", "Runs", "Firmware", "Engine", *times, _CORTEX_M4.name)),
                 "",
+                "A call leaves out the UART, so this table is not like for like with Dang and Luc.",
                 _ENGINE_NOTE,
                 f"OVER THE LIMIT: {over}." if over else within,
             ]
@@ -142,10 +146,15 @@ class Report:
         return _EXCHANGE_LIMITS.get(row.name) if fastest else None
 
     def _times(self, row: Exchange | Call) -> tuple[object, ...]:
-        compared = row.name in (_CALL_LIMITS if isinstance(row, Call) else _EXCHANGE_LIMITS)
-        theirs = f"{_DANG_AND_LUC[row.name]:,g}" if compared else None
-        limit = self._limit(row)
-        return row.total, f"{milliseconds(row.total):.3f}", limit and f"{limit:g}", theirs
+        figures = (each and f"{each:,g}" for each in (self._limit(row), _dang_and_luc(row)))
+        return row.total, f"{milliseconds(row.total):.3f}", *figures
+
+    def _comparison(self) -> list[str]:
+        lines = ["Dang and Luc say that their times include the UART."]
+        for row in self.exchanges:
+            if (theirs := _dang_and_luc(row)) and (ratio := milliseconds(row.total) / theirs) > 1:
+                lines.append(f"{_LABELS[row.name]}: we lose, and take {ratio:.1f} times as long.")
+        return lines
 
     def _over_limit(self) -> list[str]:
         rows: list[Exchange | Call] = [*self.exchanges, *self.calls]
@@ -154,6 +163,10 @@ class Report:
             for row in rows
             if (limit := self._limit(row)) and milliseconds(row.total) > limit
         ]
+
+
+def _dang_and_luc(row: Exchange | Call) -> float | None:
+    return _DANG_AND_LUC.get(row.name.removesuffix("_kept"))
 
 
 def _table(rows: Sequence[Sequence[object]], headers: Sequence[str]) -> str:
