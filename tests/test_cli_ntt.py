@@ -11,7 +11,8 @@ from test_integration import fusesoc
 
 from signet import sources
 from signet.cli import parser
-from signet.ntt import Build, Core, Ring
+from signet.ntt import Build, Core, Ring, bench
+from signet.ntt.design import BUTTERFLIES
 from signet.toolchain import VERILATOR
 
 CHECKOUT = Path(__file__).parents[1]
@@ -26,6 +27,10 @@ def block(language):
 
 def numbers(path):
     return [*map(int, path.read_text().split())]
+
+
+def rows(heading, row, values=RAMP):
+    return "\n".join([heading, *(row.format(i=i, c=c) for i, c in enumerate(values))])
 
 
 @pytest.fixture
@@ -51,8 +56,18 @@ def test_each_operation(folder):
         str(RAMP),
         "\ufeff" + "\r\n".join(map(str, RAMP)) + "\r\n\r\n",
         "".join(f"{c:+},\t" for c in RAMP),
+        "\n".join(",".join(map(str, RAMP[at : at + 8])) for at in range(0, 256, 8)),
+        "\n".join(f"{a}, {b}" for a, b in zip(RAMP[::2], RAMP[1::2], strict=True)),
+        rows("index,value", "{i},{c}"),
+        rows("Saved 2025-03-01\n\nValue;Index;\n;;", '"{c},0";{i};'),
+        rows(",a", "{i},{c}.0"),
+        rows("i value", "{i}  {c}"),
+        rows("#\tthe value", "{i}\t{c}"),
+        rows("The coefficient", '"{c}"'),
+        rows("# from NumPy", "{c:.18e}"),
+        ";".join(map(str, RAMP)),
     ],
-    ids=["list", "windows", "signs"],
+    ids=range(13),
 )
 def test_a_polynomial_as_people_save_it(folder, text):
     (folder / "saved").write_bytes(text.encode())
@@ -65,8 +80,8 @@ def test_a_polynomial_as_people_save_it(folder, text):
     ("content", "words", "cause"),
     [
         (b"", "forward b", "b has 0 coefficients, not 128, 256"),
-        (b"0x10 " * 256, "forward b", "b: '0x10' is not a decimal integer"),
-        ("1 ".encode("utf-16") * 256, "forward b", "is not a decimal integer in UTF-8"),
+        (b"0x10 " * 256, "forward b", "b, line 1: '0x10' is not a decimal integer"),
+        ("1 ".encode("utf-16") * 256, "forward b", "is not UTF-8 text"),
         (b"1 " * 40_000, "forward b", "over 65,536 bytes"),
         (b"1 " * 512, "multiply a b", "b: a polynomial has 256 coefficients, not 512"),
         (b"0 8380417" + b" 0" * 254, "multiply a b", "b: coefficient 1 is not smaller"),
@@ -83,6 +98,56 @@ def test_a_polynomial_as_people_save_it(folder, text):
 def test_bad_input_is_named_and_nothing_is_written(folder, content, words, cause):
     (folder / "b").write_bytes(content)
     refuse(folder, f"ntt {words} --modulus {Q}", cause=cause)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (rows("", "{i},{c}"), "line 2: '0,-128' seems to hold an index"),
+        (rows("", "{c} {i:.4e}"), "--column 2"),
+        (rows("", "{c:,}", [1007] * 128), "line 2: '1,007' may be one number or several"),
+        (rows("", "{c:,}", [5] * 254 + [1234]), "line 256: '1,234' may be one number"),
+        (rows("", "{c},5", [12] * 128), "'12,5' may be one number"),
+        (rows("", "{c} 234", [1] * 128), "'1 234' may be one number"),
+        ("1,234 " * 128, "line 1: '1,234' may be one number"),
+        ("5," * 254 + "1,007", "line 1: '1,007' may be one number"),
+        (rows("value", "{c:,}", [1007] * 128), "line 2: '1,007' may have a thousands separator"),
+        (rows("", "1.000"), "'1.000' may have a thousands separator"),
+        (rows("i,value", "{i},{c:,}", [1007] * 128), "line 2: '0,1,007' does not have 2 cells"),
+        (rows("i;value", "{i};{c},5"), "'-128,5' is not a whole number"),
+        (rows("", "8.38E+06"), "not a whole number with all its digits"),
+        (rows("a,b", "{c},{c}"), "line 1: 'a,b' has several columns: give --column"),
+        (rows("", "{c};{c}"), "has several columns"),
+        (rows("index,value", "{c},{i}", range(255, -1, -1)), "line 2: '255' is not index 0"),
+        (f"{[*range(256)]}\n{RAMP}", "seems to be a row of indices"),
+        (f"a = {RAMP[:128]}\n{RAMP[128:]}", "keep only the numbers"),
+    ],
+    ids=lambda value: "" if len(value) > 99 else value,
+)
+def test_what_could_be_misread_is_refused_with_its_line(tmp_path, text, cause):
+    (tmp_path / "b").write_text(text)
+    refuse(tmp_path, f"ntt forward b --modulus {Q}", cause=cause)
+
+
+@pytest.mark.parametrize(("heading", "column"), [("i,a,B", "b"), ("i,a,b", "3"), ("", "3")])
+def test_column_chooses_among_several(folder, heading, column):
+    (folder / "table").write_text(rows(heading, "{i},7,{c}"))
+    succeed(folder, f"ntt forward table --column {column} --modulus {Q} --out t")
+    succeed(folder, f"ntt forward a --modulus {Q} --out a.out")
+    assert numbers(folder / "t") == numbers(folder / "a.out")
+    refuse(folder, f"ntt forward table --column c --modulus {Q}", cause="no single column 'c'")
+
+
+def test_manual_has_malals_inverse_transform_and_we_are_within_it():
+    report = bench.Report(None, {count: {"bram": 0} for count in BUTTERFLIES})
+    assert [each["limits"]["bram"] for each in report.json()["builds"]] == [4, 8, 16, 32]
+    table = [line.split("|") for line in PAGE.splitlines() if line.count("|") == 12]
+    bram = {
+        name: [int(row[10]) for row in table if name in row[1]]
+        for name in ("Malal", "limit", "butterflies")
+    }
+    assert bram["Malal"] == bram["limit"] == [4, 8, 16, 32]
+    assert all(map(int.__le__, bram["butterflies"], bram["Malal"]))
 
 
 def test_console_example_prints_what_is_shown(folder):

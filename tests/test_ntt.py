@@ -3,6 +3,7 @@
 import random
 from math import isqrt
 
+import numpy as np
 import pytest
 from dilithium_py.ml_dsa import ML_DSA_44
 
@@ -206,6 +207,14 @@ def test_erasing_clears_both_buffers_and_spares_the_twiddles(ports, seed):
     assert ports.read(Memory.A, n)[0] == expected
 
 
+def test_numpy_integers_do_not_overflow():
+    ring = Ring(np.int32(ML_DSA), np.int16(256), root=np.int16(1753))
+    build = Build(np.uint8(4), np.uint8(23), np.int16(256))
+    assert ring.twiddles(build) == Ring(ML_DSA).twiddles(Build())
+    a = np.arange(ML_DSA - 256, ML_DSA, dtype=np.uint32)
+    assert multiply(a, a, np.int32(ML_DSA)) == schoolbook(a.tolist(), a.tolist(), ML_DSA)
+
+
 def test_default_roots_are_the_standards():
     assert Ring(ML_DSA).root == 1753
     assert Ring(ML_KEM, incomplete=True).root == 17
@@ -219,6 +228,20 @@ def test_default_roots_are_the_standards():
         (lambda: Ring(2**31 + 1), "below 2\\^31"),
         (lambda: Ring(-7681), "below 2\\^31"),
         (lambda: Ring(7681.0), "not 7681.0"),
+        (lambda: Ring("7681"), "modulus must be an integer"),
+        (lambda: Ring(FALCON, 256.0), "degree must be an integer"),
+        (lambda: Ring(ML_DSA, root=1753.0), "root must be an integer"),
+        (lambda: Ring(FALCON, incomplete="no"), "incomplete must be True or False"),
+        (lambda: Build(4.0), "butterflies must be an integer"),
+        (lambda: Build(width=23.0), "width must be an integer"),
+        (lambda: Core(ML_DSA), "ring must be a Ring"),
+        (lambda: Core(Ring(ML_DSA), 4), "build must be a Build"),
+        (lambda: multiply(5, [0] * 256, ML_DSA), "a must be a list of integers"),
+        (lambda: multiply([0] * 256, [True] * 256, ML_DSA), r"b\[0\] must be an integer"),
+        (lambda: multiply(np.ones(256, bool), [0] * 256, ML_DSA), r"a\[0\] must be an integer"),
+        (lambda: multiply(dict.fromkeys(range(256), 1), [0] * 256, ML_DSA), "a must be a list"),
+        (lambda: multiply([0] * 256, set(range(256)), ML_DSA), "b must be a list"),
+        (lambda: multiply(np.full(256, -(2**63)), [0] * 256, ML_DSA), "a: coefficient 0 is not"),
         (lambda: Ring(ML_KEM), "no root of unity of order 512.*incomplete transform"),
         (
             lambda: Ring(ML_KEM, 512),

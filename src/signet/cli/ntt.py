@@ -1,14 +1,12 @@
 """Derive the flexible NTT core's constants for a modulus, or compute on its RTL."""
 
-import re
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
 
 from signet import export, files, sources
 from signet.cli import options, report
-from signet.errors import InputError
-from signet.ntt import core
-from signet.ntt.design import BUTTERFLIES, DEGREES, TOP, Build
+from signet.ntt import core, polynomial_file
+from signet.ntt.design import BUTTERFLIES, TOP, Build
 from signet.ntt.ring import Ring
 
 _OPERATIONS = {
@@ -17,7 +15,6 @@ _OPERATIONS = {
     "pointwise": (("a", "b"), "multiply two polynomials coefficient by coefficient"),
     "multiply": (("a", "b"), "multiply two polynomials modulo x^n + 1"),
 }
-_MAX_FILE_BYTES = 1 << 16
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -31,6 +28,9 @@ def configure(parser: ArgumentParser) -> None:
         operation = actions.add_parser(name, help=summary)
         for operand in operands:
             operation.add_argument(operand, metavar=operand.upper(), help="a file of n integers")
+        operation.add_argument(
+            "--column", metavar="NAME", help="a table's column: its heading, or its position from 1"
+        )
         _add_ring(operation)
         operation.set_defaults(action=_compute, operation=name)
 
@@ -97,35 +97,18 @@ def _compute(args: Namespace) -> bool:
     names = {each.upper(): getattr(args, each) for each in _OPERATIONS[args.operation][0]}
     with files.Outputs(names, force=args.force) as outputs:
         out = outputs.add("--out", args.out, binary=False)
-        operands = [_read(name) for name in names.values()]
+        operands = [polynomial_file.read(name, args.column) for name in names.values()]
         ring, build = _ring_and_build(args, len(operands[0]))
         if args.operation == "multiply":
             core.check_multiplies(ring)
         for name, operand in zip(names.values(), operands, strict=True):
-            try:
-                core.residues(ring, operand)
-            except InputError as error:
-                raise InputError(f"{files.input_label(name)}: {error}") from None
+            core.residues(ring, operand, files.input_label(name))
         with core.Core(ring, build) as opened:
             result = getattr(opened, args.operation)(*operands)
         out.write("".join(f"{value}\n" for value in result).encode())
     cycles = ", ".join(f"{step} {count:,}" for step, count in opened.cycles.items())
     print(f"cycles on {build.butterflies} butterflies: {cycles}", file=outputs.report)
     return True
-
-
-def _read(name: str) -> list[int]:
-    """Decimal integers between spaces, lines or commas, in square brackets or not."""
-    data, label = files.read_limited(name, _MAX_FILE_BYTES), files.input_label(name)
-    if len(data) > _MAX_FILE_BYTES:
-        raise InputError(f"{label} is over {_MAX_FILE_BYTES:,} bytes, the limit for a polynomial")
-    words = re.findall(r"[^\s,\[\]]+", data.decode("utf-8-sig", errors="replace"))
-    for word in words:
-        if not re.fullmatch(r"[-+]?[0-9]{1,20}", word):
-            raise InputError(f"{label}: {word[:24]!r} is not a decimal integer in UTF-8 text")
-    if len(words) not in DEGREES:
-        raise InputError(f"{label} has {len(words)} coefficients, not 128, 256, ... or 2048")
-    return [*map(int, words)]
 
 
 def _bench(args: Namespace) -> bool:

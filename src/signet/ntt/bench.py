@@ -26,15 +26,15 @@ class _Published(NamedTuple):
     inverse: int
     lut: int  # of the inverse transform, which is the larger
     dsp: int
-    bram: int
+    bram: int  # of the inverse transform, which has fewer than the forward one
 
 
 #: By butterflies. On a Virtex UltraScale+, by Vivado.
 _MALAL = {
-    2: _Published(603, 742, 2405, 10, 5),
-    4: _Published(347, 422, 4734, 20, 10),
-    8: _Published(219, 262, 7864, 40, 20),
-    16: _Published(155, 182, 15885, 80, 40),
+    2: _Published(603, 742, 2405, 10, 4),
+    4: _Published(347, 422, 4734, 20, 8),
+    8: _Published(219, 262, 7864, 40, 16),
+    16: _Published(155, 182, 15885, 80, 32),
 }
 CYCLE_LIMITS = {2: 540, 4: 290, 8: 195, 16: 155}
 

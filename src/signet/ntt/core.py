@@ -1,11 +1,11 @@
 """Polynomial arithmetic on the simulated core."""
 
-import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from typing import Self
 
-from signet.errors import InputError, SimulationError
-from signet.ntt.design import Build, Memory, Op
+from signet.arguments import as_type
+from signet.errors import InputError, SimulationError, WrongTypeError
+from signet.ntt.design import Build, Memory, Op, as_integer
 from signet.ntt.ring import Ring
 from signet.ntt.simulator import Simulator
 
@@ -18,7 +18,8 @@ class Core:
     """
 
     def __init__(self, ring: Ring, build: Build | None = None) -> None:
-        self.ring, self.build = ring, build or ring.smallest_build()
+        self.ring = as_type("ring", ring, Ring, "a Ring")
+        self.build = ring.smallest_build() if build is None else build
         twiddles = ring.twiddles(self.build)
         self._simulator = Simulator(self.build)
         self.cycles = {"load": self._simulator.write(Memory.TWIDDLES, twiddles)}
@@ -49,7 +50,7 @@ class Core:
 
     def _compute(self, operands: list[Iterable[int]], *steps: tuple[Op, Memory]) -> list[int]:
         ring, simulator = self.ring, self._simulator
-        checked = [residues(ring, each) for each in operands]
+        checked = [residues(ring, each, name) for name, each in zip("ab", operands, strict=False)]
         cycles = {"load": sum(map(simulator.write, Memory, checked))}
         for op, polynomial in steps:
             spent = simulator.run(
@@ -65,9 +66,9 @@ class Core:
 
 def multiply(a: Iterable[int], b: Iterable[int], modulus: int) -> list[int]:
     """a * b modulo the modulus and x^n + 1, where n is their length."""
-    a = list(a)
+    a = _coefficients("a", a)
     ring = Ring(modulus, len(a))
-    a, b = residues(ring, a), residues(ring, b)
+    a, b = residues(ring, a, "a"), residues(ring, b, "b")
     with Core(ring) as core:
         return core.multiply(a, b)
 
@@ -79,14 +80,22 @@ def check_multiplies(ring: Ring) -> None:
         )
 
 
-def residues(ring: Ring, polynomial: Iterable[int]) -> list[int]:
-    try:
-        values = [*map(operator.index, polynomial)]
-    except TypeError as error:
-        raise InputError(f"a polynomial is a list of integers: {error}") from None
+def residues(ring: Ring, polynomial: Iterable[int], name: str = "polynomial") -> list[int]:
+    values = _coefficients(name, polynomial)
     if len(values) != ring.degree:
-        raise InputError(f"a polynomial has {ring.degree} coefficients, not {len(values)}")
+        raise InputError(f"{name}: a polynomial has {ring.degree} coefficients, not {len(values)}")
     for index, value in enumerate(values):
         if abs(value) >= ring.modulus:
-            raise InputError(f"coefficient {index} is not smaller in size than {ring.modulus}")
+            cause = f"coefficient {index} is not smaller in size than {ring.modulus}"
+            raise InputError(f"{name}: {cause}")
     return [value % ring.modulus for value in values]
+
+
+def _coefficients(name: str, polynomial: Iterable[int]) -> list[int]:
+    # A dict or a table would give its keys, and a set has no order.
+    try:
+        if isinstance(polynomial, str | Mapping | Set) or getattr(polynomial, "ndim", 1) != 1:
+            raise TypeError(f"it is of type {type(polynomial).__name__}")
+        return [as_integer(f"{name}[{index}]", value) for index, value in enumerate(polynomial)]
+    except TypeError as error:
+        raise WrongTypeError(f"{name} must be a list of integers: {error}") from None

@@ -1,9 +1,12 @@
 """The core's RTL: the codes on its ports, and a choice of its parameters."""
 
-from dataclasses import dataclass
+import operator
+from contextlib import suppress
+from dataclasses import dataclass, fields
 from enum import IntEnum
+from typing import Any
 
-from signet.errors import InputError
+from signet.errors import InputError, WrongTypeError
 
 TOP = "signet_flex_ntt"
 
@@ -13,6 +16,14 @@ DEGREES = (128, 256, 512, 1024, 2048)
 MAX_DEGREES = DEGREES[1:]
 #: Every modulus is 1 modulo 2^DIGIT_BITS, and the core reduces by so many bits in a step.
 DIGIT_BITS = 8
+
+
+def as_integer(name: str, value: Any) -> int:
+    """NumPy's integers become Python's, which do not overflow."""
+    with suppress(TypeError):
+        if not isinstance(value, bool):
+            return operator.index(value)
+    raise WrongTypeError(f"{name} must be an integer, not {value!r:.40}")
 
 
 class Op(IntEnum):
@@ -34,6 +45,8 @@ class Build:
     max_degree: int = 256
 
     def __post_init__(self) -> None:
+        for field in fields(self):
+            object.__setattr__(self, field.name, as_integer(field.name, getattr(self, field.name)))
         if self.butterflies not in BUTTERFLIES:
             raise InputError(f"the core has 2, 4, 8 or 16 butterflies, not {self.butterflies!r}")
         if self.width not in WIDTHS:

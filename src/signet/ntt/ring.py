@@ -2,8 +2,9 @@
 
 from math import isqrt
 
-from signet.errors import InputError
-from signet.ntt.design import DEGREES, DIGIT_BITS, MAX_DEGREES, WIDTHS, Build
+from signet.arguments import as_type
+from signet.errors import InputError, WrongTypeError
+from signet.ntt.design import DEGREES, DIGIT_BITS, MAX_DEGREES, WIDTHS, Build, as_integer
 
 
 class Ring:
@@ -16,9 +17,13 @@ class Ring:
     def __init__(
         self, modulus: int, degree: int = 256, *, incomplete: bool = False, root: int | None = None
     ) -> None:
+        modulus, degree = as_integer("modulus", modulus), as_integer("degree", degree)
+        root = None if root is None else as_integer("root", root)
+        if incomplete not in (False, True):
+            raise WrongTypeError(f"incomplete must be True or False, not {incomplete!r:.40}")
         if degree not in DEGREES:
             raise InputError(f"the degree must be 128, 256, 512, 1024 or 2048, not {degree!r}")
-        self.modulus, self.degree, self.incomplete = modulus, degree, incomplete
+        self.modulus, self.degree, self.incomplete = modulus, degree, bool(incomplete)
         self.order = degree if incomplete else 2 * degree
         self._check_modulus()
         if root is not None and not (0 < root < modulus and self._is_root(root)):
@@ -35,6 +40,7 @@ class Ring:
 
     def twiddles(self, build: Build) -> list[int]:
         """The table: R^2, and then R * root^BitReverse(m) for each further m."""
+        as_type("build", build, Build, "a Build")
         if self.modulus.bit_length() > build.width:
             raise InputError(f"{self.modulus} does not fit the core's {build.width} bits")
         if self.degree > build.max_degree:
@@ -45,7 +51,7 @@ class Ring:
 
     def _check_modulus(self) -> None:
         q = self.modulus
-        if not isinstance(q, int) or not 2 <= q < 2 ** WIDTHS[-1]:
+        if not 2 <= q < 2 ** WIDTHS[-1]:
             raise InputError(f"the modulus must be a prime below 2^{WIDTHS[-1]}, not {q!r}")
         if factor := next((d for d in range(2, isqrt(q) + 1) if q % d == 0), None):
             raise InputError(f"the modulus must be prime, and {q} is {factor} * {q // factor}")
