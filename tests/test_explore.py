@@ -19,6 +19,36 @@ ONLY = "explore --only --results made-up.json"
 # It makes the estimated clock 200 MHz.
 DELAY_NS = 5 / presets.PERIOD_PER_DELAY
 
+NUMBERS = [
+    ("max-lut", "14,000", 14_000),
+    ("max-lut", "9,204", 9_204),
+    ("max-ff", "14_500", 14_500),
+    ("max-lut", "14.125K", 14_125),
+    ("max-cycles", "38,432.5", 38_432.5),
+    ("max-dsp", "0", 0),
+    ("max-us", "0.125", 0.125),
+    ("max-us", "1.125", 1.125),
+    ("max-us", "14,000", 14_000),
+    ("max-us", "1,125.0", 1_125),
+    ("max-us", "1,125,000", 1_125_000),
+    ("mhz", "62.500", 62.5),
+]
+REFUSED_NUMBERS = [
+    ("max-us", "0,125", "'0,125' could mean 125 or 0.125"),
+    ("max-us", "1,125", "'1,125' could mean 1125 or 1.125"),
+    ("max-bram", "23,500", "'23,500' could mean 23500 or 23.5"),
+    ("mhz", "62,500", "'62,500' could mean 62500 or 62.5"),
+    ("max-lut", "14.000", "'14.000' could mean 14000 or 14"),
+    ("max-cycles", "1,500k", "'1,500k' could mean 1500k or 1.5k"),
+    ("max-dsp", "0,125", "such as 0.125, 14000 or 14k, not '0,125'"),
+    *[
+        ("max-us", text, f"not '{text}'")
+        for text in ("1,5", "0_125", "1.000,5", "nan", "inf", "-5")
+    ],
+    ("max-ff", "9" * 400, "must be from 0 to"),
+    ("mhz", "0", "must be from 0.001 to 100000, not '0'"),
+]
+
 
 def made_up(preset, lut, verify, sign=None, dsp=4, **params):
     build = Build(preset, params)
@@ -89,6 +119,33 @@ def test_classic_variants_are_the_schemes_own(tmp_path, alg, prefix):
     table = succeed(tmp_path, f"explore --alg {alg} --operation sign").out.split("\n\n")[2]
     names = [line.split()[0] for line in table.splitlines()[2:]]
     assert names == [prefix + variant for variant in ("baseline", "unrolled", "pipelined")]
+
+
+@pytest.mark.parametrize(("option", "text", "value"), NUMBERS)
+def test_numbers_as_people_write_them(folder, option, text, value):
+    assert ask(folder, f"--{option} {text}")["query"][option.replace("-", "_")] == value
+
+
+@pytest.mark.parametrize(("option", "text", "cause"), REFUSED_NUMBERS, ids=lambda text: text[:10])
+def test_unclear_numbers_are_refused(folder, option, text, cause):
+    refuse(folder, f"{ONLY} --{option} {text}", cause=cause)
+
+
+def test_each_time_says_whose_clock_it_is_at(folder):
+    for words, ours in (("", "estimated"), ("--mhz 100", "given")):
+        clocks = {point["source"]: point["clock"] for point in ask(folder, words)["points"]}
+        assert clocks == {"measured": ours, "published": "published"}
+
+
+def test_text_from_a_file_of_results_stays_text(folder):
+    result = made_up("tiny", 1, 1)
+    result.tools = "Yosys\x1b[2J"
+    document = results.encode([result])
+    (folder / "made-up.json").write_bytes(document)
+    assert "by Yosys\\x1b[2J." in succeed(folder, ONLY).out
+    for build in (b'"tiny; true"', b'"tiny", "params": {"$(true)": 1}'):
+        (folder / "made-up.json").write_bytes(document.replace(b'"tiny"', build))
+        refuse(folder, ONLY, cause="unknown p")
 
 
 def test_level_leaves_out_weaker_algorithms(folder):
@@ -205,9 +262,7 @@ def test_sweep_is_every_combination():
         ("--level 6", "level"),
         ("--operation encrypt", "encrypt"),
         ("--minimize cost", "cost"),
-        ("--max-us 1,5", "must be a number"),
-        ("--max-us nan", "must be a number"),
-        ("--mhz 0", "mhz"),
+        ("--sweep MaxAttempts=1,000", "write 1,000 as 1000"),
         ("--sweep Lanes", "Lanes=2,4"),
         ("--sweep Wheels=4", "unknown parameter"),
         ("--sweep Butterflies=2 --sweep Lanes=2", "sweep it alone"),

@@ -3,11 +3,13 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 from signet import files
 from signet.cli import options
 from signet.errors import InputError
+from signet.explore import numbers
 
 _LIMITS = {
     "us": "microseconds",
@@ -39,8 +41,13 @@ def configure(parser: ArgumentParser) -> None:
         "forward, inverse or pointwise. Repeat it for several.",
     )
     for figure, unit in _LIMITS.items():
-        need(f"--max-{figure}", type=_number, metavar="N", help=f"at most so many {unit}")
-    need("--mhz", type=_number, metavar="N", help="your clock (default: each build's estimate)")
+        need(f"--max-{figure}", type=_number(figure), metavar="N", help=f"at most so many {unit}")
+    need(
+        "--mhz",
+        type=_number("mhz"),
+        metavar="N",
+        help="your clock (default: each build's estimate)",
+    )
     need("--minimize", metavar="GOAL", help="area, time or area-time (default: by the limits)")
 
     builds = parser.add_argument_group("the builds").add_argument
@@ -100,16 +107,20 @@ def run(args: Namespace) -> bool:
     return report.ok
 
 
-def _number(text: str) -> float:
-    """As people write one: 14000, 14,000 or 14k."""
-    match = re.fullmatch(r"((?:\d{1,3}(?:[,_]\d{3})+|\d+)(?:\.\d+)?)(k?)", text.strip().lower())
-    if not match:
-        raise ArgumentTypeError(f"must be a number such as 14000, 14,000 or 14k, not {text!r}")
-    return float(re.sub("[,_]", "", match[1]) + ("e3" if match[2] else ""))
+def _number(figure: str) -> Callable[[str], float]:
+    def convert(text: str) -> float:
+        try:
+            return numbers.parse(figure, text)
+        except InputError as error:
+            raise ArgumentTypeError(str(error)) from None
+
+    return convert
 
 
 def _values(text: str) -> tuple[str, list[int]]:
     name, _, listed = text.partition("=")
+    if re.search(r"\d,0\d\d\b", listed):
+        raise ArgumentTypeError(f"commas separate the values in {text!r}: write 1,000 as 1000")
     try:
         return name.strip(), [int(value) for value in listed.split(",")]
     except ValueError:

@@ -1,35 +1,73 @@
-"""One HTML file with every point, which needs no network."""
+"""One HTML file that answers any query on the report's builds, and needs no network."""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
+from string import Template
+from typing import get_args
 
 from plotly.offline import get_plotlyjs
 
-from signet.explore.query import pareto_front
-from signet.explore.report import Report, row
+from signet.algorithms import QTESLA
+from signet.explore import numbers, points, query
+from signet.explore.report import SHOWN, WORDS, Report
+from signet.explore.results import Operation
 
-_TEMPLATE = Path(__file__).with_name("page.html")
+_FOLDER = Path(__file__).parent
+
+# What the scripts need to know of the command's rules, so that they state none of it again.
+_RULES = {
+    "levels": points.LEVELS,
+    "atLeast": {level: query.Query(level=level).algorithms for level in range(1, 6)},
+    "withdrawn": [alg.name for alg in QTESLA],
+    "operations": get_args(Operation),
+    "limited": query.LIMITED,
+    "costs": query.COSTS,
+    "times": query.TIMES,
+    "noise": query.NOISE,
+    "tieBreakers": query.TIE_BREAKERS,
+    "nearest": query.NEAREST,
+    "number": numbers.NUMBER,
+    "fields": {figure: field._asdict() for figure, field in numbers.FIELDS.items()},
+    "shown": SHOWN,
+    "words": {
+        **WORDS,
+        "malformed": numbers.MALFORMED,
+        "ambiguous": numbers.AMBIGUOUS,
+        "out_of_range": numbers.OUT_OF_RANGE,
+    },
+}
 
 
 def write(report: Report) -> bytes:
-    kinds = {(point.alg, point.operation) for point in report.ours}
-    fronts = {
-        point
-        for kind in kinds
-        for point in pareto_front(p for p in report.ours if (p.alg, p.operation) == kind)
-    }
-    best = report.answer.recommendation
+    asked = report.query
+    # Unrounded, so that a point on a limit falls on the same side as in the command, and at the
+    # estimated clocks, since the page has its own field for a clock.
+    ours = [point for each in report.results for point in points.measured(each, None)]
     data = {
-        "points": [
-            {**row(point), "front": point in fronts, "recommended": point is best}
-            for point in report.ours + report.published
-        ],
-        "algorithms": report.query.algorithms,
-        "operation": best.operation if best else report.query.operations[0],
-        "limits": report.query.limits,
-        "notes": [report.method, *report.warnings()],
+        "rules": _RULES,
+        "ours": [*map(asdict, ours)],
+        "published": [*map(asdict, report.published)],
+        "tools": report.tools,
+        "warnings": report.failed_and_stale(),
+        "query": {
+            "algorithms": asked.algorithms,
+            "level": asked.level,
+            "operations": asked.operations,
+            "limits": asked.limits,
+            "mhz": asked.mhz,
+            "minimize": asked.minimize,
+        },
     }
-    # No text in the data can then end its script element.
-    script = json.dumps(data).replace("<", "\\u003c")
-    before, between, after = _TEMPLATE.read_text("utf-8").split("/* INSERT */")
-    return f"{before}{script}{between}{get_plotlyjs()}{after}".encode()
+    page = Template(_read("page.html")).substitute(
+        # No text in the data can then end its script element.
+        data=json.dumps(data).replace("<", "\\u003c"),
+        plotly=get_plotlyjs(),
+        query=_read("query.js"),
+        page=_read("page.js"),
+    )
+    return page.encode()
+
+
+def _read(name: str) -> str:
+    return (_FOLDER / name).read_text("utf-8")

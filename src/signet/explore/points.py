@@ -35,6 +35,7 @@ class Point:
     delay_ns: float | None = None
     variant: str | None = None
     export: str | None = None
+    clock: Literal["estimated", "given", "published"] = "published"  # where `mhz` is from
 
     @property
     def level(self) -> int | None:
@@ -69,6 +70,7 @@ def measured(result: Result, mhz: float | None) -> Iterator[Point]:
                 mhz=mhz or presets.estimated_mhz(area.delay_ns),
                 variant=build.variant if build.qtesla == (alg in map(str, QTESLA)) else None,
                 export=build.export,
+                clock="given" if mhz else "estimated",
                 **asdict(timing),
                 **asdict(area),
             )

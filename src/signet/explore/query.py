@@ -1,4 +1,4 @@
-"""A user's budget, and which points meet it."""
+"""A user's budget, and which points meet it. query.js takes the same steps on the page."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 from signet.algorithms import QTESLA
 from signet.errors import InputError
 from signet.explore.measure import TRANSFORM
+from signet.explore.numbers import MAX_LIMIT, MAX_MHZ, MIN_MHZ
 from signet.explore.points import LEVELS, Point
 from signet.explore.results import Operation
 
@@ -19,12 +20,16 @@ DEFAULT_ALGORITHM = "ML-DSA-65"
 LIMITED = {"us": "µs", "cycles": "cycles", "lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "BRAM"}
 
 Goal = Literal["area", "time", "area-time"]
-_Limit = Annotated[float, Meta(ge=0, le=1e12)] | None
+_Limit = Annotated[float, Meta(ge=0, le=MAX_LIMIT)] | None
 
-_COSTS = {"area": attrgetter("lut"), "time": attrgetter("us"), "area-time": attrgetter("lut_ms")}
-# Yosys's counts move this much with changes that add no logic.
-_NOISE = 0.01
-_NEAREST = 3
+#: The figure that each goal minimizes.
+COSTS = {"area": "lut", "time": "us", "area-time": "lut_ms"}
+#: A limit on one of these is a deadline.
+TIMES = ("us", "cycles")
+#: Yosys's counts move this much with changes that add no logic.
+NOISE = 0.01
+TIE_BREAKERS = ("bram", "dsp")
+NEAREST = 3
 
 
 class Query(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -37,7 +42,7 @@ class Query(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     max_ff: _Limit = None
     max_dsp: _Limit = None
     max_bram: _Limit = None
-    mhz: Annotated[float, Meta(ge=0.001, le=1e5)] | None = None
+    mhz: Annotated[float, Meta(ge=MIN_MHZ, le=MAX_MHZ)] | None = None
     minimize: Goal | None = None
 
     def __post_init__(self) -> None:
@@ -68,7 +73,7 @@ class Query(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     @property
     def goal(self) -> Goal:
         """With a deadline, the smallest that meets it; with only room to fill, the fastest."""
-        timed = self.limits.keys() & {"us", "cycles"}
+        timed = self.limits.keys() & TIMES
         return self.minimize or ("area" if timed else "time" if self.limits else "area-time")
 
     def excess(self, point: Point) -> dict[str, float]:
@@ -102,17 +107,18 @@ class Answer:
     @property
     def recommendation(self) -> Point | None:
         """Of those that are best but for noise, the one with the least block RAM, then DSP."""
-        cost, front = _COSTS[self.query.goal], self.front
-        bound = min(map(cost, front), default=0) * (1 + _NOISE)
+        figure, front = COSTS[self.query.goal], self.front
+        cost = attrgetter(figure)
+        bound = min(map(cost, front), default=0) * (1 + NOISE)
         tied = [point for point in front if cost(point) <= bound]
-        return min(tied, key=lambda point: (point.bram, point.dsp, cost(point)), default=None)
+        return min(tied, key=attrgetter(*TIE_BREAKERS, figure), default=None)
 
     @property
     def nearest(self) -> list[Point]:
         """If nothing fits, those whose worst miss is least."""
         if self.front:
             return []
-        return sorted(self.candidates, key=lambda p: max(self.query.excess(p).values()))[:_NEAREST]
+        return sorted(self.candidates, key=lambda p: max(self.query.excess(p).values()))[:NEAREST]
 
 
 def pareto_front(points: Iterable[Point]) -> list[Point]:

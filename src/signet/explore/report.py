@@ -8,7 +8,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from signet import presets
+from signet import files, presets
 from signet.algorithms import QTESLA, QTESLA_WARNING
 from signet.explore import points, results
 from signet.explore.points import Point
@@ -19,7 +19,8 @@ COLUMNS = (
     *("design", "source", "variant", "alg", "level", "operation", "cycles", "wipe_cycles"),
     *("lut", "ff", "dsp", "bram", "delay_ns", "mhz", "us", "lut_ms", "ops_per_s_per_lut", "export"),
 )
-_SHOWN = {
+#: The heading and the format of each figure in a table.
+SHOWN = {
     "lut": ("LUT", ","),
     "ff": ("FF", ","),
     "dsp": ("DSP", ","),
@@ -30,10 +31,19 @@ _SHOWN = {
     "lut_ms": ("LUT·ms", ",.1f"),
     "ops_per_s_per_lut": ("Ops/s/LUT", ".3g"),
 }
-_BEST = {
-    "area": "the smallest",
-    "time": "the fastest",
-    "area-time": "the least in area times time",
+#: What both the command and the page say.
+WORDS = {
+    "area": "Recommended, as the smallest:",
+    "time": "Recommended, as the fastest:",
+    "area-time": "Recommended, as the least in area times time:",
+    "front": "Pareto front of LUTs and time",
+    "nearest": "NOTHING FITS. The nearest:",
+    "absent": "NOTHING FITS: no measured build has that.",
+    "given": "Times are at {mhz} MHz.",
+    "estimated": f"Clocks are estimates for an Artix-7: a period of {presets.PERIOD_PER_DELAY} "
+    "times the cell delay.",
+    "too_fast": "{design} is estimated to reach only {mhz} MHz on an Artix-7.",
+    "withdrawn": f"{QTESLA_WARNING}.",
 }
 
 
@@ -56,15 +66,15 @@ class Report:
         return f"{algorithms}, {' and '.join(query.operations)}"
 
     @cached_property
+    def tools(self) -> str:
+        names = "; ".join(sorted({_printable(each.tools) for each in self.results if each.tools}))
+        return f"Mean cycles and 7-series area by {names or 'Verilator and Yosys'}."
+
+    @property
     def method(self) -> str:
-        tools = "; ".join(sorted({each.tools for each in self.results if each.tools}))
-        clock = (
-            f"Times are at {self.query.mhz:g} MHz."
-            if self.query.mhz
-            else f"Clocks are estimates for an Artix-7: a period of {presets.PERIOD_PER_DELAY} "
-            "times the cell delay."
-        )
-        return f"Mean cycles and 7-series area by {tools or 'Verilator and Yosys'}. {clock}"
+        mhz = self.query.mhz
+        clock = WORDS["given"].format(mhz=f"{mhz:g}") if mhz else WORDS["estimated"]
+        return f"{self.tools} {clock}"
 
     def text(self) -> str:
         limits = [f"{limit:,.10g} {LIMITED[name]}" for name, limit in self.query.limits.items()]
@@ -72,25 +82,29 @@ class Report:
         if variants := [point for point in self.answer.candidates if point.variant]:
             paragraphs += ["The classic variants", self._table(variants)]
         if self.answer.front:
-            paragraphs += ["Pareto front of LUTs and time", self._table(self.answer.front)]
+            paragraphs += [WORDS["front"], self._table(self.answer.front)]
         elif self.answer.nearest:
-            paragraphs += ["NOTHING FITS. The nearest:", self._table(self.answer.nearest)]
+            paragraphs += [WORDS["nearest"], self._table(self.answer.nearest)]
         else:
-            paragraphs += ["NOTHING FITS: no measured build has that."]
+            paragraphs += [WORDS["absent"]]
         paragraphs += ["\n".join([self.method, *self.warnings()])]
         if best := self.answer.recommendation:
-            paragraphs += [f"Recommended, as {_BEST[self.query.goal]}:", f"    {best.export}"]
+            paragraphs += [WORDS[self.query.goal], f"    {best.export}"]
         return "\n\n".join(paragraphs)
 
-    def warnings(self) -> list[str]:
-        notes = [f"FAILED {each.build.name}: {each.failure}" for each in self.failed]
+    def failed_and_stale(self) -> list[str]:
+        """The warnings that hold whatever the query is."""
+        notes = [_printable(f"FAILED {each.build.name}: {each.failure}") for each in self.failed]
         if stale := sum(each.stale for each in self.results if not each.failure):
             notes += [f"STALE: {stale} of the results are for other RTL. --measure renews them."]
-        best = self.answer.recommendation
+        return notes
+
+    def warnings(self) -> list[str]:
+        notes, best = self.failed_and_stale(), self.answer.recommendation
         if best and best.delay_ns and best.mhz > (likely := presets.estimated_mhz(best.delay_ns)):
-            notes += [f"{best.design} is estimated to reach only {likely:.0f} MHz on an Artix-7."]
+            notes += [WORDS["too_fast"].format(design=best.design, mhz=f"{likely:.0f}")]
         if self.query.algorithms[0] in map(str, QTESLA):
-            notes += [f"{QTESLA_WARNING}."]
+            notes += [WORDS["withdrawn"]]
         return notes
 
     def json(self) -> bytes:
@@ -106,7 +120,7 @@ class Report:
 
     def csv(self) -> bytes:
         text = io.StringIO()
-        writer = csv.DictWriter(text, [*COLUMNS, "failure"])
+        writer = csv.DictWriter(text, [*COLUMNS, "failure", "clock"])
         writer.writeheader()
         writer.writerows(map(row, self.ours + self.published))
         for each in self.failed:
@@ -120,7 +134,7 @@ class Report:
         for point in shown:
             name = point.design + " (stale)" * (point.source == "stale")
             rows.append({"Build": name, **({"Algorithm": point.alg} if self.query.level else {})})
-            for figure, (label, form) in _SHOWN.items():
+            for figure, (label, form) in SHOWN.items():
                 over = "!" if figure in self.query.excess(point) else ""
                 rows[-1][label] = over + format(getattr(point, figure), form)
         return tabulate(
@@ -128,6 +142,11 @@ class Report:
         )
 
 
+def _printable(text: str) -> str:
+    """A tool's error may have several lines."""
+    return "\n".join(map(files.printable, text.splitlines()))
+
+
 def row(point: Point) -> dict[str, Any]:
-    cells = {column: getattr(point, column) for column in COLUMNS}
+    cells = {column: getattr(point, column) for column in (*COLUMNS, "clock")}
     return {key: float(f"{v:.7g}") if isinstance(v, float) else v for key, v in cells.items()}

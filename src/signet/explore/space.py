@@ -1,6 +1,7 @@
 """The builds that can be explored: the standard sweep, and a user's own."""
 
 import math
+import shlex
 from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Literal
@@ -60,8 +61,9 @@ class Build(Struct, frozen=True, omit_defaults=True):
     def export(self) -> str:
         if self.is_ntt:
             return f"signet ntt export --butterflies {self.params[BUTTERFLIES]} --out core"
-        changes = "".join(f" --param {change}" for change in self.design.name.split("+")[1:])
-        return f"signet export --preset {presets.lookup(self.preset).name}{changes} --out core"
+        preset, *changes = map(shlex.quote, self.design.name.split("+"))
+        params = "".join(f" --param {change}" for change in changes)
+        return f"signet export --preset {preset}{params} --out core"
 
     def rtl_hash(self) -> str:
         return cache.fingerprint(sources.read_ntt() if self.is_ntt else sources.read())
