@@ -128,7 +128,7 @@ DESIGNS = (
         Fpga(13_975, 6_845, 4, 35, 163),
     ),
     Design(
-        "Adams Bridge (masked)",
+        "Adams Bridge (partly masked)",
         (None, None, 15_154),
         (None, None, 134_473),
         (None, None, 18_252),

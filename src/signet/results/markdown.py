@@ -13,8 +13,8 @@ _CLOSING = "<!-- end -->"
 _SECTION = re.compile(rf"{_OPENING.pattern}(?:(?!<!-- results:)[\s\S])*?{_CLOSING}")
 
 
-def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    alignment = ["left", *["right"] * (len(headers) - 1)]
+def table(headers: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> str:
+    alignment = ["left"] * text_columns + ["right"] * (len(headers) - text_columns)
     return tabulate(rows, headers, "pipe", colalign=alignment, disable_numparse=True)
 
 
