@@ -60,6 +60,7 @@ def test_each_operation(folder):
         "\n".join(f"{a}, {b}" for a, b in zip(RAMP[::2], RAMP[1::2], strict=True)),
         rows("index,value", "{i},{c}"),
         rows("Saved 2025-03-01\n\nValue;Index;\n;;", '"{c},0";{i};'),
+        rows("value,remarks", "{c},fine"),
         rows(",a", "{i},{c}.0"),
         rows("i value", "{i}  {c}"),
         rows("#\tthe value", "{i}\t{c}"),
@@ -67,7 +68,7 @@ def test_each_operation(folder):
         rows("# from NumPy", "{c:.18e}"),
         ";".join(map(str, RAMP)),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_polynomial_as_people_save_it(folder, text):
     (folder / "saved").write_bytes(text.encode())
@@ -113,10 +114,15 @@ def test_bad_input_is_named_and_nothing_is_written(folder, content, words, cause
         ("5," * 254 + "1,007", "line 1: '1,007' may be one number"),
         (rows("value", "{c:,}", [1007] * 128), "line 2: '1,007' may have a thousands separator"),
         (rows("", "1.000"), "'1.000' may have a thousands separator"),
-        (rows("i,value", "{i},{c:,}", [1007] * 128), "line 2: '0,1,007' does not have 2 cells"),
+        (
+            rows("i,value", "{i},{c:,}", [1007] * 128),
+            "line 2: '0,1,007' has more cells than line 1",
+        ),
         (rows("i;value", "{i};{c},5"), "'-128,5' is not a whole number"),
         (rows("", "8.38E+06"), "not a whole number with all its digits"),
         (rows("a,b", "{c},{c}"), "line 1: 'a,b' has several columns: give --column"),
+        (rows("index", "{i}"), "has no column of values"),
+        (rows("position,value", "{i},"), "has no column of values"),
         (rows("", "{c};{c}"), "has several columns"),
         (rows("index,value", "{c},{i}", range(255, -1, -1)), "line 2: '255' is not index 0"),
         (f"{[*range(256)]}\n{RAMP}", "seems to be a row of indices"),

@@ -101,19 +101,24 @@ def _table(heading: _Line | None, lines: Sequence[_Line], column: str | None) ->
     names = [name.casefold() for name in _cells(heading, delimiter)] if heading else []
     width = len(names or rows[0])
     for line, row in zip(lines, rows, strict=True):
-        if len(row) != width:
-            raise line.error(line.text, f"does not have {width} cells: fill each, and {_PLAIN}")
-    columns = [*zip(*rows, strict=True)]
-    used = [at for at, cells in enumerate(columns) if any(cells)]
+        if len(row) > width:
+            raise line.error(
+                line.text, f"has more cells than line {(heading or lines[0]).number}: {_PLAIN}"
+            )
+    columns = [[row[at] if at < len(row) else "" for row in rows] for at in range(width)]
+    used = [at for at, cells in enumerate(columns) if re.search(r"\d", "".join(cells))]
     index = [at for at in used if names and len(used) > 1 and names[at] in _INDEX_NAMES][:1]
     choices = [at for at in used if at not in index]
     if column is not None:
         wanted = column.strip().casefold()
         choices = [at for at, name in enumerate(names) if name == wanted]
         choices = choices or [at for at in used if str(at + 1) == wanted]
+    elif len(used) == 1 and (len(names) > 1 or names == ["index"]) and _is_index(columns[used[0]]):
+        choices = []  # The values are missing, and only their index is left.
     if len(choices) != 1:
         first = heading or lines[0]
-        cause = "has several columns" if column is None else f"has no single column {column!r}"
+        cause = "has several columns" if choices else "has no column of values"
+        cause = cause if column is None else f"has no single column {column!r}"
         raise first.error(first.text, f"{cause}: give --column a heading, or a position from 1")
     if not index and _is_index(columns[used[0]]):
         index = used[:1]
