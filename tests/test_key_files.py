@@ -166,6 +166,8 @@ BAD_JWKS = {
     "pub is missing": jwk(pub=7),
     "does not allow it to verify": jwk(key_ops=["encrypt"]),
     "exactly one key": f'{{"keys": [{jwk()}, {jwk(pub=RAW_PUBLIC[::-1])}]}}',
+    "broken JSON": jwk()[:-1] + ",}",
+    "no kty": jwk(kty=None),
     "two members": jwk()[:-1] + ', "pub": "AAAA"}',
 }
 

@@ -119,7 +119,7 @@ def unpack(data: bytes) -> list[Item]:
     if not data or armor.text_of(data).isspace():
         raise InputError("the file is empty")
     if found := foreign.describe(data):
-        raise InputError(f"the file is {found}, not PEM or DER")
+        raise InputError(f"the file is {found}, which is not read")
     raise InputError("the file is neither PEM (it has no -----BEGIN line) nor DER")
 
 

@@ -9,6 +9,7 @@ from signet import encodings
 JWK, JWK_SET = "a JWK", "a JWK set"
 
 _COMPACT_JWS = re.compile(r"eyJ[\w-]++\.[\w-]*+\.[\w-]++")
+_JWK_MEMBER = re.compile(r'"kty"\s*:|"alg"\s*:\s*"ML-DSA-')
 # Each pattern fixes enough bits that a raw key or signature does not match it by chance.
 _BINARY = {
     # A CBOR map with the key type AKP and a public key of one of ML-DSA's lengths.
@@ -33,5 +34,7 @@ def describe(data: bytes) -> str | None:
                 return JWK_SET
             case {"protected": _, "signature": _} | {"signatures": [{"protected": _}, *_]}:
                 return "a JWS"
+    if _JWK_MEMBER.search(text):
+        return "a damaged JWK (broken JSON, or no kty at its top level)"
     binary = encodings.from_text(data) or data
     return next((name for name, form in _BINARY.items() if re.match(form, binary, re.DOTALL)), None)
