@@ -150,7 +150,7 @@ REFUSED = [
     (f"keygen --key k --seed {SEED.hex()}00", "not 33"),
     ("keygen --key k --preset huge", "unknown preset"),
     ("keygen --key k --device abacus", "unknown device"),
-    ("sign --key key.pem --out new.sig", "give a FILE, --in or --mu"),
+    ("sign --key key.pem --out new.sig", "give a FILE, --in, --digest or --mu"),
     ("sign --key lost --in message --out new.sig", "cannot read lost: No such file"),
     ("sign --key key.pem --in lost --out new.sig", "cannot read lost: No such file"),
     ("sign --key . --in message --out new.sig", "Is a directory"),

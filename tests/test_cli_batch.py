@@ -75,6 +75,35 @@ def test_one_file_or_no_cache_loads_nothing(folder, words):
     assert "loaded" not in succeed(folder, f"verify --pub pub.pem {words}").out
 
 
+def everything_in(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+def test_a_folder_is_verified_with_its_signatures_and_key(signed):
+    for private in ("key.pem", "seed.pem"):
+        (signed / private).unlink()
+    lines = succeed(signed, "verify --pub ./pub.pem", *everything_in(signed)).out.splitlines()
+    assert lines[0] == "skipped: ./pub.pem is the public key, and has no signature"
+    assert lines[-1] == "3 valid, 0 invalid"
+
+
+@pytest.mark.parametrize("name", ["a.sig", "pub.pem"])
+def test_a_signature_or_key_that_is_itself_signed_is_verified(signed, name):
+    (signed / f"{name}.sig").write_bytes(reference.sign(ML_DSA_44, b"something else"))
+    result = run(signed, f"verify --pub pub.pem a {name} {name}.sig")
+    assert result.status == 1 and f"invalid: {name}:" in result.out
+
+
+def test_a_folder_is_signed_again_without_signing_its_signatures(signed):
+    (signed / "a").write_bytes(b"changed")
+    before = everything_in(signed)
+    result = succeed(signed, "sign --key key.pem --force", *before)
+    assert "skipped: a.sig is another file's signature\n" in result.out
+    assert everything_in(signed) == sorted([*before, "key.pem.sig", "pub.pem.sig", "seed.pem.sig"])
+    verified = succeed(signed, "verify --pub pub.pem", *everything_in(signed))
+    assert verified.out.endswith("6 valid, 0 invalid\n")
+
+
 def test_one_existing_signature_stops_every_write(folder):
     (folder / "empty.sig").write_bytes(b"old")
     refuse(folder, "sign --key key.pem a empty", cause="empty.sig already exists")
@@ -97,10 +126,12 @@ def test_a_late_failure_writes_nothing(signed, monkeypatch):
     [
         ("sign --key key.pem a lost --force", "cannot read lost: No such file"),
         ("sign --key key.pem a . --force", "Is a directory"),
-        (
-            "sign --key key.pem a a.sig --force",
-            "the file a.sig and the signature of a are the same",
-        ),
+        ("sign --key key.pem a a.sig", "a.sig already exists"),
+        ("sign --key key.pem key.pem key.pem.sig", "cannot read key.pem.sig: No such file"),
+        ("verify --pub pub.pem a a.sig empty.sig", "empty is not among the files"),
+        ("verify --pub pub.pem a a.sig a.sig.sig", "cannot read a.sig.sig: No such file"),
+        ("verify --pub pub.pem a a.sig key.pem", "cannot read key.pem.sig: No such file"),
+        ("verify --pub pub.pem pub.pem", "cannot read pub.pem.sig: No such file"),
         ("sign --key key.pem a ./a --force", "are the same file"),
         ("sign --key key.pem a empty --out new", "--out names one signature, but there are 2"),
         ("sign --key key.pem a -", "standard input needs --out"),

@@ -25,10 +25,9 @@ def blocks(language, page=MANUAL):
     return found
 
 
-def without_measurements(text):
-    """Cycles and attempts vary with the random key, and files with the RTL."""
-    text = re.sub(r" *[\d,]+ (cycles|bytes\)|files of)", r" N \1", text)
-    return re.sub(r"\d+ attempts?", "N attempts", text)
+def pattern(shown):
+    """Every figure that a page shows must be right. Three dots stand for one that varies."""
+    return r" *\d[\d,]*(?: attempts?)?".join(map(re.escape, re.split(r" *\.\.\.", shown)))
 
 
 @pytest.mark.parametrize(
@@ -46,7 +45,7 @@ def test_console_examples_print_what_is_shown(tmp_path, device, openssl, page, o
     for example in re.split(r"^\$ ", "".join(blocks("console", page)), flags=re.MULTILINE)[1:]:
         command, _, shown = example.partition("\n")
         result = shell(tmp_path, command, openssl)
-        assert without_measurements(result.stdout) == without_measurements(shown), command
+        assert re.fullmatch(pattern(shown), result.stdout), f"$ {command}\n{result.stdout}"
         status = 2 if shown.startswith("signet:") else 1 if "invalid:" in shown else 0
         assert result.returncode == status, command
 
@@ -67,11 +66,12 @@ def test_examples_of_choosing_a_core_parse(tmp_path):
 
 
 def test_every_option_is_in_the_manual():
+    pages = MANUAL + CERTIFICATES + CHOOSING + (DOCS / "known-answers.md").read_text("utf-8")
     commands = next(action.choices for action in parser.build()._actions if action.choices)
     for name, command in commands.items():
         assert f"signet {name}" in MANUAL
         for option in re.findall(r"--[a-z-]+", command.format_usage()):
-            assert re.search(rf"{option}\b(?!-)", MANUAL + CERTIFICATES + CHOOSING), option
+            assert re.search(rf"{option}\b(?!-)", pages), option
 
 
 def test_presets_and_defaults_are_as_the_manual_says():

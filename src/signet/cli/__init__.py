@@ -3,12 +3,14 @@
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from signet import files
 from signet.cli import parser
-from signet.errors import CheckError, FaultError, SignetError
+from signet.errors import CheckError, FaultError, SignetError, WeakPrehashWarning
+from signet.files import descriptors, staging
 
 _FAILED, _ERROR, _FAULT = 1, 2, 3
 _SIGNALLED = 128  # plus the signal's number, as shells report it
@@ -16,7 +18,8 @@ _SIGNALLED = 128  # plus the signal's number, as shells report it
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        with _unwinding_on(signal.SIGTERM, signal.SIGHUP):
+        descriptors.fill_closed_streams()
+        with _unwinding_on(*staging.STOP_SIGNALS), _plain_warnings():
             args = parser.build().parse_args(argv)
             succeeded = args.run(args)
             print(end="", flush=True)
@@ -28,11 +31,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:  # Python's own status, 1, would read as "invalid signature".
         if sys.flags.dev_mode:
             raise
-        with suppress(OSError):
-            print("signet:", *_describe(error).splitlines(), file=sys.stderr)
+        _complain("signet:", _describe(error))
         return _FAULT if isinstance(error, CheckError | FaultError) else _ERROR
     finally:
         _drop_unwritable_output()
+
+
+def _complain(prefix: str, text: str) -> None:
+    """Print one line. It may quote a file or an argument, which must not steer the terminal."""
+    with suppress(OSError):
+        print(prefix, *map(files.printable, text.splitlines()), file=sys.stderr)
 
 
 def _describe(error: Exception) -> str:
@@ -45,8 +53,23 @@ def _describe(error: Exception) -> str:
 
 
 @contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """Print each warning once, without Python's file name and line of source."""
+    shown: set[str] = set()
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        if str(message) not in shown:
+            shown.add(str(message))
+            _complain("warning:", str(message))
+
+    with warnings.catch_warnings(action="always", category=WeakPrehashWarning):
+        warnings.showwarning = show
+        yield
+
+
+@contextmanager
 def _unwinding_on(*signals: signal.Signals) -> Iterator[None]:
-    """Make these signals exit as Ctrl-C does, so that staged files are removed."""
+    """Make these signals exit as Ctrl-C does, so that the engine is closed and new folders go."""
     fatal = [number for number in signals if signal.getsignal(number) == signal.SIG_DFL]
     for number in fatal:
         signal.signal(number, lambda received, _: sys.exit(_SIGNALLED + received))

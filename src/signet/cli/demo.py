@@ -1,6 +1,5 @@
 """Generate a key, sign a file and verify it, or verify a certificate, counting the cycles."""
 
-import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -137,7 +136,7 @@ def _perform(args: Namespace, file: BinaryIO, name: str) -> _Results:
 
 
 def _explain_checking(args: Namespace, paths: _Paths) -> None:
-    pub, message, signature = (shlex.quote(demo_text.operand(path)) for path in paths[1:])
+    pub, message, signature = map(demo_text.operand, paths[1:])
     if args.alg not in ML_DSA:  # OpenSSL has no other.
         checker = "'signet verify'"
         command = f"signet verify --alg {args.alg} --pub {pub}"
@@ -151,7 +150,7 @@ def _explain_checking(args: Namespace, paths: _Paths) -> None:
         again = ["signet", "demo", "--keep", demo_text.SUGGESTED_FOLDER]
         again += [] if args.alg.name == options.DEFAULT_ALGORITHM else ["--alg", args.alg.name]
         again += [] if args.file is None else [demo_text.operand(args.file)]
-        print(f"  {shlex.join(again)}")
+        print(f"  {' '.join(again)}")
     else:
         print(f"The files are in {files.quote(args.keep)}. {checker} checks them:\n")
     print(f"  {command} \\\n      {operands}")

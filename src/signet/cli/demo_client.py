@@ -1,6 +1,5 @@
 """The demo of an engine that only verifies: a certificate, then a message under it."""
 
-import shlex
 from argparse import Namespace
 from pathlib import Path
 
@@ -38,7 +37,7 @@ def run(args: Namespace, build: Preset) -> bool:
         with operation.open_build(args, build) as device:
             as_expected = _perform(device, sample)
     if as_expected:
-        _explain(args, *(shlex.quote(demo_text.operand(path)) for path in paths.values()))
+        _explain(args, *map(demo_text.operand, paths.values()))
     return as_expected
 
 

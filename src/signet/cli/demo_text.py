@@ -1,6 +1,7 @@
 """The lines that both demos print."""
 
 import os
+import shlex
 import sys
 
 from signet.algorithms import QTESLA, QTESLA_WARNING, Algorithm
@@ -33,8 +34,15 @@ def refusal(valid: bool) -> str:
 
 
 def operand(name: str) -> str:
-    """Keep a command from taking a file's name for an option."""
-    return f"./{name}" if name.startswith("-") else name
+    """Return a file's name as one word of a command, which is neither an option nor an escape."""
+    name = f"./{name}" if name.startswith("-") else name
+    if name.isprintable():
+        return shlex.quote(name)
+    return f"\"$(printf '{''.join(map(_octal, os.fsencode(name)))}')\""
+
+
+def _octal(byte: int) -> str:
+    return chr(byte) if bytes([byte]).isalnum() or byte in b"./_" else f"\\{byte:03o}"
 
 
 def _styled(text: str, code: str) -> str:

@@ -190,6 +190,12 @@ def add_message(parser: ArgumentParser) -> None:
         metavar="HEX",
         help=f"external mu, {MU_BYTES} bytes computed elsewhere from the public key and message",
     )
+    parser.add_argument(
+        "--digest",
+        type=_hex,
+        metavar="HEX",
+        help="in place of FILE, its digest by the hash function of --prehash",
+    )
     add_context_and_prehash(parser)
 
 

@@ -46,11 +46,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> bool:
-    batch = messages.items(args, "--out", args.out)
+    batch, lines = _select(args)
     inputs = {"--key": args.key, "--pub": args.pub}
     inputs |= {item.message_role: item.message for item in batch}
     verifying = args.verify or args.pub is not None
-    lines: list[str] = []
     with files.Outputs(inputs, force=args.force) as outputs:
         messages.check_readable(batch)
         signatures = [outputs.add(i.signature_role, i.signature, binary=True) for i in batch]
@@ -75,6 +74,17 @@ def run(args: Namespace) -> bool:
     return True
 
 
+def _select(args: Namespace) -> tuple[list[messages.Item], list[str]]:
+    """Return the messages to sign, and a line for each old signature that `*` also names."""
+    batch = messages.items(args, "--out", args.out)
+    old = messages.named_signatures(batch) if args.out is None else set()
+    return [item for item in batch if item not in old], [
+        f"skipped: {files.quote(item.message)} is another file's signature"
+        for item in batch
+        if item in old and item.message
+    ]
+
+
 class _Signing(NamedTuple):
     device: Device
     algorithm: Algorithm
@@ -87,7 +97,9 @@ def _with_key(
     args: Namespace, count: int, trace: Path | None, lines: list[str]
 ) -> Iterator[_Signing]:
     key = operation.read_key(keys.PrivateKey, args.key, args.alg)
+    args.prehash = key.choose_prehash(args.prehash)
     operation.check_message(key.algorithm, args.context, args.prehash, args.mu)
+    messages.check_digest(args)
     build = operation.build_for(args, count, key.algorithm)
     _check_key(args, build, key)
     expansion = ["key expanded from its seed"] if key.expanded is None else []
@@ -102,6 +114,7 @@ def _with_key(
 
 @contextmanager
 def _with_kept_key(args: Namespace) -> Iterator[_Signing]:
+    messages.check_digest(args)
     with operation.open_port(args) as device:
         key = operation.kept_key(device)
         if args.alg not in (None, key.algorithm):
@@ -112,7 +125,11 @@ def _with_kept_key(args: Namespace) -> Iterator[_Signing]:
 def _public_key(args: Namespace, how: _Signing) -> bytes | bool:
     """True has the engine derive it."""
     if args.pub is not None:
-        return operation.read_key(keys.PublicKey, args.pub, how.algorithm).raw
+        key = operation.read_key(keys.PublicKey, args.pub, how.algorithm)
+        # Otherwise a signature would be called verified that 'signet verify' then refuses.
+        if args.mu is None and key.choose_prehash(args.prehash) != args.prehash:
+            raise InputError(f"--pub is for {key.scheme}: sign with --prehash {key.prehash}")
+        return key.raw
     if not isinstance(how.algorithm, MlDsa):
         raise InputError(f"--verify needs --pub for {how.algorithm}: it cannot be derived")
     return True
@@ -121,13 +138,13 @@ def _public_key(args: Namespace, how: _Signing) -> bytes | bool:
 def _sign(args: Namespace, item: messages.Item, how: _Signing, verify: bool | bytes) -> bytes:
     rnd = bytes(RND_BYTES) if args.deterministic else None
     device, algorithm, key, _ = how
-    if item.message is None:
+    if args.mu is not None:
         sign_mu = (
             key.sign_mu if isinstance(key, Signer) else partial(device.sign_mu, algorithm, key)
         )
         return sign_mu(args.mu, rnd, verify=verify)
     sign = key.sign if isinstance(key, Signer) else partial(device.sign, algorithm, key)
-    with messages.reading(item.message, "signing") as message:
+    with messages.contents(args, item, "signing") as message:
         return sign(message, args.context or b"", rnd, args.prehash, verify=verify)
 
 

@@ -1,9 +1,9 @@
 """Export the SoC for a Basys 3, simulate it on a serial port, or manage the key that it keeps."""
 
+import sys
 import threading
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
-from pathlib import Path
 
 from signet import algorithms, files, keys
 from signet.algorithms import SEED_BYTES
@@ -57,11 +57,7 @@ def _export(args: Namespace) -> None:
     build = options.soc_engine(args)
     contents = board_files.collect(build)
     with files.Outputs(design.originals(), force=args.force) as outputs:
-        outputs.add_folder(args.out)
-        for name, content in contents.items():
-            path = Path(args.out, name)
-            outputs.add_folder(str(path.parent))
-            outputs.add_file(files.quote(path), str(path)).write(content)
+        outputs.add_tree(args.out, contents)
     print(f"Wrote {len(contents)} files of the SoC around {build.name} to {files.quote(args.out)}")
     print("There, run: vivado -mode batch -source build.tcl")
 
@@ -83,6 +79,7 @@ def _keep(args: Namespace) -> None:
     alg, secret = args.alg and algorithms.with_kept_keys(args.alg), args.seed
     key = None if args.key is None else operation.read_key(keys.PrivateKey, args.key, alg)
     alg = key.algorithm if key else alg or algorithms.lookup(options.DEFAULT_ALGORITHM)
+    prehash = key.prehash if key else None
     encoding = keys.choose_format(alg, args.format)
     with files.Outputs({"--key": args.key}, force=args.force) as outputs:
         pub = args.pub is not None and outputs.add("--pub", args.pub, binary=encoding != "pem")
@@ -95,7 +92,13 @@ def _keep(args: Namespace) -> None:
                 secret = key.raw
             raw, _ = device.keep_key(alg, secret, pairwise_test=args.pairwise_test)
         if pub:
-            pub.write(keys.PublicKey(alg, raw).encode(encoding))
+            pub.write(keys.PublicKey(alg, raw, prehash).encode(encoding))
+    if prehash:
+        print(
+            "warning: the device does not remember that this is a HashML-DSA key: "
+            f"sign with --prehash {prehash}",
+            file=sys.stderr,
+        )
     written = f"; public key in {files.output_label(args.pub)}" if pub else ""
     tested = " (pairwise test passed)" if args.pairwise_test else ""
     print(f"kept: {alg}, {device.cycles:,} cycles{tested}{written}", file=outputs.report)

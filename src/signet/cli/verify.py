@@ -1,12 +1,15 @@
 """Verify files' signatures."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from functools import partial
+from pathlib import Path
 
 from signet import files, keys
-from signet.algorithms import Algorithm, Falcon, MlDsa
-from signet.cli import messages, operation, options
+from signet.algorithms import MlDsa
+from signet.cli import messages, operation, options, signature_file
 from signet.device import Device
+from signet.errors import InputError
 from signet.loaded import Verifier
 from signet.ports import SignatureFormat
 
@@ -17,7 +20,9 @@ def configure(parser: ArgumentParser) -> None:
     )
     options.add_key_algorithm(parser)
     parser.add_argument(
-        "--sig", metavar="FILE", help="the signature (default: FILE.sig for each FILE)"
+        "--sig",
+        metavar="FILE",
+        help="the signature: raw, hex or base64 (default: FILE.sig for each FILE)",
     )
     parser.add_argument(
         "--sig-format",
@@ -31,11 +36,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> bool:
-    batch = messages.items(args, "--sig", args.sig)
+    batch, lines = _select(args)
     inputs: dict[str, str | None] = {"--pub": args.pub}
     inputs |= {item.signature_role: item.signature for item in batch}
     inputs |= {item.message_role: item.message for item in batch}
-    lines, verdicts = [], []
+    verdicts = []
     messages.check_readable(batch)
     with files.Outputs(inputs, force=args.force) as outputs:
         trace = operation.add_trace(args, outputs)
@@ -43,10 +48,10 @@ def run(args: Namespace) -> bool:
         args.prehash = operation.check_options(
             key, args.context, args.prehash, args.mu, args.sig_format
         )
+        messages.check_digest(args)
         sharing = 1 if args.twice else len(batch)  # A zeroize would unload the key.
         build = operation.build_for(args, sharing, key.algorithm)
-        size = key.algorithm.longest_signature_bytes
-        signatures = [files.read_limited(item.signature, size) for item in batch]
+        signatures = [signature_file.read(item.signature, key.algorithm) for item in batch]
         with operation.open_build(args, build, trace) as device:
             verifier = None
             if sharing > 1 and device.preset.loads_keys and isinstance(key.algorithm, MlDsa):
@@ -54,7 +59,7 @@ def run(args: Namespace) -> bool:
                 lines.append(operation.describe_load(verifier, device.preset))
             for item, signature in zip(batch, signatures, strict=True):
                 verdicts.append(_verify(args, item, signature, device, key, verifier))
-                details = _wrong_length(key.algorithm, signature)
+                details = signature_file.explain(key.algorithm, signature)
                 details = (
                     details or f"{operation.scheme(args, key.algorithm)}, {device.cycles:,} cycles"
                 )
@@ -71,6 +76,31 @@ def run(args: Namespace) -> bool:
     return all(verdicts)
 
 
+def _select(args: Namespace) -> tuple[list[messages.Item], list[str]]:
+    """Return the messages to verify, and a line for a file that is passed over.
+
+    `*` also names the signatures, and perhaps the public key. Those are messages only if they
+    have signatures of their own.
+    """
+    batch = messages.items(args, "--sig", args.sig)
+    if args.sig is not None:
+        return batch, []
+    unsigned = {item for item in batch if not os.path.lexists(item.signature)}
+    signatures = unsigned & messages.named_signatures(batch)
+    key = {item for item in unsigned if item.message and Path(item.message) == Path(args.pub)}
+    rest = [item for item in batch if item not in signatures and item not in key]
+    for item in rest:
+        name = item.message or ""
+        if item in unsigned and name.endswith(messages.SUFFIX) and os.path.lexists(name):
+            raise InputError(
+                f"{files.quote(name)} has no signature of its own, and "
+                f"{files.quote(name.removesuffix(messages.SUFFIX))} is not among the files"
+            )
+    if key and rest:
+        return rest, [f"skipped: {files.quote(args.pub)} is the public key, and has no signature"]
+    return rest or batch, []
+
+
 def _verify(
     args: Namespace,
     item: messages.Item,
@@ -79,20 +109,11 @@ def _verify(
     key: keys.PublicKey,
     verifier: Verifier | None,
 ) -> bool:
-    if item.message is None:
+    if args.mu is not None:
         return device.verify_mu(key.algorithm, key.raw, args.mu, signature, twice=args.twice)
     with_key = partial(
         device.verify, key.algorithm, key.raw, format=args.sig_format, twice=args.twice
     )
     verify = with_key if verifier is None else verifier.verify
-    with messages.reading(item.message, "verifying") as message:
+    with messages.contents(args, item, "verifying") as message:
         return verify(message, signature, args.context or b"", args.prehash)
-
-
-def _wrong_length(algorithm: Algorithm, signature: bytes) -> str | None:
-    longest, fixed = algorithm.longest_signature_bytes, not isinstance(algorithm, Falcon)
-    if len(signature) == longest or (len(signature) < longest and not fixed):
-        return None
-    expected = f"{longest:,}" if fixed else f"at most {longest:,}"
-    found = "longer" if len(signature) > longest else f"{len(signature):,}"
-    return f"{algorithm.with_article} signature is {expected} bytes, and this one is {found}"
