@@ -16,6 +16,7 @@ DOCS = Path(__file__).parents[1] / "docs"
 MANUAL = (DOCS / "commands.md").read_text(encoding="utf-8")
 BUILDS = (DOCS / "builds.md").read_text(encoding="utf-8")
 CERTIFICATES = (DOCS / "certificates.md").read_text(encoding="utf-8")
+KEYS = (DOCS / "keys.md").read_text(encoding="utf-8")
 CHOOSING = (DOCS / "choosing.md").read_text(encoding="utf-8")
 
 
@@ -36,8 +37,9 @@ def pattern(shown):
         (MANUAL, [builds.CACHED, presets.FALCON_TINY, presets.FULL]),
         (BUILDS, [presets.VERIFY_TINY]),
         (CERTIFICATES, []),
+        (KEYS, []),
     ],
-    ids=["commands", "builds", "certificates"],
+    ids=["commands", "builds", "certificates", "keys"],
 )
 def test_console_examples_print_what_is_shown(tmp_path, device, openssl, page, other_builds):
     for build in other_builds:

@@ -218,6 +218,8 @@ def test_revocation_list_is_said_to_be_unused(folder, as_pem):
     assert json.loads(succeed(folder, words, "--json").out)["notes"] == notes
     (note,) = PublicKey.decode((folder / "chain").read_bytes()).notes
     assert "revocation list" in note
+    (folder / "order.sig").write_bytes(LEAF.key.sign(b"Pay"))
+    assert succeed(folder, "verify --pub chain order").out.startswith(f"note: {note}\nvalid")
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,7 @@ def run(args: Namespace) -> bool:
     with files.Outputs(inputs, force=args.force) as outputs:
         trace = operation.add_trace(args, outputs)
         key = operation.read_key(keys.PublicKey, args.pub, args.alg)
+        lines += [f"note: {note}" for note in key.notes]
         args.prehash = operation.check_options(
             key, args.context, args.prehash, args.mu, args.sig_format
         )
