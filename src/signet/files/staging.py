@@ -145,8 +145,13 @@ def signals_held() -> Iterator[list[int]]:
     A signal mask would not do: another thread would take the signal, and its handler would run.
     """
     received: list[int] = []
+
+    def deliver() -> None:
+        for number in received:
+            signal.raise_signal(number)
+
     with ExitStack() as restore:
-        restore.callback(lambda: [signal.raise_signal(number) for number in received])
+        restore.callback(deliver)
         if threading.current_thread() is threading.main_thread():
             for number in STOP_SIGNALS:
                 if (handler := signal.getsignal(number)) not in (signal.SIG_IGN, None):
