@@ -92,14 +92,14 @@ def simulators_built_with(
         variant: Variant,
         rtl: Files,
         paths: Iterable[Path],
-        prepare: Callable[[], None],
+        *callbacks: Callable[[], None],
     ) -> Path:
         files = harness({path.name: path.read_bytes() for path in paths})
         quick = replace(variant, strict=True)  # By now, it picks only the compiler's effort.
         with tempfile.TemporaryDirectory() as folder:
             cache.write_files(Path(folder), files)
             paths = [Path(folder, file) for file in files]
-            return cached_library(name, arguments, quick, rtl, paths, prepare)
+            return cached_library(name, arguments, quick, rtl, paths, *callbacks)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(build, "model_options", our_options)

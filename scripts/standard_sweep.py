@@ -3,8 +3,12 @@
 import argparse
 import runpy
 import sys
+from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from signet import presets
 from signet.explore import picture, results, space, sweep
 from signet.explore.query import Query
 from signet.explore.report import Report
@@ -17,13 +21,30 @@ PLOTS = {
 }
 
 
+def refreshed(result: results.Result) -> results.Result:
+    """With the hash of today's text, an installed package needs no tool to see that it holds."""
+    return replace(result, rtl_hash=result.build.rtl_hash(), design_key=result.build.design_key())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--vectors", type=Path, default=ROOT.parent / "shared" / "vectors")
     parser.add_argument("--jobs", type=int, help="default: one for each core")
+    names = [build.name for build in space.STANDARD]
+    chosen = parser.add_mutually_exclusive_group()
+    add = partial(chosen.add_argument, dest="only", default=names)
+    add("--only", nargs="+", choices=names, metavar="BUILD", help="measure only these, if stale")
+    every_preset = [preset.name for preset in presets.PRESETS]
+    add("--presets", action="store_const", const=every_preset, help="measure only the presets")
+    add("--refresh", action="store_const", const=[], help="measure nothing, but renew the hashes")
     args = parser.parse_args()
-    current = [each for each in results.read(str(results.SHIPPED)) if not each.stale]
-    measured = sweep.run(space.STANDARD, current, args.vectors, sweep.Workers(jobs=args.jobs))
+
+    shipped = results.read(str(results.SHIPPED))
+    known = [each for each in shipped if each.build.name not in args.only or not each.stale]
+    keys = {each.build.key for each in known}
+    builds = [build for build in space.STANDARD if build.key in keys or build.name in args.only]
+    found = sweep.run(builds, known, args.vectors, sweep.Workers(jobs=args.jobs))
+    measured = [each if each.stale or each.failure else refreshed(each) for each in found]
     results.SHIPPED.write_bytes(results.encode(each for each in measured if not each.failure))
     for name, query in PLOTS.items():
         (ROOT / "docs" / f"choosing-{name}.svg").write_bytes(picture.draw(Report(query, measured)))

@@ -2,10 +2,9 @@
 
 import re
 
-from signet import presets, sources
+from signet import presets, sources, verilator
 from signet.errors import InputError
 from signet.presets import Preset
-from signet.toolchain import VERILATOR
 
 _PACKAGE_OR_RULE = re.compile(rb"^package |\$error\(", re.MULTILINE)
 
@@ -15,13 +14,11 @@ def check(build: Preset) -> None:
     if build in presets.PRESETS:
         return
     # Modules without rules stay out: a value such as Lanes=0 breaks them before a rule is heard.
-    files = [name for name, text in sources.read().items() if _PACKAGE_OR_RULE.search(text)]
+    files = {name: text for name, text in sources.read().items() if _PACKAGE_OR_RULE.search(text)}
     if not files:
         return
-    arguments = ["--lint-only", "--top-module", sources.TOP, "-Wno-fatal", "-Wno-lint"]
-    arguments += ["-Wno-MODMISSING", "-Werror-USERERROR"]
-    arguments += [f"-G{name}={value}" for name, value in build.parameters.items()]
+    options = ["--lint-only", "-Wno-lint", "-Wno-MODMISSING", *verilator.LENIENT]
     try:
-        VERILATOR.run("verilator_bin", [*arguments, *files], sources.RTL)
+        verilator.run([*options, *verilator.top_options(sources.TOP, build.parameters)], files)
     except InputError as rule:
         raise InputError(f"{build.name} is not a legal build: {rule}") from None

@@ -28,7 +28,9 @@ def run(build: Build, rtl_hash: str, public: Vectors | None) -> Result:
     """`rtl_hash` is that of whoever asks, who may be on another machine."""
     if rtl_hash != build.rtl_hash():
         raise SignetError("the worker has other RTL: install the same Signet on it")
-    result = Result(build, rtl_hash, public_vectors=public is not None)
+    result = Result(
+        build, rtl_hash, public_vectors=public is not None, design_key=build.design_key()
+    )
     # Simulation comes first, since a wrong answer makes synthesis pointless.
     area = _core(result) if build.is_ntt else _engine(result, public)
     result.area = Area(area.lut, area.ff, area.dsp, area.bram, area.delay_ns)

@@ -44,10 +44,14 @@ class Result(Struct, omit_defaults=True):
     public_vectors: bool = False  # they were among the answers, and gave the messages to sign
     area: Area | None = None
     timings: dict[str, dict[Operation, Timing]] = {}  # by algorithm
+    design_key: str = ""  # Older files lack it.
 
     @property
     def stale(self) -> bool:
-        return self.rtl_hash != self.build.rtl_hash()
+        """The text of the RTL is compared first, since that needs no tool."""
+        if self.rtl_hash == self.build.rtl_hash():
+            return False
+        return not self.design_key or self.design_key != self.build.design_key()
 
 
 class _Header(Struct):
@@ -96,5 +100,5 @@ def keep(result: Result) -> None:
 
 
 def _entry(build: Build, *, public_vectors: bool) -> str:
-    made_from = build.key, build.rtl_hash(), VERILATOR.identity(), YOSYS.identity(), public_vectors
-    return f"explore/{cache.fingerprint(VERSION, made_from)}"
+    made_from = build.key, build.design_key(), VERILATOR.identity(), YOSYS.identity()
+    return f"explore/{cache.fingerprint(VERSION, made_from, public_vectors)}"

@@ -3,12 +3,13 @@
 import math
 import shlex
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import product
 from typing import Literal
 
 from msgspec import Struct
 
-from signet import cache, presets, sources
+from signet import cache, design_key, elaboration, presets, sources
 from signet.errors import InputError
 from signet.ntt import design as ntt
 from signet.presets import Preset
@@ -67,6 +68,15 @@ class Build(Struct, frozen=True, omit_defaults=True):
 
     def rtl_hash(self) -> str:
         return cache.fingerprint(sources.read_ntt() if self.is_ntt else sources.read())
+
+    def design_key(self) -> str:
+        """Unlike the hash of the text, it outlasts every edit that leaves this hardware alone."""
+        if self.is_ntt:
+            return design_key.of_hardware(ntt.TOP, sources.read_ntt(), self.params)
+        check = partial(elaboration.check, self.design)
+        return design_key.of_hardware(
+            sources.TOP, sources.read(), self.design.parameters, check=check
+        )
 
 
 def sweep(preset: str | None, values: Mapping[str, Sequence[int]]) -> list[Build]:

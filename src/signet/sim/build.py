@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from signet import cache, elaboration, sources
+from signet import cache, design_key, elaboration, sources, verilator
 from signet.presets import Preset
 from signet.toolchain import VERILATOR
 
@@ -19,9 +19,6 @@ HARNESS = Path(__file__).parent
 _LIBRARY = "engine.so"
 # The `verilator` script that wraps it fails in a folder with a space in its path.
 VERILATOR_PROGRAM = "verilator_bin"
-# Another version of Verilator may warn of more, so warnings count only in `make lint`.
-# To Verilator an $error at elaboration is one of them.
-_LENIENT = ("-Wno-fatal", "-Werror-USERERROR")
 
 
 @dataclass(frozen=True)
@@ -50,7 +47,8 @@ def library(preset: Preset, variant: Variant) -> Path:
         cache.announce(f"compiling the {preset.name} engine with Verilator (once)")
 
     options, harness = verilator_options(preset, variant), sorted(HARNESS.glob("*.[ch]pp"))
-    return cached_library(preset.name, options, variant, sources.read(), harness, prepare)
+    rtl, check = sources.read(), partial(elaboration.check, preset)
+    return cached_library(preset.name, options, variant, rtl, harness, prepare, check)
 
 
 def cached_library(
@@ -60,6 +58,7 @@ def cached_library(
     rtl: Mapping[str, bytes],
     harness_files: Iterable[Path],
     prepare: Callable[[], None],
+    check: design_key.Check = lambda: None,
 ) -> Path:
     """Return any design's simulator. If the cache lacks it, call `prepare` and compile it."""
     harness = {path.name: path.read_bytes() for path in harness_files}
@@ -69,7 +68,10 @@ def cached_library(
         _compile_library(options, variant, rtl, harness, folder)
 
     tools = Path(__file__).read_bytes(), VERILATOR.identity(), platform.machine()
-    key = cache.fingerprint(rtl, harness, sorted(options), variant, tools)
+    # Coverage counts lines, and a waveform shows even the types that the design does not use.
+    by_text = any(option.startswith(("--coverage", "--trace")) for option in options)
+    design = rtl if by_text else design_key.of_simulator(options, rtl, check)
+    key = cache.fingerprint(design, harness, sorted(options), variant, tools)
     return cache.entry(f"simulators/{name}-{key}", fill) / _LIBRARY
 
 
@@ -84,7 +86,7 @@ def model_options(top: str, variant: Variant) -> list[str]:
     if variant.strict:
         options += ["--assert", "--x-assign", "unique", "-DSIGNET_STRICT_RAM"]
     else:
-        options += ["--no-assert", "--x-assign", "fast"]
+        options += ["--no-assert", "--x-assign", "fast", "-DSYNTHESIS"]
     if variant.waveform:
         options += [f"--trace-{variant.waveform}", "--trace-structs", "--no-trace-params"]
     return options
@@ -116,9 +118,8 @@ def _compile_library(
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         # Building from copies keeps the library true to its key while the sources are edited.
         work = Path(scratch)
-        cache.write_files(work, {**rtl, **harness})
-        arguments = [*options, *_LENIENT, "--Mdir", "model", *rtl]
-        VERILATOR.run(VERILATOR_PROGRAM, arguments, work)
+        cache.write_files(work, harness)
+        verilator.run([*options, *verilator.LENIENT, "--Mdir", "model"], rtl, work)
         objects = _compile(_units(work, variant), compiler_options(variant), work)
         VERILATOR.run("c++", ["-o", folder / _LIBRARY, *objects, *_link_options(variant)], work)
 

@@ -1,11 +1,11 @@
-"""Runs a Yosys script on the engine, once for each RTL, script and version of the tools."""
+"""Runs a Yosys script on the engine, once for each design, script and version of the tools."""
 
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from signet import cache, sources
+from signet import cache, design_key, sources
 from signet.presets import Preset
 from signet.toolchain import YOSYS
 
@@ -44,8 +44,8 @@ def run(
     """
     top, rtl, data = design or engine()
     # With a limit, the errors that an illegal parameter causes could crowd out its $error.
-    read = ["read_slang --error-limit 0 --top", top]
-    read += ["--best-effort-hierarchy"] if hierarchy else []
+    reader = "read_slang --error-limit 0" + " --best-effort-hierarchy" * hierarchy
+    read = [reader, "--top", top]
     read += [f"-G {name}={value}" for name, value in preset.parameters.items()]
     read += [f"{SCRATCH}/{name}" for name in rtl]
     script = "\n".join([" ".join(read), *commands, ""])
@@ -59,8 +59,10 @@ def run(
         then(folder)
         shutil.rmtree(folder / SCRATCH)
 
-    key = cache.fingerprint({**rtl, **data}, script, _full_version(), identity)
-    return cache.entry(f"synthesis/{preset.name}-{key}", fill)
+    # Reports show the names of signals, and scripts select by them.
+    hardware = design_key.of_hardware(top, rtl, preset.parameters, data=data, names=True)
+    key = cache.fingerprint(hardware, reader, list(commands), _full_version(), identity)
+    return cache.entry(f"synthesis/{top}-{key}", fill)
 
 
 def _full_version() -> str:
