@@ -3,8 +3,8 @@ bus/signet_regs.sv
 bus/signet_key_port.sv
 bus/signet_public_filter.sv
 bus/signet_ap_ctrl.sv
-bus/signet_axil_port.sv
 bus/signet_in_window.sv
-bus/signet_in_tally.sv
 bus/signet_out_window.sv
+bus/signet_result_guard.sv
+bus/signet_peripheral.sv
 bus/signet_axi.sv

@@ -77,14 +77,14 @@ def test_no_flip_gives_valid(top, name):
 
 @pytest.mark.extended
 @pytest.mark.parametrize(
-    ("top", "guard", "name"),
+    ("top", "module", "guard", "name"),
     [
-        ("ap_ctrl", b"ok_q && ", "bad-command"),
-        ("axi", b" && !miscounted", "4-appended"),
+        ("ap_ctrl", "ap_ctrl", b"ok_q && ", "bad-command"),
+        ("axi", "result_guard", b" && !miscounted_q", "4-appended"),
     ],
 )
-def test_flips_find_a_missing_guard(top, guard, name):
-    rtl, file = stand_in.rtl(), f"bus/signet_{top}.sv"
+def test_flips_find_a_missing_guard(top, module, guard, name):
+    rtl, file = stand_in.rtl(), f"bus/signet_{module}.sv"
     assert rtl[file].count(guard) == 1
     rtl[file] = rtl[file].replace(guard, b"")
     assert campaign(top, rtl, AXI_CASES[name][0]).wrong > 0

@@ -93,6 +93,7 @@ def test_check_finds_a_secret_on_the_idle_output():
 
 @pytest.mark.extended
 def test_check_finds_a_filter_that_passes_the_private_key():
-    checks = stuck(Peripheral, presets.COMPACT, "u_block.g_key_port.u_filter.gap_q", lambda _: 1)
+    gap = "u_peripheral.u_block.g_key_port.u_filter.gap_q"
+    checks = stuck(Peripheral, presets.COMPACT, gap, lambda _: 1)
     with pytest.raises(LeakError, match="shows a word of the stored key"):
         checks.stored_seed(ML_DSA_44, Job(Command(Op.KEYGEN, ML_DSA_44.code), b"", SEED))

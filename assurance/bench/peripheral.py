@@ -29,17 +29,18 @@ _READABLE = [
 class Peripheral(Bench):
     top = "signet_axi"
     options: ClassVar[Mapping[str, int]] = {"Streams": 1, "KeyPort": 1}
-    public = "|".join(
+    _public_inside = "|".join(
         (
             rf"u_block\.u_engine\.({Engine.public})",
-            r"u_regs\.field_storage(\.(COMMAND|IRQ_STATUS)\b.*)?|u_port\.(addr_o|write_o)",
-            r"u_regs\.pending_rd_addr",
+            r"u_regs\.field_storage(\.(COMMAND|IRQ_STATUS)\b.*)?|u_regs\.pending_rd_addr",
             r"(u_block\.)?(op_q|alg_q|mode_q|context_len_q|stored_key_q|parity_q|result_q|ok_q)",
-            r"cut_q|ended_q|zeroized_q|u_block\.g_key_port\.u_filter\.(gap_q|rows_q)",
+            r"u_guard\.(parity_q|ok_o)",
+            r"cancelled_q|ended_q|zeroized_q|u_block\.g_key_port\.u_filter\.(gap_q|rows_q)",
             # Wires that follow from those.
-            r"in_valid|u_in_window\.valid_o|u_block\.(m_axis_tready|s_axis_tvalid)",
+            r"window_valid|u_in_window\.valid_o|u_block\.(m_axis_tready|s_axis_tvalid)",
         )
     )
+    public = rf"addr_q|write_q|u_peripheral\.({_public_inside})"
     restarts = (Signal.RESET,)
     hushed: ClassVar[Mapping[str, int]] = {
         **dict.fromkeys(("s_axil_awvalid", "s_axil_wvalid", "s_axil_arvalid"), 0),

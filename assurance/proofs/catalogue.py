@@ -85,16 +85,13 @@ _AP_CTRL = _faults(
     takes_one_packet=("!in_open_q && !out_open_q", "!out_open_q"),
 )
 _AXI = {
-    **_faults("axil_port", one_response_each=(" && (!s_axil_bvalid || s_axil_bready)", "")),
-    **_faults(
-        "axi",
-        windows_are_used_well=("regs.IN_BYTE.req && in_room != '0", "regs.IN_BYTE.req"),
-        no_false_alarm=("ok_q <= ap_return == StatusOk", "ok_q <= 1'b0"),
-    ),
+    **_faults("axi", one_response_each=(" && (!s_axil_bvalid || s_axil_bready)", "")),
+    **_faults("peripheral", windows_are_used_well=(" && in_room != '0", "")),
+    **_faults("result_guard", no_false_alarm=("ok_o <= ok_i", "ok_o <= 1'b0")),
     **_faults("key_port", seed_stays_inside=("alg_o  <= alg_i", "alg_o <= seed_q[3:0]")),
 }
 # The stand-in's answers do not depend on its input, so this path would lie outside the engine.
-_SEED_PATH = {"seed_stays_inside": ("key_data_i", "o")}
+_SEED_PATH = {"seed_stays_inside": ("key_data_i", "outputs")}
 
 BUS = (
     Proof("key_port", 1, faults=_KEY_PORT),

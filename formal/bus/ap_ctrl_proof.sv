@@ -104,16 +104,7 @@ module ap_ctrl_proof
       .last_o   (public_last)
   );
 
-  stream_rules m_axis (
-      .clk_i,
-      .started,
-      .cut_i  (!ap_rst_n || zeroize_i),
-      .valid_i(m_axis_tvalid),
-      .ready_i(m_axis_tready),
-      .last_i (m_axis_tlast),
-      .keep_i (m_axis_tkeep),
-      .data_i (m_axis_tdata)
-  );
+  stream_rules m_axis (.*, .flush_i(!ap_rst_n || zeroize_i));
 
   assign passes = `ENGINE.gives && (!generating || is_public);
 

@@ -1,141 +1,148 @@
-// signet_axi around any engine, with any AXI4-Lite master: the rules of both protocols, the use of
-// the windows, and the result that software reads.
+// Proves that signet_axi obeys AXI4-Lite and AXI4-Stream, uses its windows correctly and reports
+// the true result, whatever the engine and a legal bus master do.
 `include "formal.svh"
 
 module axi_proof
   import signet_pkg::*;
-  import axi_bench_pkg::*;
 #(
     parameter int Streams = 1,
     parameter int KeyPort = 1
 ) (
-    input logic clk_i,
-    input inputs_t i,
-    input logic [31:0] key_data_i
+    input logic clk_i, rst_ni, zeroize_i, key_valid_i, key_lock_i,
+    input logic s_axil_awvalid, s_axil_wvalid, s_axil_bready, s_axil_arvalid, s_axil_rready,
+    input logic s_axis_tvalid, s_axis_tlast, m_axis_tready,
+    input logic [11:0] s_axil_awaddr, s_axil_araddr,
+    input logic [31:0] s_axil_wdata, key_data_i,
+    input logic [3:0] s_axil_wstrb, key_alg_i,
+    input logic [63:0] s_axis_tdata,
+    input logic [7:0] s_axis_tkeep,
+    input logic [2:0] key_index_i,
+    input any_engine_pkg::choice_t choice_i
 );
 
   localparam logic [1:0] Okay = 2'b00, SlaveError = 2'b10;
   localparam logic [11:0] Command = 12'h008, Status = 12'h010;
 
-  outputs_t o, o_q;
-  inputs_t i_q;
+  logic s_axil_awready, s_axil_wready, s_axil_bvalid, s_axil_arready, s_axil_rvalid;
+  logic s_axis_tready, m_axis_tvalid, m_axis_tlast, key_ready_o, irq_o, busy_o;
+  logic [1:0] s_axil_bresp, s_axil_rresp;
+  logic [31:0] s_axil_rdata;
+  logic [63:0] m_axis_tdata;
+  logic [7:0] m_axis_tkeep;
+  logic [6:0] activity_o;
 
-  axi_bench #(.Streams(Streams), .KeyPort(KeyPort)) bench (.*);
+  signet_axi #(.Streams(Streams), .KeyPort(KeyPort)) adapter (.*);
 
-  `define DUT bench.dut
-  `define BLOCK bench.dut.u_block
-  `define ENGINE bench.dut.u_block.u_engine
-  `START(!i.rst_n)
+  // The prover checks that no path leads from key_data_i to any of these.
+  (* keep *) wire [125:0] outputs = {
+    s_axil_awready, s_axil_wready, s_axil_bvalid, s_axil_bresp, s_axil_arready, s_axil_rvalid,
+    s_axil_rresp, s_axil_rdata, s_axis_tready, m_axis_tvalid, m_axis_tlast, m_axis_tdata,
+    m_axis_tkeep, key_ready_o, irq_o, busy_o, activity_o
+  };
 
-  always_ff @(posedge clk_i) {i_q, o_q} <= {i, o};
+  `define DUT adapter.u_peripheral
+  `define BLOCK `DUT.u_block
+  `define ENGINE `BLOCK.u_engine
+  `define GUARD `DUT.u_guard
+  assign `ENGINE.choice = choice_i;
+  `START(!rst_ni)
 
-  // ---- AXI4-Lite. A master holds what it offers.
+  // ---- AXI4-Lite. We assume that the master holds what it offers, and prove that we do too.
 
-  logic live, writes, reads, b_owed_q, r_owed_q;
+  // Declares `name`, which is false if the channel withdrew or changed an offer that had to wait.
+  `define HOLDS(name, channel, payload) \
+    `HISTORY(name``_waited, rst_ni && channel``valid && !channel``ready, 1) \
+    `HISTORY(name``_offer, payload, 1) \
+    wire name = !(started && name``_waited) || (channel``valid && payload == name``_offer);
+
+  `HOLDS(aw_holds, s_axil_aw, s_axil_awaddr)
+  `HOLDS(w_holds, s_axil_w, {s_axil_wdata, s_axil_wstrb})
+  `HOLDS(ar_holds, s_axil_ar, s_axil_araddr)
+  `HOLDS(b_holds, s_axil_b, s_axil_bresp)
+  `HOLDS(r_holds, s_axil_r, {s_axil_rdata, s_axil_rresp})
+  `ASSUME(aw_holds && w_holds && ar_holds)
+  `ASSERT(write_response_holds, b_holds)
+  `ASSERT(read_response_holds, r_holds)
+
+  logic writes, reads, b_owed_q, r_owed_q;
   logic [2:0] write_wait_q, read_wait_q;
 
-  assign live = started && i_q.rst_n;
-  assign writes = i.awvalid && o.awready;
-  assign reads = i.arvalid && o.arready;
-
-  `ASSUME(!(live && i_q.awvalid && !o_q.awready) || (i.awvalid && i.awaddr == i_q.awaddr))
-  `ASSUME(!(live && i_q.wvalid && !o_q.wready) ||
-      (i.wvalid && {i.wdata, i.wstrb} == {i_q.wdata, i_q.wstrb}))
-  `ASSUME(!(live && i_q.arvalid && !o_q.arready) || (i.arvalid && i.araddr == i_q.araddr))
+  assign writes = s_axil_awvalid && s_axil_awready;
+  assign reads = s_axil_arvalid && s_axil_arready;
 
   always_ff @(posedge clk_i) begin
-    b_owed_q <= i.rst_n && (writes || (b_owed_q && !(o.bvalid && i.bready)));
-    r_owed_q <= i.rst_n && (reads || (r_owed_q && !(o.rvalid && i.rready)));
-    write_wait_q <=
-        i.rst_n && i.awvalid && i.wvalid && !writes && !o.bvalid ? write_wait_q + 1'b1 : '0;
-    read_wait_q <= i.rst_n && i.arvalid && !reads && !o.rvalid ? read_wait_q + 1'b1 : '0;
+    b_owed_q <= rst_ni && (writes || (b_owed_q && !(s_axil_bvalid && s_axil_bready)));
+    r_owed_q <= rst_ni && (reads || (r_owed_q && !(s_axil_rvalid && s_axil_rready)));
+    write_wait_q <= rst_ni && s_axil_awvalid && s_axil_wvalid && !writes && !s_axil_bvalid ?
+        write_wait_q + 1'b1 : '0;
+    read_wait_q <= rst_ni && s_axil_arvalid && !reads && !s_axil_rvalid ? read_wait_q + 1'b1 : '0;
   end
 
-  `ASSERT(address_goes_with_data, writes == (i.wvalid && o.wready))
-  `ASSERT(one_response_each,
-          o.bvalid == b_owed_q && o.rvalid == r_owed_q && !(writes && b_owed_q) &&
-              !(reads && r_owed_q))
-  `ASSERT(write_response_holds, !(live && o_q.bvalid && !i_q.bready) || o.bresp == o_q.bresp)
-  `ASSERT(read_response_holds,
-          !(live && o_q.rvalid && !i_q.rready) || {o.rresp, o.rdata} == {o_q.rresp, o_q.rdata})
-  `ASSERT(responses_are_legal, o.bresp inside {Okay, SlaveError} &&
-      o.rresp inside {Okay, SlaveError})
+  `ASSERT(address_goes_with_data, writes == (s_axil_wvalid && s_axil_wready))
+  `ASSERT(one_response_each, s_axil_bvalid == b_owed_q && s_axil_rvalid == r_owed_q &&
+      !(writes && b_owed_q) && !(reads && r_owed_q))
+  `ASSERT(responses_are_legal, s_axil_bresp inside {Okay, SlaveError} &&
+      s_axil_rresp inside {Okay, SlaveError})
   `ASSERT(no_access_waits, write_wait_q <= 3 && read_wait_q <= 3)
-  `ASSERT(no_data_lingers, (o.rvalid && o.rresp == Okay) || o.rdata == '0)
-  `LEMMA(takes_turns, !(o.awready && !`DUT.write) && !(o.arready && `DUT.write) &&
-      (`DUT.request || `DUT.partial) == (o.awready || o.arready) && !`DUT.u_regs.external_pending)
-  `COVER(both_responses_stall, o.bvalid && o.rvalid && o.bresp == SlaveError && o.rdata != '0)
+  `ASSERT(no_data_lingers, (s_axil_rvalid && s_axil_rresp == Okay) || s_axil_rdata == '0)
+  `LEMMA(takes_turns, !(`DUT.req_write_i ? s_axil_arready : s_axil_awready) &&
+      (`DUT.req_valid_i || `DUT.req_partial_i) == (s_axil_awready || s_axil_arready) &&
+      !`DUT.u_regs.external_pending)
+  `COVER(both_responses_stall,
+         s_axil_bvalid && s_axil_rvalid && s_axil_bresp == SlaveError && s_axil_rdata != '0)
 
   // ---- AXI4-Stream.
 
-  stream_rules m_axis (
-      .clk_i,
-      .started,
-      .cut_i  (!i.rst_n || `ENGINE.zeroize_i),
-      .valid_i(o.m_valid),
-      .ready_i(i.m_ready),
-      .last_i (o.m_last),
-      .keep_i (o.m_keep),
-      .data_i (o.m_data)
-  );
+  stream_rules m_axis (.*, .flush_i(!rst_ni || `ENGINE.zeroize_i));
 
-  `ASSUME(!(`BLOCK.stored_key_q && `BLOCK.op_q == OpKeyGen) || i.choice.last_bytes == 8)
-  `ASSERT(streams_rest_when_idle, o.busy || !(o.m_valid || o.s_ready || `ENGINE.running_q))
-  `ASSERT(zeroize_reaches_the_engine, !(live && i_q.zeroize) || `ENGINE.zeroize_i)
+  `ASSUME(!(`BLOCK.stored_key_q && `BLOCK.op_q == OpKeyGen) || choice_i.last_bytes == 8)
+  `ASSERT(streams_rest_when_idle, busy_o || !(m_axis_tvalid || s_axis_tready || `ENGINE.running_q))
+  `HISTORY(zeroized, rst_ni && zeroize_i, 1)
+  `ASSERT(zeroize_reaches_the_engine, !zeroized || `ENGINE.zeroize_i)
 
-  // ---- What the windows' proofs assume.
+  // ---- The windows are used in the way that their own proofs assume.
 
-  logic written, write_is_legal, read_is_legal, closed_q;
+  `define IN `DUT.u_in_window
+  `define OUT `DUT.u_out_window
+  logic closed_q;
 
   window_access in_window (
-      .clk_i,
-      .byte_i   (`DUT.u_in_window.byte_i),
-      .word_i   (`DUT.u_in_window.word_i),
-      .allowed_i(`DUT.u_in_window.room_o),
-      .size_o   (),
-      .recent_o (written),
-      .legal_o  (write_is_legal)
+      .clk_i, .byte_i(`IN.byte_i), .word_i(`IN.word_i), .allowed_i(`IN.room_o)
   );
-
   window_access out_window (
-      .clk_i,
-      .byte_i   (`DUT.u_out_window.byte_i),
-      .word_i   (`DUT.u_out_window.word_i),
-      .allowed_i(`DUT.u_out_window.level_o),
-      .size_o   (),
-      .recent_o (),
-      .legal_o  (read_is_legal)
+      .clk_i, .byte_i(`OUT.byte_i), .word_i(`OUT.word_i), .allowed_i(`OUT.level_o)
   );
 
   always_ff @(posedge clk_i) begin
-    if (`DUT.u_out_window.push && `DUT.u_out_window.keep_i != '1) closed_q <= 1'b1;
+    if (`OUT.push && `OUT.keep_i != '1) closed_q <= 1'b1;
     if (`DUT.wipe.clear) closed_q <= 1'b0;
   end
 
-  `ASSERT(windows_are_used_well, write_is_legal && read_is_legal &&
-      !(written && `DUT.u_in_window.ended_i) && !(closed_q && `DUT.u_out_window.valid_i))
+  `ASSERT(windows_are_used_well, in_window.legal && out_window.legal &&
+      !(in_window.recent_q && `IN.ended_i) && !(closed_q && `OUT.valid_i))
   `ASSERT(wipe_spares_commands, !(`DUT.wipe.clear && `ENGINE.running_q))
 
-  // ---- STATUS says Ok only if the engine said so of the last command that was written, and Fault
-  // only if the engine or the tally of input bytes ever did.
+  // ---- STATUS says Ok only if the engine gave Ok for the last command that was written. It says
+  // Fault only if the engine or the guard's count of input bytes has reported one.
 
-  logic ok_q, faulted_q, asked_q, was_ok_q, shown;
+  logic ok_q, commanded_q, faulted_q, asked_q, was_ok_q, shown;
 
   always_ff @(posedge clk_i) begin
     if (`ENGINE.done_o && `ENGINE.status_o == StatusOk) ok_q <= 1'b1;
-    if (!i.rst_n || (live && o_q.awready && i_q.awaddr == Command && o.bresp == Okay)) ok_q <= 1'b0;
-    faulted_q <= i.rst_n && (faulted_q || `DUT.miscounted ||
-        (`ENGINE.ends && i.choice.status == StatusFault));
-    {asked_q, was_ok_q} <= {reads && i.araddr == Status, ok_q};
+    if (!rst_ni || (started && commanded_q && s_axil_bresp == Okay)) ok_q <= 1'b0;
+    commanded_q <= rst_ni && s_axil_awready && s_axil_awaddr == Command;
+    faulted_q <= rst_ni && (faulted_q || `GUARD.miscounted_q ||
+        (`ENGINE.ends && choice_i.status == StatusFault));
+    {asked_q, was_ok_q} <= {reads && s_axil_araddr == Status, ok_q};
   end
 
-  assign shown = asked_q && o.rvalid;
-  `ASSERT(ok_only_from_the_engine, !(shown && o.rdata[3:0] == StatusOk) ||
-      (was_ok_q && !o.rdata[4]))
-  `ASSERT(ok_is_said_twice, !shown || o.rdata[6] == (o.rdata[3:0] == StatusOk))
-  `ASSERT(no_false_alarm, !(shown && o.rdata[3:0] == StatusFault) || faulted_q)
+  assign shown = asked_q && s_axil_rvalid;
+  `ASSERT(ok_only_from_the_engine, !(shown && s_axil_rdata[3:0] == StatusOk) ||
+      (was_ok_q && !s_axil_rdata[4]))
+  `ASSERT(ok_is_said_twice, !shown || s_axil_rdata[6] == (s_axil_rdata[3:0] == StatusOk))
+  `ASSERT(no_false_alarm, !(shown && s_axil_rdata[3:0] == StatusFault) || faulted_q)
 
-  // ---- What the states of the two wrappers mean.
+  // ---- Invariants for the induction: what the states of the peripheral and the block imply.
 
   logic idle, waiting, starting, running, emptying;
   logic resting, checking, offering, serving, closing, done;
@@ -144,34 +151,34 @@ module axi_proof
   assign {emptying, running, starting, waiting, idle} = 5'(8'd1 << `DUT.state_q);
   assign {done, closing, serving, offering, checking, resting} = 6'(8'd1 << `BLOCK.state_q);
   assign generating = KeyPort != 0 && `BLOCK.stored_key_q && `BLOCK.op_q == OpKeyGen;
-  assign short_beat = `DUT.out_valid && `DUT.out_keep != '1;
+  assign short_beat = `DUT.block_valid && `DUT.block_keep != '1;
 
   `LEMMA(phases, (idle || waiting || emptying ? resting : starting ? resting || checking :
       running && (offering || serving || closing || done)) && `BLOCK.intact &&
       (serving ? `ENGINE.running_q != `ENGINE.done_o : !`ENGINE.running_q))
   `LEMMA(wipes_between, !`DUT.wipe.clear || idle || waiting)
-  `LEMMA(block_rests, (serving || closing || !(`DUT.out_valid || `BLOCK.out_open_q)) &&
+  `LEMMA(block_rests, (serving || closing || !(`DUT.block_valid || `BLOCK.out_open_q)) &&
       !((resting || done) && `BLOCK.in_open_q))
-  `LEMMA(beat_is_legal, `DUT.out_valid ? `BLOCK.out_open_q == !`DUT.out_last &&
-      (!short_beat || `DUT.out_last) && 8'(`DUT.out_keep & (`DUT.out_keep + 1'b1)) == '0 :
-      `DUT.out_data == '0)
+  `LEMMA(beat_is_legal, `DUT.block_valid ? `BLOCK.out_open_q == !`DUT.block_last &&
+      (!short_beat || `DUT.block_last) && 8'(`DUT.block_keep & (`DUT.block_keep + 1'b1)) == '0 :
+      `DUT.block_data == '0)
   `LEMMA(is_closed, !(closed_q || short_beat) ||
-      (!`BLOCK.out_open_q && !(closed_q && `DUT.out_valid) &&
+      (!`BLOCK.out_open_q && !(closed_q && `DUT.block_valid) &&
       (running || emptying || `DUT.wipe.clear) && !offering &&
       !(serving && (generating || `ENGINE.sending_q))))
-  `LEMMA(block_witness, (`BLOCK.result_q == StatusOk) == `BLOCK.ok_q &&
+  `LEMMA(block_guard, (`BLOCK.result_q == StatusOk) == `BLOCK.ok_q &&
       !((checking || offering || serving) && `BLOCK.ok_q) && (!(running && `BLOCK.ok_q) || ok_q) &&
       !(^{`BLOCK.parity_q, `BLOCK.op_q, `BLOCK.alg_q, `BLOCK.mode_q, `BLOCK.context_len_q,
       `BLOCK.stored_key_q}))
-  `LEMMA(witness, `DUT.parity == `DUT.parity_q && (idle || `DUT.legal) &&
-      (!`DUT.ok_q || (ok_q && `DUT.legal)) &&
-      (!(emptying && `BLOCK.ok_q) || `DUT.ok_q || faulted_q) &&
-      (`DUT.result_q != StatusOk || (idle && (`DUT.ok_q || `DUT.command_q || faulted_q))))
-  `LEMMA(unfaulted, faulted_q ||
+  `LEMMA(result_guard, `GUARD.parity_i == `GUARD.parity_q && (idle || `DUT.legal) &&
+      (!`GUARD.ok_o || (ok_q && `DUT.legal)) &&
+      (!(emptying && `BLOCK.ok_q) || `GUARD.ok_o || faulted_q) &&
+      (`DUT.result_q != StatusOk || (idle && (`GUARD.ok_o || `DUT.command_q || faulted_q))))
+  `LEMMA(no_fault_yet, faulted_q ||
       (`ENGINE.status_o != StatusFault && `BLOCK.result_q != StatusFault &&
       `DUT.result_q != StatusFault))
 
   // The wipe after reset makes this the longest trace of all.
-  `COVER(reads_ok, shown && o.rdata[3:0] == StatusOk)
+  `COVER(reads_ok, shown && s_axil_rdata[3:0] == StatusOk)
 
 endmodule

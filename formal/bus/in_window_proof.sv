@@ -11,31 +11,30 @@ module in_window_proof
     input logic [2:0] pick_i
 );
 
-  logic valid_o, last_o, recent, legal, pop, popped_q, followed_q;
+  logic valid_o, last_o, pop, popped_q, followed_q;
   logic [8:0] room_o, held_q, ahead_q;
   logic [7:0] keep_o, value_q;
-  logic [2:0] size;
   word_t data_o;
 
   signet_in_window dut (.*);
-  window_access access (.*, .allowed_i(room_o), .size_o(size), .recent_o(recent), .legal_o(legal));
+  window_access access (.*, .allowed_i(room_o));
 
   assign pop = valid_o && ready_i && !last_o;
 
   always_ff @(posedge clk_i) begin
-    {held_q, popped_q} <= {9'(held_q + size - 8 * pop), pop};
+    {held_q, popped_q} <= {9'(held_q + access.size - 8 * pop), pop};
     if (pop) {followed_q, ahead_q} <= {followed_q && ahead_q >= 8, ahead_q - 9'd8};
-    if (!followed_q && pick_i < size)
+    if (!followed_q && pick_i < access.size)
       {followed_q, ahead_q, value_q} <=
           {1'b1, 9'(held_q + pick_i - 8 * pop), data_i[8*pick_i[1:0]+:8]};
     if (wipe_i.clear) {held_q, followed_q} <= '0;
   end
 
   `START(wipe_i.clear)
-  `ASSUME(legal && !(ended_i && recent))
-  `ASSERT(room_is_true, recent || room_o == 256 - held_q - (popped_q ? 8 : 0) ||
+  `ASSUME(access.legal && !(ended_i && access.recent_q))
+  `ASSERT(room_is_true, access.recent_q || room_o == 256 - held_q - (popped_q ? 8 : 0) ||
       (room_o == 256 && held_q == 0))
-  `ASSERT(nothing_is_held_back, recent || valid_o == (held_q >= 8 || ended_i))
+  `ASSERT(nothing_is_held_back, access.recent_q || valid_o == (held_q >= 8 || ended_i))
   `ASSERT(nothing_is_made_up, !valid_o ||
       (last_o ? held_q < 8 && keep_o == 8'((1 << held_q) - 1) : held_q >= 8 && keep_o == '1))
   `ASSERT(order_is_kept,

@@ -1,15 +1,14 @@
-// How a window may be used. The windows' proofs assume it, and that of signet_axi shows it.
+// Decides whether an access to a window is legal: one byte or one word, within the room or level,
+// and not straight after another. The windows' proofs assume this, and axi_proof proves it.
 module window_access (
-    input  logic       clk_i, byte_i, word_i,
-    input  logic [8:0] allowed_i,
-    output logic [2:0] size_o,
-    output logic       recent_o,
-    output logic       legal_o
+    input logic clk_i, byte_i, word_i,
+    input logic [8:0] allowed_i
 );
 
-  assign size_o  = {word_i, 1'b0, byte_i};
-  assign legal_o = size_o == 0 || (size_o != 5 && size_o <= allowed_i && !recent_o);
+  logic recent_q;
+  wire [2:0] size = {word_i, 1'b0, byte_i};
+  wire legal = size == 0 || (size != 5 && size <= allowed_i && !recent_q);
 
-  always_ff @(posedge clk_i) recent_o <= size_o != 0;
+  always_ff @(posedge clk_i) recent_q <= size != 0;
 
 endmodule
