@@ -39,6 +39,8 @@ def rtl():
         ports = re.findall(
             r"^ +(?:in|out)put +([^,/\n]*)", files[f"bus/{module}.sv"].decode(), re.M
         )
+        # A bench that no test drives stays in reset, or its random state would trip assertions.
+        ports = [f"{port} = 0" if "rst_n" in port else port for port in ports]
         text += f"module {name}_bench; import signet_pkg::*; {';'.join(ports)};"
         text += f" {module} #({parameters}) u(.*); endmodule\n"
     text += f"module {TOP}; {' '.join(f'{name}_bench {name}();' for name in INSTANCES)} endmodule\n"
@@ -82,3 +84,9 @@ def test_protocol(cases, seed, tmp_path, monkeypatch):
     ran, failed = get_results(results)
     written = (BUS / f"{cases}.py").read_text().count("@test\n")
     assert ran >= (1 if "COCOTB_TEST_FILTER" in os.environ else written) and not failed
+
+
+def test_an_assertion_stops_a_master_that_breaks_the_rules(seed, tmp_path, monkeypatch, capfd):
+    with pytest.raises((SystemExit, RuntimeError)):
+        test_protocol("misuse_cases", seed, tmp_path, monkeypatch)
+    assert "a_master_holds_write" in capfd.readouterr().out

@@ -1,5 +1,5 @@
-// signet_ap_ctrl around any engine, with any caller, source, sink and key store: the handshake, one
-// packet each way, the status, and where the stored seed may go.
+// Proves signet_ap_ctrl's handshake, its status, that one packet goes each way, and where the
+// stored seed may go, whatever the engine, caller, streams and key store do.
 `include "formal.svh"
 
 module ap_ctrl_proof
@@ -34,7 +34,7 @@ module ap_ctrl_proof
 
   // ---- The call.
 
-  logic begins, calling_q, begun_q, stored_q, cut_q, offered_q, ok_q, holds_q;
+  logic begins, calling_q, begun_q, stored_q, cancelled_q, offered_q, ok_q, holds_q;
   logic [3:0] op_q, alg_q, return_q;
   logic [9:0] rest_q;
   logic [2:0] zeroized_q;
@@ -44,12 +44,12 @@ module ap_ctrl_proof
   always_ff @(posedge clk_i) begin
     {begun_q, holds_q, return_q} <= {begins, !begins && (ap_done || !calling_q), ap_return};
     zeroized_q <= ap_done ? '0 : {zeroized_q[1:0], zeroize_i && calling_q};
-    if (calling_q && !ap_done && (abort_i || zeroize_i)) cut_q <= 1'b1;
+    if (calling_q && !ap_done && (abort_i || zeroize_i)) cancelled_q <= 1'b1;
     if (`ENGINE.accepts) offered_q <= 1'b1;
     if (offered_q && `ENGINE.done_o && `ENGINE.status_o == StatusOk) ok_q <= 1'b1;
     if (ap_done) calling_q <= 1'b0;
     if (begins) begin
-      {calling_q, cut_q, offered_q, ok_q} <= 4'b1000;
+      {calling_q, cancelled_q, offered_q, ok_q} <= 4'b1000;
       {op_q, alg_q, rest_q, stored_q} <= {op_i, alg_i, mode_i, context_len_i, stored_key_i};
     end
     if (!ap_rst_n) {calling_q, begun_q, holds_q, zeroized_q} <= '0;
@@ -57,10 +57,10 @@ module ap_ctrl_proof
 
   `ASSERT(handshake, ap_ready == begun_q && ap_idle == (!calling_q && !ap_start) &&
       (!ap_done || (calling_q && !ap_ready && !`ENGINE.running_q)))
-  `ASSERT(one_command_as_called, !`ENGINE.accepts || (calling_q && !offered_q && !cut_q &&
+  `ASSERT(one_command_as_called, !`ENGINE.accepts || (calling_q && !offered_q && !cancelled_q &&
       {`ENGINE.cmd_op_i, `ENGINE.cmd_alg_i, `ENGINE.cmd_mode_i, `ENGINE.cmd_context_len_i} ==
       {op_q, alg_q, rest_q}))
-  `ASSERT(ok_only_from_the_engine, !ap_done || (ap_return == StatusOk) == (ok_q && !cut_q))
+  `ASSERT(ok_only_from_the_engine, !ap_done || (ap_return == StatusOk) == (ok_q && !cancelled_q))
   `ASSERT(status_is_held, !holds_q || ap_return == return_q)
   `ASSERT(zeroize_ends_the_call, !zeroized_q[2])
 
@@ -81,8 +81,8 @@ module ap_ctrl_proof
   end
 
   `ASSERT(takes_one_packet,
-      (!s_axis_tready || (calling_q && !in_ended_q && !generating && !cut_q)) &&
-      (!ap_done || cut_q || generating || in_ended_q))
+      (!s_axis_tready || (calling_q && !in_ended_q && !generating && !cancelled_q)) &&
+      (!ap_done || cancelled_q || generating || in_ended_q))
   `ASSERT(input_passes_whole, !`ENGINE.running_q || takes == (`ENGINE.takes && !seeding))
   `ASSERT(input_is_unchanged, !(`ENGINE.takes && !seeding) ||
       {`ENGINE.in_data_i, `ENGINE.in_last_i} == {s_axis_tdata, s_axis_tlast})
@@ -95,7 +95,7 @@ module ap_ctrl_proof
   logic is_public, public_last, passes, passed_q, free_q, out_open_q, out_ended_q;
   logic [72:0] beat_q;
 
-  signet_public_filter oracle (
+  signet_public_filter reference (
       .clk_i,
       .restart_i(!`ENGINE.running_q),
       .level_i  (level_e'(alg_q[1:0])),
@@ -129,7 +129,7 @@ module ap_ctrl_proof
       (m_axis_tlast && {m_axis_tkeep, m_axis_tdata} == '0))
 
   `COVER(ends_well_with_output, ap_done && ap_return == StatusOk && out_ended_q)
-  `COVER(closes_after_an_abort, m_axis_tvalid && cut_q && m_axis_tkeep == '0)
+  `COVER(closes_after_an_abort, m_axis_tvalid && cancelled_q && m_axis_tkeep == '0)
 
   // ---- What each of the wrapper's states means.
 
@@ -142,15 +142,15 @@ module ap_ctrl_proof
   `LEMMA(arguments, idle || (!(^{dut.parity_q, op_q, alg_q, rest_q, stored_q}) &&
       {dut.op_q, dut.alg_q, dut.mode_q, dut.context_len_q, dut.stored_key_q} ==
       {op_q, alg_q, rest_q, stored_q}))
-  `LEMMA(unbegun, !(checking || offering) ||
+  `LEMMA(not_started, !(checking || offering) ||
       {offered_q, beats_q, in_ended_q, hole_q, out_ended_q} == '0)
   `LEMMA(undecided, !(checking || offering || running) ||
-      (!cut_q && !ok_q && !dut.ok_q && dut.result_q == StatusNone && offered_q == running))
-  `LEMMA(decided, !(closing || ap_done) || ((ap_return == StatusOk) == (ok_q && !cut_q) &&
-      dut.ok_q == (dut.result_q == StatusOk) && (!`ENGINE.done_o || cut_q)))
-  `LEMMA(zeroizing, zeroized_q == '0 || (calling_q && cut_q && !m_axis_tvalid && !dut.out_open_q &&
+      (!cancelled_q && !ok_q && !dut.ok_q && dut.result_q == StatusNone && offered_q == running))
+  `LEMMA(decided, !(closing || ap_done) || ((ap_return == StatusOk) == (ok_q && !cancelled_q) &&
+      dut.ok_q == (dut.result_q == StatusOk) && (!`ENGINE.done_o || cancelled_q)))
+  `LEMMA(zeroizing, zeroized_q == '0 || (calling_q && cancelled_q && !m_axis_tvalid && !dut.out_open_q &&
       (!zeroized_q[1] || ap_done)))
-  `LEMMA(input_is_open, dut.in_open_q == (calling_q && !in_ended_q && !generating && !cut_q))
+  `LEMMA(input_is_open, dut.in_open_q == (calling_q && !in_ended_q && !generating && !cancelled_q))
   `LEMMA(input_is_followed, !running || (dut.hole_q == hole_q && beats_q <= 4 &&
       (!seeding || !in_ended_q) && `ENGINE.receiving_q == (generating ? seeding : !in_ended_q)))
   `LEMMA(output_is_open, m_axis_tvalid ? dut.out_open_q == !m_axis_tlast :
@@ -158,7 +158,7 @@ module ap_ctrl_proof
   `LEMMA(output_rests, running || closing || !(m_axis_tvalid || out_open_q))
   `LEMMA(output_is_followed, !(out_ended_q && out_open_q) &&
       !(`ENGINE.running_q && (out_ended_q || (m_axis_tvalid && m_axis_tlast)) &&
-        `ENGINE.sending_q && !(generating && !is_public && oracle.rows_q == '0)))
+        `ENGINE.sending_q && !(generating && !is_public && reference.rows_q == '0)))
 
   // ---- The stored seed.
 
@@ -177,7 +177,7 @@ module ap_ctrl_proof
         (!seeding || (key_stored_o && alg_q == key_alg_o))))
     `LEMMA(filters, !`ENGINE.running_q ||
         {`FILTER.public_o, `FILTER.beats_q, `FILTER.gap_q, `FILTER.rows_q} ==
-        {is_public, oracle.beats_q, oracle.gap_q, oracle.rows_q})
+        {is_public, reference.beats_q, reference.gap_q, reference.rows_q})
   end else begin : g_no_key_port
     `LEMMA(refuses, !(stored_q && (offering || running)))
     `ASSERT(needs_a_key_port, !(`ENGINE.accepts && stored_q))

@@ -82,12 +82,12 @@ module signet_ap_ctrl
   logic [3:0] op_q, alg_q, status, result_q;
   logic [1:0] mode_q;
   logic [7:0] context_len_q;
-  logic stored_key_q, in_open_q, out_open_q, cmd_ready, done, cut, seeded_op;
+  logic stored_key_q, in_open_q, out_open_q, cmd_ready, done, cancel, seeded_op;
 
   assign ap_idle = state_q == Idle && !ap_start;
   assign ap_ready = state_q == Checking;
   assign ap_done = state_q == Done;
-  assign cut = (abort_i || zeroize_i) && !(state_q inside {Idle, Done});
+  assign cancel = (abort_i || zeroize_i) && !(state_q inside {Idle, Done});
   // Only for ML-DSA and Dilithium: the filter would pass parts of a qTESLA private key.
   assign seeded_op = KeyPort != 0 && !alg_q[3] && op_q inside {OpKeyGen, OpSignFromSeed};
 
@@ -103,7 +103,7 @@ module signet_ap_ctrl
         if (ap_start) begin
           state_q <= Checking;
           result_q <= StatusNone;
-          // The key port's checks are of this copy, which the caller cannot change.
+          // The key port checks this copy, so the caller cannot change it after the check.
           {op_q, alg_q, mode_q, context_len_q} <= {op_i, alg_i, mode_i, context_len_i};
           stored_key_q <= stored_key_i;
           in_open_q <= !(stored_key_i && op_i == OpKeyGen);
@@ -123,7 +123,7 @@ module signet_ap_ctrl
         Closing: if (!in_open_q && !out_open_q && !m_axis_tvalid) state_q <= Done;
         default: state_q <= Idle;
       endcase
-      if (cut) begin
+      if (cancel) begin
         if (state_q != Closing) state_q <= Closing;
         in_open_q <= 1'b0;
         result_q <= zeroize_i || result_q == StatusZeroized ? StatusZeroized : StatusAborted;
@@ -131,8 +131,8 @@ module signet_ap_ctrl
     end
   end
 
-  // No flip of one register may say Ok, so that needs a second witness. It is lost if the arguments
-  // change, or if a call runs that nobody made.
+  // A second register must confirm an Ok, so that one flipped bit cannot report success. It is
+  // cleared if the arguments change, or if a call runs that ap_start did not begin.
   logic ok_q, called_q, parity_q, intact;
 
   assign intact = called_q == (state_q != Idle);
@@ -146,7 +146,7 @@ module signet_ap_ctrl
     end else begin
       if (ap_done) called_q <= 1'b0;
       if (state_q == Running && done) ok_q <= status == StatusOk;
-      if (cut || !intact || ^{parity_q, op_q, alg_q, mode_q, context_len_q, stored_key_q})
+      if (cancel || !intact || ^{parity_q, op_q, alg_q, mode_q, context_len_q, stored_key_q})
         ok_q <= 1'b0;
     end
   end
@@ -258,6 +258,7 @@ module signet_ap_ctrl
       .QTesla        (QTesla),
       .MaxAttempts   (MaxAttempts)
   ) u_engine (
+      .*,
       .clk_i            (ap_clk),
       .rst_ni           (ap_rst_n),
       .cmd_valid_i      (state_q == Offering && !abort_i),
@@ -276,13 +277,15 @@ module signet_ap_ctrl
       .out_data_o       (out_data),
       .out_bytes_o      (out_bytes),
       .out_last_o       (out_last),
-      .abort_i,
-      .zeroize_i,
       .done_o           (done),
-      .status_o         (status),
-      .cycles_o,
-      .attempts_o,
-      .activity_o
+      .status_o         (status)
   );
+
+`ifndef SYNTHESIS
+  a_state_is_legal : assert property (@(posedge ap_clk) disable iff (!ap_rst_n) state_q <= Done);
+  a_output_holds : assert property (@(posedge ap_clk) disable iff (!ap_rst_n)
+      m_axis_tvalid && !m_axis_tready && !zeroize_i |=>
+      m_axis_tvalid && $stable({m_axis_tdata, m_axis_tkeep, m_axis_tlast}));
+`endif
 
 endmodule

@@ -1,6 +1,6 @@
-// A queue of 256 bytes that takes one or four at a time, in any mix, and gives a packet of beats.
-// The packet ends on a beat of 0 to 7 bytes. Writes are at least two cycles apart, and room_o has
-// counted each by the next.
+// The input window: a queue of 256 bytes that software writes one or four at a time, and that the
+// engine reads as 64-bit beats. The last beat has 0 to 7 bytes. Writes must be at least two cycles
+// apart, so that room_o has counted one before the next.
 module signet_in_window
   import signet_pkg::*;
 (

@@ -41,4 +41,8 @@ module signet_key_port
     end
   end
 
+`ifndef SYNTHESIS
+  a_count_in_range : assert property (@(posedge clk_i) disable iff (!rst_ni) words_q <= 4'd8);
+`endif
+
 endmodule

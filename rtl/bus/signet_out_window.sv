@@ -1,5 +1,5 @@
-// A queue of 256 bytes that takes a packet of beats, and gives one or four bytes at a time, in any
-// mix. Reads are at least two cycles apart, and level_o has counted each by the next.
+// The output window: a queue of 256 bytes that the engine fills with 64-bit beats. Software reads
+// one or four bytes at a time, at least two cycles apart, so that level_o is up to date for each.
 module signet_out_window
   import signet_pkg::*;
 (

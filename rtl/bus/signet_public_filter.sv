@@ -6,7 +6,7 @@ module signet_public_filter
     input  logic   clk_i,
     input  logic   restart_i,
     input  level_e level_i,
-    input  logic   beat_i,  // one is taken
+    input  logic   beat_i,  // a beat is taken
     output logic   public_o,
     output logic   last_o
 );
@@ -19,7 +19,7 @@ module signet_public_filter
     return SeedBeats + (rows(level) + columns(level)) * secret_bits(level) * BeatsPerBit;
   endfunction
 
-  logic [7:0] beats_q, gap_q;  // left in this segment; in the next secret one
+  logic [7:0] beats_q, gap_q;  // beats left in this segment, and the next secret one's length
   logic [3:0] rows_q;  // of t1 that have yet to start
 
   assign last_o = beats_q == 8'd1 && rows_q == '0;

@@ -7,7 +7,7 @@ module signet_flex_butterfly
     localparam type residue_t = logic [Width-1:0]
 ) (
     input  logic                            clk_i,
-    input  logic                            clear_i,  // keeps slow shift-register LUTs from adders
+    input  logic                            clear_i,  // stops slow shift-register LUTs being used
     input  residue_t                        q_i,
     input  logic signed [Width-DigitBits:0] minus_k_i,  // see signet_flex_multiplier
     input  pass_e                           pass_i,
@@ -36,15 +36,13 @@ module signet_flex_butterfly
   signet_flex_multiplier #(
       .Width(Width)
   ) u_multiplier (
-      .clk_i,
-      .clear_i,
-      .minus_k_i,
+      .*,
       .x_i     (halves ? difference[Width+1:1] : {1'b0, b_i}),
       .w_i     (twiddle_i),
       .result_o(product)
   );
 
-  // ---- Meanwhile, what the product is added to and taken from.
+  // ---- The operands of the final addition and subtraction are delayed to meet the product.
 
   logic [Width:0] first_q;
   residue_t second_q;
@@ -64,13 +62,12 @@ module signet_flex_butterfly
       .Width (2 + 2 * Width),
       .Cycles(multiplier_cycles(Width) - 2)
   ) u_wait (
-      .clk_i,
-      .clear_i,
+      .*,
       .data_i ({uses_product_q, second_q, less[Width] ? first_q[Width-1:0] : less[Width-1:0]}),
       .data_o ({uses_product, bases})
   );
 
-  // ---- The product's sign tells whether the base or the base less q leaves a result in [-q, q).
+  // ---- The product's sign tells whether to start from base or base - q, to end in [-q, q).
 
   residue_t results[2];
 

@@ -1,5 +1,5 @@
-// x * w / R modulo q, smaller in size than q, for x < 2q and w < q, in multiplier_cycles(Width).
-// R is 2^(8 * reduction_steps(Width)).
+// Computes x * w / R modulo q, for x < 2q and w < q, in multiplier_cycles(Width) cycles. The result
+// lies between -q and q, and R is 2^(8 * reduction_steps(Width)).
 //
 // With q = k * 256 + 1, a value high * 256 + low, divided by 256, is high - k * low: Montgomery's
 // reduction, one DSP block to a step, and with no constant to derive. The first step starts on the
@@ -43,8 +43,7 @@ module signet_flex_multiplier
       .Width ($bits(sum_t)),
       .Cycles(5)
   ) u_third (
-      .clk_i,
-      .clear_i,
+      .*,
       .data_i((third_halves_q[1] << WLowBits) + third_halves_q[0]),
       .data_o(third)
   );

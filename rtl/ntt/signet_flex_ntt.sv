@@ -1,9 +1,9 @@
 // A number-theoretic transform for any modulus, on its own: forward, inverse and pointwise product
 // on two polynomials in its memory. docs/ntt.md is the contract of these ports.
 //
-// The geometry is constant. Every forward layer takes coefficients j and j + n / 2 to 2j and
+// It uses constant geometry: every forward layer takes coefficients j and j + n / 2 to 2j and
 // 2j + 1, and every inverse layer takes them back, from one of a polynomial's two buffers to the
-// other. A row lies in the bank that the parity of its number names, so the two rows of a step
+// other. The parity of a row's number selects the RAM bank for it, so the two rows of a step
 // always lie in different banks.
 module signet_flex_ntt
   import signet_flex_ntt_pkg::*;
@@ -108,14 +108,14 @@ module signet_flex_ntt
       .ends_command_o(ends_command)
   );
 
-  // ---- Places.
+  // ---- Where each row is stored.
 
   typedef struct packed {
     logic             bank;
     logic [RowBits:0] addr;
   } place_t;
 
-  logic [1:0] buffer_q;  // that holds each polynomial
+  logic [1:0] buffer_q;  // which of its two buffers holds each polynomial
 
   function automatic place_t place(logic polynomial, logic buffer, logic [RowBits-1:0] row);
     return '{bank: ^{polynomial, row}, addr: {polynomial, buffer, row[RowBits-1:1]}};
@@ -130,13 +130,13 @@ module signet_flex_ntt
     return {place(polynomial_q, buffer, second), place(polynomial_q, buffer, first)};
   endfunction
 
-  place_t ported;
+  place_t port_place;
   place_t [1:0] reads_q, writes_q;
   logic written_buffer;
   logic [RowBits-1:0] written_step;
   logic [PipelineCycles:0] valid_q, last_q;
 
-  assign ported = place(memory_i[0], buffer_q[memory_i[0]], row_i);
+  assign port_place = place(memory_i[0], buffer_q[memory_i[0]], row_i);
   assign finishes = last_q[PipelineCycles];
 
   signet_delay #(
@@ -150,7 +150,7 @@ module signet_flex_ntt
   );
 
   always_ff @(posedge clk_i) begin
-    reads_q  <= busy_o ? places(!forward, buffer_q[polynomial_q], step) : {2{ported}};
+    reads_q  <= busy_o ? places(!forward, buffer_q[polynomial_q], step) : {2{port_place}};
     writes_q <= places(forward, written_buffer, written_step);
 
     if (clear) {buffer_q, valid_q, last_q} <= '0;
@@ -171,13 +171,13 @@ module signet_flex_ntt
   always_ff @(posedge clk_i) erased_q <= erase_i ? erased_q + 1'b1 : '0;
 
   for (genvar bank = 0; bank < 2; bank++) begin : g_bank
-    logic written_row, writes, is_ported;
+    logic written_row, writes, port_selects;
     logic [RowBits:0] raddr;
 
     assign raddr = reads_q[reads_q[0].bank!=bank].addr;
     assign written_row = writes_q[1].bank == bank;
     assign writes = valid_q[PipelineCycles] && (written_row || !pointwise);
-    assign is_ported = memory_i < FlexTwiddles && ported.bank == bank;
+    assign port_selects = memory_i < FlexTwiddles && port_place.bank == bank;
 
     // Erasing reads too, to replace what the RAM's output holds, but never the word that it writes.
     signet_ram #(
@@ -185,8 +185,8 @@ module signet_flex_ntt
         .Depth(2 ** (RowBits + 1))
     ) u_ram (
         .clk_i,
-        .write_i(erase_i || writes || (port_writes && is_ported)),
-        .waddr_i(erase_i ? erased_q : busy_o ? writes_q[written_row].addr : ported.addr),
+        .write_i(erase_i || writes || (port_writes && port_selects)),
+        .waddr_i(erase_i ? erased_q : busy_o ? writes_q[written_row].addr : port_place.addr),
         .wdata_i(erase_i ? '0 : busy_o ? results[written_row] : wdata_i),
         .read_i (!erase_i || erased_q[0] != raddr[0]),
         .raddr_i(raddr),
@@ -222,10 +222,8 @@ module signet_flex_ntt
       .Width      (Width),
       .RowBits    (RowBits)
   ) u_twiddles (
-      .clk_i,
+      .*,
       .write_i    (port_writes && memory_i == FlexTwiddles),
-      .row_i,
-      .wdata_i,
       .layer_i    (layer_q),
       .step_i     (step_q),
       .backwards_i(!forward),
@@ -256,5 +254,10 @@ module signet_flex_ntt
         .b_o      (new_b[lane])
     );
   end
+
+`ifndef SYNTHESIS
+  a_steps_only_while_busy : assert property (@(posedge clk_i) disable iff (clear)
+      stepping || valid_q != '0 |-> busy_o);
+`endif
 
 endmodule

@@ -1,7 +1,7 @@
-// Takes a command, and counts through its passes, a step in each cycle.
+// Counts through the passes of a command, one step in each cycle.
 //
-// No step needs a result from more than half a layer further on in the layer before. So a layer
-// starts the pipeline's latency and half a layer after that one started, or else when it ends.
+// A step needs results from at most half a layer further on in the previous layer. So a layer can
+// start half a layer plus the pipeline's latency after the previous one, if that one has ended.
 module signet_flex_schedule
   import signet_flex_ntt_pkg::*;
 #(
@@ -59,5 +59,10 @@ module signet_flex_schedule
 
     running_q <= !clear_i && (start_i || (running_q && !ends_command_o));
   end
+
+`ifndef SYNTHESIS
+  a_starts_when_idle : assert property (@(posedge clk_i) disable iff (clear_i)
+      start_i |-> !running_q);
+`endif
 
 endmodule

@@ -75,8 +75,7 @@ module signet_soc
   signet_main_memory #(
       .Firmware(Firmware)
   ) u_ram (
-      .clk_i,
-      .rst_ni,
+      .*,
       .fetch_i     (fetch),
       .fetch_word_i(fetch_word),
       .fetch_ack_o (fetch_ack),
@@ -87,35 +86,22 @@ module signet_soc
   );
 
   signet_system u_system (
-      .clk_i,
-      .rst_ni,
+      .*,
       .valid_i (valid && to_system),
       .access_i(access),
       .ack_o   (system_ack),
       .rdata_o (system_data),
-      .tick_o  (tick),
-      .baud_i,
-      .rx_i,
-      .tx_o,
-      .leds_o
+      .tick_o  (tick)
   );
 
-  logic awvalid, awready, wvalid, wready, bvalid, arvalid, arready, rvalid;
+  logic s_axil_awvalid, s_axil_awready, s_axil_wvalid, s_axil_wready, s_axil_bvalid;
+  logic s_axil_arvalid, s_axil_arready, s_axil_rvalid;
 
   signet_axil_bridge u_bridge (
-      .clk_i,
-      .rst_ni,
-      .valid_i  (valid && to_engine),
-      .write_i  (access.write),
-      .ack_o    (engine_ack),
-      .awvalid_o(awvalid),
-      .awready_i(awready),
-      .wvalid_o (wvalid),
-      .wready_i (wready),
-      .bvalid_i (bvalid),
-      .arvalid_o(arvalid),
-      .arready_i(arready),
-      .rvalid_i (rvalid)
+      .*,
+      .valid_i(valid && to_engine),
+      .write_i(access.write),
+      .ack_o  (engine_ack)
   );
 
   signet_axi #(
@@ -135,26 +121,17 @@ module signet_soc
       .KeyCache      (KeyCache),
       .MaxAttempts   (MaxAttempts)
   ) u_signet (
-      .clk_i,
-      .rst_ni,
+      .*,
       .irq_o         (engine_irq),
       .zeroize_i     (1'b0),
       .activity_o    (),
       .busy_o        (),
-      .s_axil_awvalid(awvalid),
-      .s_axil_awready(awready),
       .s_axil_awaddr ({access.word[9:0], 2'b00}),
-      .s_axil_wvalid (wvalid),
-      .s_axil_wready (wready),
       .s_axil_wdata  (access.data),
       .s_axil_wstrb  (access.strobes),
-      .s_axil_bvalid (bvalid),
       .s_axil_bready (1'b1),
       .s_axil_bresp  (),
-      .s_axil_arvalid(arvalid),
-      .s_axil_arready(arready),
       .s_axil_araddr ({access.word[9:0], 2'b00}),
-      .s_axil_rvalid (rvalid),
       .s_axil_rready (1'b1),
       .s_axil_rdata  (engine_data),
       .s_axil_rresp  (),
@@ -176,5 +153,10 @@ module signet_soc
       .key_lock_i    (1'b0)
   );
   /* verilator lint_on PINCONNECTEMPTY */
+
+`ifndef SYNTHESIS
+  a_one_slave_answers : assert property (@(posedge clk_i) disable iff (!rst_ni)
+      $onehot0({ram_ack, system_ack, engine_ack}));
+`endif
 
 endmodule

@@ -3,14 +3,14 @@ package signet_soc_pkg;
 
   localparam longint ClockHz = 100_000_000;
 
-  // By the value of the switches. Those beyond the table give the first rate.
+  // The switches select a rate. A value past the table's end selects the first.
   localparam int BaudRates = 12;
   localparam int Baud[BaudRates] = '{
       3_000_000, 2_000_000, 1_000_000, 921_600, 460_800, 230_400,
       115_200, 57_600, 38_400, 19_200, 9_600, 12_000_000
   };
 
-  // A fraction of a bit.
+  // The baud generator's phase, as a fraction of one bit's time.
   localparam int PhaseBits = 24;
   typedef logic [PhaseBits-1:0] phase_t;
 

@@ -40,15 +40,14 @@ module signet_system
   assign unused_access = ^access_i;
 
   signet_uart_rx u_rx (
-      .clk_i,
-      .rst_ni,
+      .*,
       .step_i (step_q),
-      .rx_i,
       .valid_o(arrived),
       .data_o (arrived_byte)
   );
 
-  // It covers an interrupt or a cache miss. Any request is longer, so it displaces a secret.
+  // Holds bytes during an interrupt or a cache miss. Every request is longer than this queue, so
+  // the next one overwrites any secret that is left in it.
   signet_fifo #(
       .Width   (8),
       .AddrBits(3)
@@ -65,14 +64,12 @@ module signet_system
   );
 
   signet_uart_tx u_tx (
-      .clk_i,
-      .rst_ni,
+      .*,
       .step_i (step_q),
       .valid_i(sends),
       .ready_o(tx_ready),
       .data_i (access_i.data[7:0]),
-      .idle_o (tx_idle),
-      .tx_o
+      .idle_o (tx_idle)
   );
 
   always_ff @(posedge clk_i) begin

@@ -22,8 +22,7 @@ module signet_uart_rx
   signet_baud #(
       .MidBit(1)
   ) u_baud (
-      .clk_i,
-      .step_i,
+      .*,
       .run_i (left_q != 0),
       .tick_o(tick)
   );
@@ -42,5 +41,9 @@ module signet_uart_rx
       else data_o <= {line, data_o[7:1]};
     end
   end
+
+`ifndef SYNTHESIS
+  a_count_in_range : assert property (@(posedge clk_i) disable iff (!rst_ni) left_q <= StartBit);
+`endif
 
 endmodule

@@ -20,8 +20,7 @@ module signet_uart_tx
   assign idle_o = ready_o && !sending_q;
 
   signet_baud u_baud (
-      .clk_i,
-      .step_i,
+      .*,
       .run_i (sending_q),
       .tick_o(tick)
   );
@@ -35,5 +34,10 @@ module signet_uart_tx
     end
     if (!rst_ni) {sending_q, ready_o, rest_q, tx_o} <= {2'b01, 9'b0, 1'b1};
   end
+
+`ifndef SYNTHESIS
+  a_byte_holds : assert property (@(posedge clk_i) disable iff (!rst_ni)
+      valid_i && !ready_o |=> valid_i && $stable(data_i));
+`endif
 
 endmodule

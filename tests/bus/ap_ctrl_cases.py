@@ -101,7 +101,6 @@ async def only_zeroize_does_not_wait_for_the_sink(dut):
     await bench.pulse(bench.ports.abort_i)
     await bench.cycles(50)
     assert bench.ports.m_axis_tvalid.value and not call.done()
-    bench.may_withdraw = True
     await bench.pulse(bench.ports.zeroize_i)
     assert await call == Status.ZEROIZED
     assert bench.ports.m_axis_tdata.value == 0

@@ -27,8 +27,6 @@ class Peripheral(Bench):
         writes, reads = self.bus.write_if, self.bus.read_if
         self.channels += [writes.aw_channel, writes.w_channel, writes.b_channel]
         self.channels += [reads.ar_channel, reads.r_channel]
-        self.held += [("s_axil_bvalid", "s_axil_bready", "s_axil_bresp")]
-        self.held += [("s_axil_rvalid", "s_axil_rready", "s_axil_rdata s_axil_rresp")]
 
     async def read(self, place, expect=AxiResp.OKAY):
         reply = await self.bus.read(REGS.get(f"REG_{place}", place), 4)
@@ -361,9 +359,7 @@ async def locked_seed_is_not_overwritten(dut):
     bench = await Peripheral(dut.axi).start(0.2)
     seed = packet(32)
     await bench.store_key(seed, 2)
-    dut.axi.key_lock_i.value = 1
-    await bench.cycles(1)
-    dut.axi.key_lock_i.value = 0
+    await bench.pulse(bench.ports.key_lock_i)
     await bench.store_key(packet(32), 2)
     reply = await bench.exchange(b"rest", ECHO, "STORED_KEY", op=Op.SIGN_FROM_SEED, alg=2)
     assert reply == (Status.OK, seed + b"rest")

@@ -1,11 +1,11 @@
-"""What the cocotb tests share: clock, reset, stream models with stalls, and protocol checks."""
+"""What the cocotb tests share: clock, reset, and stream models with stalls."""
 
 import random
 
 import cocotb
 from cocotb.clock import Clock
 from cocotb.handle import ArrayObject, HierarchyArrayObject, HierarchyObject
-from cocotb.triggers import ClockCycles, RisingEdge
+from cocotb.triggers import ClockCycles
 from cocotbext.axi import AxiStreamBus, AxiStreamFrame, AxiStreamSink, AxiStreamSource
 
 # What the stand-in for the engine does, by the command's mode.
@@ -29,14 +29,12 @@ def packet(length):
 class Bench:
     def __init__(self, ports, clock, reset_n):
         self.ports, self.clock, self.reset_n = ports, clock, reset_n
-        self.may_withdraw = False
         for name in ("key_valid_i", "key_lock_i", "zeroize_i"):
             ports[name].value = 0
         self.timing = (clock, reset_n, False)
         self.source = AxiStreamSource(AxiStreamBus.from_prefix(ports, "s_axis"), *self.timing)
         self.sink = AxiStreamSink(AxiStreamBus.from_prefix(ports, "m_axis"), *self.timing)
         self.channels = [self.source, self.sink]
-        self.held = [("m_axis_tvalid", "m_axis_tready", "m_axis_tdata m_axis_tkeep m_axis_tlast")]
 
     async def start(self, stall):
         self.reset_n.value = 0
@@ -45,8 +43,6 @@ class Bench:
         self.reset_n.value = 1
         for channel in self.channels if stall else ():
             channel.set_pause_generator(stalls(stall))
-        for valid, ready, payload in self.held:
-            cocotb.start_soon(self._holds(valid, ready, payload.split()))
         await self.cycles(1)
         return self
 
@@ -86,18 +82,6 @@ class Bench:
     def state(self):
         """Every signal and memory word of the wrapper, by name."""
         return dict(_leaves(self.ports.u))
-
-    async def _holds(self, valid, ready, payload):
-        """AXI: what is offered stays until it is taken."""
-        valid, ready = self.ports[valid], self.ports[ready]
-        payload, offered = [self.ports[name] for name in payload], None
-        while True:
-            if offered is None and not valid.value:
-                await RisingEdge(valid)
-            await RisingEdge(self.clock)
-            now = [str(signal.value) for signal in payload] if valid.value else None
-            assert offered in (None, now) or self.may_withdraw, valid._name
-            offered = None if ready.value or not self.reset_n.value else now
 
 
 def _leaves(handle):
