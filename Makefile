@@ -5,7 +5,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal
 CHECKS := secrets timing faults fuzz proofs field netlist mutants coverage volume
 
-.PHONY: demo test test-all lint format $(CHECKS) sweep firmware clean
+.PHONY: demo test test-all lint format $(CHECKS) generate sweep firmware clean
 
 demo: .venv/installed
 	$(BIN)/signet demo
@@ -20,7 +20,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	PYTHONPATH=tests $(BIN)/python scripts/lint_native.py
+	PYTHONPATH=tests $(BIN)/python -m tools.lint_native
 
 format: .venv/installed-dev
 	$(BIN)/ruff format .
@@ -28,8 +28,12 @@ format: .venv/installed-dev
 $(CHECKS): .venv/installed-dev
 	$(BIN)/python -m assurance.$@ $(ARGS)
 
-sweep: .venv/installed
-	$(BIN)/python scripts/standard_sweep.py $(ARGS)
+generate: .venv/installed-dev
+	$(BIN)/python -m tools.generate
+
+sweep: .venv/installed-dev
+	$(BIN)/python -m tools.standard_sweep $(ARGS)
+	$(BIN)/python -m tools.generate
 
 firmware: .venv/installed-dev
 	$(BIN)/python -m signet.soc.firmware

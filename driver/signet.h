@@ -24,17 +24,19 @@ extern "C" {
 /* From -2 to -15, a result is minus the engine's status code. */
 typedef enum {
   SIGNET_OK = 0,
-  SIGNET_ERR_INVALID = -2,     /* the signature is not valid */
-  SIGNET_ERR_UNSUPPORTED = -3, /* no such operation, algorithm or mode in this build */
-  SIGNET_ERR_BAD_KEY = -4,
-  SIGNET_ERR_INPUT_SHORT = -5,
-  SIGNET_ERR_INPUT_LONG = -6,
-  SIGNET_ERR_ATTEMPT_LIMIT = -7,
-  SIGNET_ERR_ABORTED = -8,
-  SIGNET_ERR_ZEROIZED = -9,
-  SIGNET_ERR_NO_KEY = -10,
-  SIGNET_ERR_BAD_OPERAND = -11,
-  SIGNET_ERR_FAULT = -12,     /* a register changed by itself: the result is void */
+  /* generated: results */
+  SIGNET_ERR_INVALID = -2, /* The signature is not valid. */
+  SIGNET_ERR_UNSUPPORTED = -3, /* This build has no such operation, algorithm or mode. */
+  SIGNET_ERR_BAD_KEY = -4, /* The private key is malformed, or a key check found that its parts disagree. */
+  SIGNET_ERR_INPUT_SHORT = -5, /* The input ended early, or the message is shorter than its context. */
+  SIGNET_ERR_INPUT_LONG = -6, /* The input went on past its end, or a beat had an illegal count of bytes. */
+  SIGNET_ERR_ATTEMPT_LIMIT = -7, /* As many attempts as MaxAttempts allows were rejected. */
+  SIGNET_ERR_ABORTED = -8, /* An abort ended the command. */
+  SIGNET_ERR_ZEROIZED = -9, /* A zeroize ended the command. */
+  SIGNET_ERR_NO_KEY = -10, /* No key of this kind and algorithm is loaded or stored. */
+  SIGNET_ERR_BAD_OPERAND = -11, /* A kernel's coefficient or length is out of range. */
+  SIGNET_ERR_FAULT = -12, /* A guarded register changed by itself, so there is no result. */
+  /* end generated */
   SIGNET_ERR_ARGUMENT = -16,  /* a null pointer, or a context that is too long or has no place */
   SIGNET_ERR_ORDER = -17,     /* the call does not follow from the one before */
   SIGNET_ERR_TIMEOUT = -18,   /* the peripheral made no progress in the time allowed */
@@ -46,7 +48,10 @@ typedef enum {
   SIGNET_ERR_CHECK = -24      /* the engine's second command contradicted its first */
 } signet_result_t;
 
+/* qTESLA's codes are for signet_start alone. Its designers withdrew these sets, so they are for
+ * research and comparison only. */
 typedef enum {
+  /* generated: algorithm codes */
   SIGNET_ML_DSA_44 = 0,
   SIGNET_ML_DSA_65 = 1,
   SIGNET_ML_DSA_87 = 2,
@@ -55,13 +60,14 @@ typedef enum {
   SIGNET_DILITHIUM5 = 6,
   SIGNET_FALCON_512 = 8,
   SIGNET_FALCON_1024 = 9,
-  /* For signet_start alone. Their designers withdrew them: for research and comparison only. */
   SIGNET_QTESLA_I = 12,
   SIGNET_QTESLA_II = 13,
   SIGNET_QTESLA_III = 14,
   SIGNET_QTESLA_V = 15
+  /* end generated */
 } signet_alg_t;
 
+/* generated: lengths */
 #define SIGNET_SEED_BYTES 32
 #define SIGNET_RND_BYTES 32
 #define SIGNET_RHO_BYTES 32
@@ -70,6 +76,7 @@ typedef enum {
 #define SIGNET_MAX_PUBLIC_KEY_BYTES 2592
 #define SIGNET_MAX_PRIVATE_KEY_BYTES 4896
 #define SIGNET_MAX_SIGNATURE_BYTES 4627
+/* end generated */
 
 /* Each is 0 for qTESLA or an unknown algorithm. Falcon has only the first: its signatures vary in
  * length. */

@@ -1,4 +1,4 @@
-/* Generated from rtl/bus/signet_regs.rdl by scripts/registers.py. Do not edit.
+/* Generated from rtl/bus/signet_regs.rdl by `make generate`. Do not edit.
  * SIGNET_REG_x is an offset, SIGNET_x_y a field's mask, SIGNET_x_y_SHIFT its place. */
 #ifndef SIGNET_REGS_H
 #define SIGNET_REGS_H

@@ -1,23 +1,154 @@
 /* Key generation, signing and verification: the standards' byte strings, in the engine's order. */
 #include "signet_internal.h"
 
-#define K_BYTES 32
-#define T1_ROW_BYTES 320
-#define T0_ROW_BYTES 416
-
 typedef struct {
-  uint16_t rows, tr, secrets, public_key, private_key, signature;
+  uint16_t public_key, private_key, signature;
 } sizes_t;
 
+/* A part of key generation's output, and its offset in each key, or -1. A size of 0 ends a list. */
+typedef struct {
+  int16_t size, pk, sk;
+} segment_t;
+
+/* generated: key pairs */
+static const segment_t key_pair_0[] = {
+    {32, 0, 0},
+    {32, -1, 32},
+    {768, -1, 128},
+    {320, 32, -1},
+    {416, -1, 896},
+    {320, 352, -1},
+    {416, -1, 1312},
+    {320, 672, -1},
+    {416, -1, 1728},
+    {320, 992, -1},
+    {416, -1, 2144},
+    {64, -1, 64},
+    {0, 0, 0},
+};
+static const segment_t key_pair_1[] = {
+    {32, 0, 0},
+    {32, -1, 32},
+    {1408, -1, 128},
+    {320, 32, -1},
+    {416, -1, 1536},
+    {320, 352, -1},
+    {416, -1, 1952},
+    {320, 672, -1},
+    {416, -1, 2368},
+    {320, 992, -1},
+    {416, -1, 2784},
+    {320, 1312, -1},
+    {416, -1, 3200},
+    {320, 1632, -1},
+    {416, -1, 3616},
+    {64, -1, 64},
+    {0, 0, 0},
+};
+static const segment_t key_pair_2[] = {
+    {32, 0, 0},
+    {32, -1, 32},
+    {1440, -1, 128},
+    {320, 32, -1},
+    {416, -1, 1568},
+    {320, 352, -1},
+    {416, -1, 1984},
+    {320, 672, -1},
+    {416, -1, 2400},
+    {320, 992, -1},
+    {416, -1, 2816},
+    {320, 1312, -1},
+    {416, -1, 3232},
+    {320, 1632, -1},
+    {416, -1, 3648},
+    {320, 1952, -1},
+    {416, -1, 4064},
+    {320, 2272, -1},
+    {416, -1, 4480},
+    {64, -1, 64},
+    {0, 0, 0},
+};
+static const segment_t key_pair_4[] = {
+    {32, 0, 0},
+    {32, -1, 32},
+    {768, -1, 96},
+    {320, 32, -1},
+    {416, -1, 864},
+    {320, 352, -1},
+    {416, -1, 1280},
+    {320, 672, -1},
+    {416, -1, 1696},
+    {320, 992, -1},
+    {416, -1, 2112},
+    {32, -1, 64},
+    {0, 0, 0},
+};
+static const segment_t key_pair_5[] = {
+    {32, 0, 0},
+    {32, -1, 32},
+    {1408, -1, 96},
+    {320, 32, -1},
+    {416, -1, 1504},
+    {320, 352, -1},
+    {416, -1, 1920},
+    {320, 672, -1},
+    {416, -1, 2336},
+    {320, 992, -1},
+    {416, -1, 2752},
+    {320, 1312, -1},
+    {416, -1, 3168},
+    {320, 1632, -1},
+    {416, -1, 3584},
+    {32, -1, 64},
+    {0, 0, 0},
+};
+static const segment_t key_pair_6[] = {
+    {32, 0, 0},
+    {32, -1, 32},
+    {1440, -1, 96},
+    {320, 32, -1},
+    {416, -1, 1536},
+    {320, 352, -1},
+    {416, -1, 1952},
+    {320, 672, -1},
+    {416, -1, 2368},
+    {320, 992, -1},
+    {416, -1, 2784},
+    {320, 1312, -1},
+    {416, -1, 3200},
+    {320, 1632, -1},
+    {416, -1, 3616},
+    {320, 1952, -1},
+    {416, -1, 4032},
+    {320, 2272, -1},
+    {416, -1, 4448},
+    {32, -1, 64},
+    {0, 0, 0},
+};
+static const segment_t *const key_pairs[] = {
+    [SIGNET_ML_DSA_44] = key_pair_0,
+    [SIGNET_ML_DSA_65] = key_pair_1,
+    [SIGNET_ML_DSA_87] = key_pair_2,
+    [SIGNET_DILITHIUM2] = key_pair_4,
+    [SIGNET_DILITHIUM3] = key_pair_5,
+    [SIGNET_DILITHIUM5] = key_pair_6,
+};
+/* end generated */
+
 static const sizes_t *sizes_of(signet_alg_t alg) {
-  static const sizes_t sizes[] = {
-      {4, 64, 768, 1312, 2560, 2420}, {6, 64, 1408, 1952, 4032, 3309},
-      {8, 64, 1440, 2592, 4896, 4627}, {0, 0, 0, 0, 0, 0},
-      {4, 32, 768, 1312, 2528, 2420}, {6, 32, 1408, 1952, 4000, 3293},
-      {8, 32, 1440, 2592, 4864, 4595}, {0, 0, 0, 0, 0, 0},
-      {0, 0, 0, 897, 0, 0},           {0, 0, 0, 1793, 0, 0},
+  static const sizes_t none = {0, 0, 0}, sizes[] = {
+      /* generated: sizes */
+      [SIGNET_ML_DSA_44] = {1312, 2560, 2420},
+      [SIGNET_ML_DSA_65] = {1952, 4032, 3309},
+      [SIGNET_ML_DSA_87] = {2592, 4896, 4627},
+      [SIGNET_DILITHIUM2] = {1312, 2528, 2420},
+      [SIGNET_DILITHIUM3] = {1952, 4000, 3293},
+      [SIGNET_DILITHIUM5] = {2592, 4864, 4595},
+      [SIGNET_FALCON_512] = {897, 0, 0},
+      [SIGNET_FALCON_1024] = {1793, 0, 0},
+      /* end generated */
   };
-  return &sizes[(unsigned)alg < sizeof sizes / sizeof *sizes ? (unsigned)alg : 3];
+  return (unsigned)alg < sizeof sizes / sizeof *sizes ? &sizes[alg] : &none;
 }
 
 size_t signet_public_key_bytes(signet_alg_t alg) { return sizes_of(alg)->public_key; }
@@ -80,20 +211,15 @@ static signet_result_t read_to_end(signet_t *dev, uint8_t *output, size_t len) {
   return signet_finish(dev);
 }
 
-/* Sorts rho, K, s1, s2, the rows of t1 and t0, and tr into the two keys. */
-static signet_result_t read_key_pair(signet_t *dev, const sizes_t *sizes, uint8_t *pk, uint8_t *sk) {
-  const size_t tr = SIGNET_RHO_BYTES + K_BYTES, secrets = tr + sizes->tr;
-  const size_t t0 = secrets + sizes->secrets;
-  size_t i;
-  SIGNET_TRY(signet_read(dev, pk, SIGNET_RHO_BYTES));
-  for (i = 0; sk && i < SIGNET_RHO_BYTES; i++) sk[i] = pk[i];
-  SIGNET_TRY(signet_read(dev, sk ? sk + SIGNET_RHO_BYTES : NULL, K_BYTES));
-  SIGNET_TRY(signet_read(dev, sk ? sk + secrets : NULL, sizes->secrets));
-  for (i = 0; i < sizes->rows; i++) {
-    SIGNET_TRY(signet_read(dev, pk + SIGNET_RHO_BYTES + i * T1_ROW_BYTES, T1_ROW_BYTES));
-    SIGNET_TRY(signet_read(dev, sk ? sk + t0 + i * T0_ROW_BYTES : NULL, T0_ROW_BYTES));
+/* Sorts the output into the two keys. What only sk would hold is skipped if sk is null. */
+static signet_result_t read_key_pair(signet_t *dev, const segment_t *part, uint8_t *pk, uint8_t *sk) {
+  for (; part->size; part++) {
+    uint8_t *const in_sk = sk && part->sk >= 0 ? sk + part->sk : NULL;
+    int i;
+    SIGNET_TRY(signet_read(dev, part->pk >= 0 ? pk + part->pk : in_sk, (size_t)part->size));
+    for (i = 0; part->pk >= 0 && in_sk && i < part->size; i++) in_sk[i] = pk[part->pk + i];
   }
-  return read_to_end(dev, sk ? sk + tr : NULL, sizes->tr);
+  return signet_finish(dev);
 }
 
 signet_result_t signet_keygen(signet_t *dev, signet_alg_t alg, uint8_t *pk, uint8_t *sk,
@@ -106,7 +232,7 @@ signet_result_t signet_keygen(signet_t *dev, signet_alg_t alg, uint8_t *pk, uint
   SIGNET_TRY(check_private_key(dev, &key));
   if (!pk) return SIGNET_ERR_ARGUMENT;
   SIGNET_TRY(send_key(dev, SIGNET_OP_KEYGEN, &key));
-  result = signet_clear_unless(read_key_pair(dev, sizes, pk, sk), pk, sizes->public_key);
+  result = signet_clear_unless(read_key_pair(dev, key_pairs[alg], pk, sk), pk, sizes->public_key);
   return signet_clear_unless(result, sk, sizes->private_key);
 }
 

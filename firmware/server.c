@@ -138,15 +138,25 @@ static size_t start(const link_request *request, size_t length, link_reply *repl
     return take_input(request->data, length, request->last, reply);
 }
 
-// In a verification's packet: after rho, or after the whole of a qTESLA key.
-static size_t signature_offset(uint8_t alg) {
-    static const uint16_t qtesla_keys[] = {1504, 2336, 3104, 6432};
-    return alg >= SIGNET_QTESLA_I ? qtesla_keys[alg - SIGNET_QTESLA_I] : SIGNET_RHO_BYTES;
-}
+// Where the signature lies in a verification's packet, by algorithm.
+static const uint16_t signature_offsets[16] = {
+    // generated: signature offsets
+    [SIGNET_ML_DSA_44] = 32,
+    [SIGNET_ML_DSA_65] = 32,
+    [SIGNET_ML_DSA_87] = 32,
+    [SIGNET_DILITHIUM2] = 32,
+    [SIGNET_DILITHIUM3] = 32,
+    [SIGNET_DILITHIUM5] = 32,
+    [SIGNET_QTESLA_I] = 1504,
+    [SIGNET_QTESLA_II] = 2336,
+    [SIGNET_QTESLA_III] = 3104,
+    [SIGNET_QTESLA_V] = 6432,
+    // end generated
+};
 
 // Verifies the held signature. The data is the packet without it.
 static size_t release(const link_request *request, size_t length, link_reply *reply) {
-    const size_t offset = signature_offset(held.alg);
+    const size_t offset = signature_offsets[held.alg];
     if (!fits(request) || request->op != SIGNET_OP_VERIFY || request->alg != held.alg ||
         length < offset) {
         return answer(reply, ANSWER_BAD_REQUEST);

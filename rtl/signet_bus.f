@@ -1,5 +1,5 @@
-bus/signet_regs_pkg.sv
-bus/signet_regs.sv
+generated/signet_regs_pkg.sv
+generated/signet_regs.sv
 bus/signet_key_port.sv
 bus/signet_public_filter.sv
 bus/signet_ap_ctrl.sv

@@ -7,10 +7,10 @@ LEAKS = (
     # The RAMs' output registers are not flushed.
     ("common/signet_bank.sv", b"read_i || wipe_i.read", b"read_i"),
     # A held zeroize gets no further than the first word.
-    ("engine/signet_command.sv", b"(zeroize_i && rst_ni)", b"(1'b0)"),
+    ("core/signet_command.sv", b"(zeroize_i && rst_ni)", b"(1'b0)"),
     # The store unit reads on after an odd coefficient, which takes no cycle.
     (
-        "codec/signet_store.sv",
+        "schemes/mldsa/signet_store.sv",
         b"assign read_o = groups_left_q;",
         b"assign read_o = groups_left_q || (steps_q[2].group && result_i[0][0]);",
     ),

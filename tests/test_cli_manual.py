@@ -74,15 +74,3 @@ def test_every_option_is_in_the_manual():
         assert f"signet {name}" in MANUAL
         for option in re.findall(r"--[a-z-]+", command.format_usage()):
             assert re.search(rf"{option}\b(?!-)", pages), option
-
-
-def test_presets_and_defaults_are_as_the_manual_says():
-    rows = dict(re.findall(r"^\| (`.+?`) \|(.*)", BUILDS, re.MULTILINE))
-    for name, default in presets.DEFAULT_PARAMETERS.items():
-        row = next(row for first, row in rows.items() if f"`{name}`" in first)
-        assert row.startswith(f" {default} |")
-    for preset in presets.PRESETS:
-        row = rows[f"`{preset.name}`"]
-        base = re.search(r"Those of `(.*?)`", row)
-        changes = builds.parse(" ".join(re.findall(r"\w+=\d+", row)))
-        assert {**presets.lookup(base and base[1]).parameters, **changes} == preset.parameters

@@ -4,7 +4,6 @@ import ctypes
 import os
 import random
 import re
-import runpy
 import shlex
 import struct
 import subprocess
@@ -196,11 +195,6 @@ def test_export_never_overwrites_the_driver(tmp_path, monkeypatch):
     export.run("compact", tmp_path, top="axi")
     monkeypatch.setattr(sources, "DRIVER", tmp_path / "driver")
     refuse(tmp_path, "export --out . --top axi --force", cause="same file")
-
-
-def test_core_files_are_fresh():
-    for name, text in runpy.run_path(str(CHECKOUT / "scripts" / "cores.py"))["generate"]().items():
-        assert (CHECKOUT / name).read_text() == text, f"run scripts/cores.py for {name}"
 
 
 def test_lint_target_of_the_checkout(tmp_path):

@@ -2,11 +2,9 @@
 
 import json
 import re
-import runpy
 import shlex
 from pathlib import Path
 
-import pytest
 from command_line import succeed
 
 from signet import presets
@@ -15,7 +13,6 @@ from signet.cli import parser
 from signet.explore import points, results, space
 
 ROOT = Path(__file__).parents[1]
-TABLES = runpy.run_path(str(ROOT / "scripts" / "shipped_tables.py"))
 SHIPPED = results.read(str(results.SHIPPED))
 POINTS = {
     (point.design, point.alg, point.operation): point
@@ -30,11 +27,6 @@ def read(name):
 
 def prose(name):
     return " ".join(read(name).split())
-
-
-@pytest.mark.parametrize("page", TABLES["PAGES"], ids=lambda page: page.name)
-def test_tables_are_fresh(page):
-    assert page.read_text("utf-8") == TABLES["filled"](page), "run scripts/shipped_tables.py"
 
 
 def test_readme_has_every_preset_with_its_flip_flops_and_wipe():

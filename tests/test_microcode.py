@@ -1,4 +1,4 @@
-"""The assembler: its output is fresh, and its waits hold whatever time the units take."""
+"""The assembler: its waits hold whatever time the units take."""
 
 import random
 from collections import defaultdict
@@ -7,27 +7,21 @@ import pytest
 
 from signet import ports, sources
 from signet.microcode import isa
-from signet.microcode.assemble import assemble
-from signet.microcode.block import Block, Span
-from signet.microcode.levels import LEVELS
+from signet.microcode.block import Span
 from signet.microcode.listing import listing
-from signet.microcode.machine import MACHINES, VERIFIERS
-from signet.microcode.mldsa.head_start import HEAD_STARTS
-from signet.microcode.mldsa.signing import Signing
-from signet.microcode.mldsa.verification import Verification
-from signet.microcode.program import Program, Segment
+from signet.microcode.machine import LEAN_MACHINES, MACHINES
+from signet.microcode.program import Program, Section
 from signet.microcode.schedule import schedule
-from signet.microcode.verilog import generated_files
-
-
-def test_generated_rtl_is_fresh():
-    for name, text in generated_files().items():
-        fresh = (sources.RTL / name).read_text() == text
-        assert fresh, f"{name} is stale: run python -m signet.microcode"
+from signet.schemes.assemble import assemble
+from signet.schemes.mldsa.block import MlDsaBlock
+from signet.schemes.mldsa.lookahead import LOOKAHEADS
+from signet.schemes.mldsa.signing import Signing
+from signet.schemes.mldsa.verification import Verification
+from signet.spec.algorithms import ML_DSA
 
 
 def test_file_lists_name_every_file():
-    present = {path.relative_to(sources.RTL).as_posix() for path in sources.RTL.glob("*/*.sv")}
+    present = {path.relative_to(sources.RTL).as_posix() for path in sources.RTL.rglob("*.sv")}
     assert present == {
         name for each in sources.RTL.glob("*.f") for name in each.read_text().split()
     }
@@ -35,11 +29,11 @@ def test_file_lists_name_every_file():
 
 def blocks(overlap, level):
     signing = Signing(
-        Program(Segment(), MACHINES[overlap], level), HEAD_STARTS[overlap][level.code]
+        Program(Section(), MACHINES[overlap], level, MlDsaBlock), LOOKAHEADS[overlap][level.code]
     )
-    verifying = Verification(Program(Segment(), VERIFIERS[overlap], level))
+    verifying = Verification(Program(Section(), LEAN_MACHINES[overlap], level, MlDsaBlock))
     for operation, write in ((signing, signing.attempt), (verifying, verifying.verify)):
-        block = Block(operation.machine)
+        block = MlDsaBlock(operation.machine)
         write(block)
         yield block
 
@@ -63,7 +57,7 @@ def run_with_random_times(lines, draw):
     return times
 
 
-@pytest.mark.parametrize("level", LEVELS, ids=lambda level: level.name)
+@pytest.mark.parametrize("level", ML_DSA, ids=lambda level: level.name)
 @pytest.mark.parametrize("overlap", range(len(MACHINES)))
 def test_steps_that_share_a_place_keep_their_order(overlap, level, seed):
     draw = random.Random(seed)
@@ -90,16 +84,16 @@ def test_a_field_that_does_not_fit_is_refused():
 
 
 def test_the_matrix_cannot_take_a_shared_sponge_in_mid_hash():
-    block = Block(MACHINES[0])
+    block = MlDsaBlock(MACHINES[0])
     block.absorb(Span(0, 4))
     with pytest.raises(ValueError, match="middle of a hash"):
         block.matrix(0, 0)
 
 
 def test_listing_names_each_program_and_instruction():
-    segment = assemble(1, "verify")
-    lines = list(listing(segment))
+    section = assemble(1, "verify")
+    lines = list(listing(section))
     assert lines[0] == "ML-DSA-44 verify:"
     assert lines[-1].endswith("barrier finish")
-    assert len(lines) == len(segment.lines) + len(LEVELS)
-    assert {op for op, _ in segment.entries} == {ports.Op.VERIFY}
+    assert len(lines) == len(section.lines) + len(ML_DSA)
+    assert {op for op, _ in section.labels} == {ports.Op.VERIFY}

@@ -84,8 +84,8 @@ def test_check_finds_a_kernel_that_reads_what_it_did_not_write():
 
 
 def test_check_finds_a_secret_on_the_idle_output():
-    out = "u_datapath.g_ml_dsa.u_crew.u_move.out_o"
-    hashed = "u_datapath.u_hash.u_sponge.word_o"
+    out = "u_datapath.g_move.u_move.out_o"
+    hashed = "u_datapath.u_hash.u_sponge.u_core.word_o"
     checks = stuck(Engine, KEEPING, out, lambda e: e[out if e["out_valid_o"] else hashed])
     with pytest.raises(LeakError, match="shows what is not output"):
         checks.ending(Case("keygen", lambda: KEYGEN))

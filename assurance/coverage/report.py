@@ -21,12 +21,12 @@ _EMPTY = "a missing `else`, where the condition always holds"
 # The file, the kind of point and a text in its line.
 _UNREACHABLE = {
     ("bus/signet_ap_ctrl.sv", "cond_then", "? StatusFault"): _FLIPPED,
-    ("engine/signet_command.sv", "cond_then", "? StatusFault"): _FLIPPED,
+    ("core/signet_command.sv", "cond_then", "? StatusFault"): _FLIPPED,
     ("common/signet_pkg.sv", "block", "function automatic"): _PACKAGED,
     ("common/signet_ram.sv", _ABSENT, "always_ff"): _STRICT,
-    ("keccak/signet_hash.sv", "else", "Prefix: if (take)"): _EMPTY,
-    ("bus/signet_regs.sv", "elsif", "~external_wr_ack & ~external_rd_ack"): _GENERATED,
-    ("bus/signet_regs.sv", "else", "if(field_combo.CONTROL."): _GENERATED,
+    ("core/signet_hash.sv", "else", "Prefix: if (take)"): _EMPTY,
+    ("generated/signet_regs.sv", "elsif", "~external_wr_ack & ~external_rd_ack"): _GENERATED,
+    ("generated/signet_regs.sv", "else", "if(field_combo.CONTROL."): _GENERATED,
 }
 
 _PROCESS = re.compile(r"\s*always_(ff|comb)\b")

@@ -17,7 +17,7 @@ HARNESS = Path(__file__).with_name("harness.cpp")
 
 _GUARD = "common/signet_guarded.sv"
 # When a verification ends, it holds the commitment that the engine computed.
-_WATCHED = "u_datapath.u_hash.u_sponge.buffer_q"
+_WATCHED = "u_datapath.u_hash.u_sponge.u_core.buffer_q"
 
 
 class Flip(NamedTuple):

@@ -3,6 +3,7 @@
 // each gamma2. The RTL never forms the others, which follow here from r and from its HighBits.
 module digest_sweep;
   import signet_pkg::*;
+  import signet_mldsa_pkg::*;
   import signet_isa_pkg::*;
   import signet_arith_pkg::*;
 

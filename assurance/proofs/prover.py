@@ -70,7 +70,7 @@ def check(proof: Proof, work: Path) -> Outcome:
 def _rtl() -> dict[str, bytes]:
     """All but the engine's top, whose place formal/bus/any_engine.sv takes, and its ROM."""
     rtl = sources.read() | sources.read_bus() | sources.read_ntt()
-    del rtl["engine/signet_engine.sv"], rtl["generated/signet_program.sv"]
+    del rtl["core/signet_engine.sv"], rtl["generated/signet_program.sv"]
     return rtl
 
 

@@ -20,11 +20,11 @@ from assurance.timing.trace import (
 )
 from signet import protocol
 from signet.algorithms import COEFFICIENTS, K_BYTES, MU_BYTES, RHO_BYTES, MlDsa
-from signet.microcode.isa import Decode, Load
-from signet.microcode.levels import T0_BITS
 from signet.ports import Op, Status
+from signet.schemes.mldsa.isa import Decode, Load
+from signet.spec.algorithms import T0_BITS
 
-_LOAD = "u_datapath.g_ml_dsa.u_crew.u_load"
+_LOAD = "u_datapath.u_schemes.g_mldsa.u_units.u_load"
 
 
 class Key(NamedTuple):

@@ -19,11 +19,11 @@ from assurance.timing.trace import (
 )
 from signet import protocol
 from signet.algorithms import QTESLA, RND_BYTES, SEED_BYTES, QTesla
-from signet.microcode.isa import Origin, QteslaLoad, Use
+from signet.schemes.qtesla.isa import Origin, QteslaLoad, Use
 from signet.sim.binding import Signal
 
-_LOAD = "u_datapath.g_qtesla.u_crew.u_load"
-_ROWS = "u_datapath.g_qtesla.u_crew.u_rows"
+_LOAD = "u_datapath.u_schemes.g_qtesla.u_units.u_load"
+_ROWS = "u_datapath.u_schemes.g_qtesla.u_units.u_rows"
 
 #: What happened, and its details.
 Leaks = tuple[tuple[str, Hashable], ...]

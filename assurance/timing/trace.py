@@ -29,9 +29,9 @@ _BY_DATA = "|".join(
     )
 )
 #: What follows the challenge, for pairs in which it differs and drops as many candidates.
-BY_CHALLENGE = r".*\.u_ball\..*\.write_i|.*g_qtesla\.u_crew\.g_lane.*\.(write_i|waddr_i)"
+BY_CHALLENGE = r".*\.u_ball\..*\.write_i|.*g_qtesla\.u_units\.g_lane.*\.(write_i|waddr_i)"
 #: The hash unit's output.
-SQUEEZED = "u_datapath.u_hash.u_sponge.word_o"
+SQUEEZED = "u_datapath.u_hash.u_sponge.u_core.word_o"
 
 
 class Pair(NamedTuple):

@@ -12,8 +12,23 @@ endpackage
 module signet_engine
   import signet_pkg::*;
 #(
-    parameter int Lanes, NttStages, MacMultipliers, MatrixCores, MaxDsps, Overlap,
-    parameter int KeyGen, Sign, Verify, Round3, KeyCache, MaxAttempts, Falcon, Kernels, QTesla
+    // generated: parameters
+    parameter int Lanes = 2,  // Coefficients that the polynomial units handle in a cycle
+    parameter int NttStages = 4,  // Layers of the transform that run side by side
+    parameter int MacMultipliers = 2,  // Products in a cycle; with 0, a butterfly makes them
+    parameter int MatrixCores = 1,  // Keccak cores that only sample the matrix
+    parameter int MaxDsps = 80,  // DSP blocks that the multipliers may take in place of LUTs
+    parameter int Overlap = 1,  // How far the units run ahead of each other, on more memory
+    parameter int KeyGen = 1,  // ML-DSA key generation
+    parameter int Sign = 1,  // ML-DSA signing
+    parameter int Verify = 1,  // ML-DSA verification
+    parameter int Round3 = 1,  // Round-3.1 Dilithium beside ML-DSA
+    parameter int Falcon = 0,  // Falcon verification
+    parameter int Kernels = 0,  // Hashes and polynomial arithmetic as commands
+    parameter int KeyCache = 0,  // Keys that stay loaded
+    parameter int MaxAttempts = 821,  // Signing attempts before the engine gives up
+    parameter int QTesla = 0  // qTESLA, for research and comparison only
+    // end generated
 ) (
     input logic clk_i, rst_ni, cmd_valid_i, in_valid_i, in_last_i, out_ready_i, abort_i, zeroize_i,
     input logic [3:0] cmd_op_i, cmd_alg_i, in_bytes_i,

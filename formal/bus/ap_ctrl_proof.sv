@@ -4,6 +4,7 @@
 
 module ap_ctrl_proof
   import signet_pkg::*;
+  import signet_mldsa_pkg::*;
 #(
     parameter int KeyPort = 1
 ) (

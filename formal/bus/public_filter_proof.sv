@@ -4,6 +4,7 @@
 
 module public_filter_proof
   import signet_pkg::*;
+  import signet_mldsa_pkg::*;
 (
     input logic clk_i, restart_i, beat_i,
     input level_e level_i

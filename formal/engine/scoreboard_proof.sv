@@ -10,11 +10,10 @@ module scoreboard_proof
     parameter int WaitingBits = 5,
     parameter int RunningBits = 1  // of the second queue; the first has none
 ) (
-    input logic clk_i, start_i, round3_i, qtesla_i, reject_i, refuse_i, transforms_i,
+    input logic clk_i, start_i, reject_i, refuse_i, transforms_i,
     input wipe_t wipe_i,
     input pc_t entry_i,
-    input op_e op_i,
-    input level_e level_i,
+    input settings_t settings_i,
     input mode_e mode_i,
     input instruction_t word_i,  // what the ROM holds at pc_o
     input logic [1:0] unit_ready_i, unit_ends_i, pick_i
@@ -35,7 +34,7 @@ module scoreboard_proof
       .clear_i    (wipe_i.clear),
       .all_empty_i(&empty && !transforms_i),
       .turns_o    (),
-      .kappa_o    ()
+      .nonce_o    ()
   );
 
   assign {ready_i[Units-1:2], progress[Units-1:2], accounts[Units-1:2]} = '0;

@@ -5,6 +5,7 @@
 
 module round_proof
   import signet_pkg::*;
+  import signet_mldsa_pkg::*;
   import signet_isa_pkg::*;
   import signet_arith_pkg::*;
   import field_pkg::*;

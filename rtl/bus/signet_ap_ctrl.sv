@@ -3,24 +3,26 @@
 // docs/integration.md is the contract of these ports.
 module signet_ap_ctrl
   import signet_pkg::*;
+  import signet_program_pkg::*;
 #(
     parameter int KeyPort = 0,
-    // The engine's own.
-    parameter int Lanes = 2,
-    parameter int NttStages = 4,
-    parameter int MacMultipliers = 2,
-    parameter int MatrixCores = 1,
-    parameter int MaxDsps = 80,
-    parameter int Overlap = 1,
-    parameter int KeyGen = 1,
-    parameter int Sign = 1,
-    parameter int Verify = 1,
-    parameter int Round3 = 1,
-    parameter int KeyCache = 0,
-    parameter int Falcon = 0,
-    parameter int Kernels = 0,
-    parameter int MaxAttempts = 821,
-    parameter int QTesla = 0
+    // generated: parameters
+    parameter int Lanes = 2,  // Coefficients that the polynomial units handle in a cycle
+    parameter int NttStages = 4,  // Layers of the transform that run side by side
+    parameter int MacMultipliers = 2,  // Products in a cycle; with 0, a butterfly makes them
+    parameter int MatrixCores = 1,  // Keccak cores that only sample the matrix
+    parameter int MaxDsps = 80,  // DSP blocks that the multipliers may take in place of LUTs
+    parameter int Overlap = 1,  // How far the units run ahead of each other, on more memory
+    parameter int KeyGen = 1,  // ML-DSA key generation
+    parameter int Sign = 1,  // ML-DSA signing
+    parameter int Verify = 1,  // ML-DSA verification
+    parameter int Round3 = 1,  // Round-3.1 Dilithium beside ML-DSA
+    parameter int KeyCache = 0,  // Keys that stay loaded
+    parameter int Falcon = 0,  // Falcon verification
+    parameter int Kernels = 0,  // Hashes and polynomial arithmetic as commands
+    parameter int MaxAttempts = 821,  // Signing attempts before the engine gives up
+    parameter int QTesla = 0  // qTESLA, for research and comparison only
+    // end generated
 ) (
     input  logic       ap_clk,
     input  logic       ap_rst_n,
@@ -88,8 +90,22 @@ module signet_ap_ctrl
   assign ap_ready = state_q == Checking;
   assign ap_done = state_q == Done;
   assign cancel = (abort_i || zeroize_i) && !(state_q inside {Idle, Done});
-  // Only for ML-DSA and Dilithium: the filter would pass parts of a qTESLA private key.
-  assign seeded_op = KeyPort != 0 && !alg_q[3] && op_q inside {OpKeyGen, OpSignFromSeed};
+
+  // Only a command whose descriptor grants it gets the stored seed. Whether this build has the
+  // command is for the engine to say, so this ROM has the rights of every command.
+  descriptor_t descriptor;
+  logic unused_descriptor;
+
+  signet_descriptors #(
+      .Build('1)
+  ) u_descriptors (
+      .op_i        (op_q),
+      .alg_i       (alg_q),
+      .descriptor_o(descriptor)
+  );
+
+  assign seeded_op = KeyPort != 0 && descriptor.rights.takes_stored_seed;
+  assign unused_descriptor = ^descriptor;
 
   always_ff @(posedge ap_clk) begin
     if (!ap_rst_n) begin
@@ -161,7 +177,7 @@ module signet_ap_ctrl
 
     assign feeding = stored_key_q && state_q == Running && !fed_q[2];
     assign key_ready_o = !(feeding || (stored_key_q && state_q inside {Checking, Offering}));
-    assign filtering = stored_key_q && op_q == OpKeyGen;
+    assign filtering = stored_key_q && !descriptor.rights.public_output;
     assign seed_last = filtering && fed_q == 3'd3;
     assign visible = !filtering || is_public;
     assign visible_last = filtering ? public_last : out_last;
@@ -190,7 +206,7 @@ module signet_ap_ctrl
     signet_public_filter u_filter (
         .clk_i    (ap_clk),
         .restart_i(state_q != Running),
-        .level_i  (level_e'(alg_q[1:0])),
+        .level_i  (signet_mldsa_pkg::level_e'(alg_q[1:0])),
         .beat_i   (out_valid && out_ready),
         .public_o (is_public),
         .last_o   (public_last)
@@ -242,21 +258,23 @@ module signet_ap_ctrl
   end
 
   signet_engine #(
-      .Lanes         (Lanes),
-      .NttStages     (NttStages),
+      // generated: passed parameters
+      .Lanes(Lanes),
+      .NttStages(NttStages),
       .MacMultipliers(MacMultipliers),
-      .MatrixCores   (MatrixCores),
-      .MaxDsps       (MaxDsps),
-      .Overlap       (Overlap),
-      .KeyGen        (KeyGen),
-      .Sign          (Sign),
-      .Verify        (Verify),
-      .Round3        (Round3),
-      .KeyCache      (KeyCache),
-      .Falcon        (Falcon),
-      .Kernels       (Kernels),
-      .QTesla        (QTesla),
-      .MaxAttempts   (MaxAttempts)
+      .MatrixCores(MatrixCores),
+      .MaxDsps(MaxDsps),
+      .Overlap(Overlap),
+      .KeyGen(KeyGen),
+      .Sign(Sign),
+      .Verify(Verify),
+      .Round3(Round3),
+      .Falcon(Falcon),
+      .Kernels(Kernels),
+      .KeyCache(KeyCache),
+      .MaxAttempts(MaxAttempts),
+      .QTesla(QTesla)
+      // end generated
   ) u_engine (
       .*,
       .clk_i            (ap_clk),

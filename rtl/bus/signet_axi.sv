@@ -3,22 +3,23 @@
 module signet_axi #(
     parameter int Streams = 0,
     parameter int KeyPort = 0,
-    // The engine's own.
-    parameter int Lanes = 2,
-    parameter int NttStages = 4,
-    parameter int MacMultipliers = 2,
-    parameter int MatrixCores = 1,
-    parameter int MaxDsps = 80,
-    parameter int Overlap = 1,
-    parameter int KeyGen = 1,
-    parameter int Sign = 1,
-    parameter int Verify = 1,
-    parameter int Round3 = 1,
-    parameter int KeyCache = 0,
-    parameter int Falcon = 0,
-    parameter int Kernels = 0,
-    parameter int MaxAttempts = 821,
-    parameter int QTesla = 0
+    // generated: parameters
+    parameter int Lanes = 2,  // Coefficients that the polynomial units handle in a cycle
+    parameter int NttStages = 4,  // Layers of the transform that run side by side
+    parameter int MacMultipliers = 2,  // Products in a cycle; with 0, a butterfly makes them
+    parameter int MatrixCores = 1,  // Keccak cores that only sample the matrix
+    parameter int MaxDsps = 80,  // DSP blocks that the multipliers may take in place of LUTs
+    parameter int Overlap = 1,  // How far the units run ahead of each other, on more memory
+    parameter int KeyGen = 1,  // ML-DSA key generation
+    parameter int Sign = 1,  // ML-DSA signing
+    parameter int Verify = 1,  // ML-DSA verification
+    parameter int Round3 = 1,  // Round-3.1 Dilithium beside ML-DSA
+    parameter int KeyCache = 0,  // Keys that stay loaded
+    parameter int Falcon = 0,  // Falcon verification
+    parameter int Kernels = 0,  // Hashes and polynomial arithmetic as commands
+    parameter int MaxAttempts = 821,  // Signing attempts before the engine gives up
+    parameter int QTesla = 0  // qTESLA, for research and comparison only
+    // end generated
 ) (
     input  logic clk_i,
     input  logic rst_ni,
@@ -98,23 +99,25 @@ module signet_axi #(
   end
 
   signet_peripheral #(
-      .Streams       (Streams),
-      .KeyPort       (KeyPort),
-      .Lanes         (Lanes),
-      .NttStages     (NttStages),
+      .Streams(Streams),
+      .KeyPort(KeyPort),
+      // generated: passed parameters
+      .Lanes(Lanes),
+      .NttStages(NttStages),
       .MacMultipliers(MacMultipliers),
-      .MatrixCores   (MatrixCores),
-      .MaxDsps       (MaxDsps),
-      .Overlap       (Overlap),
-      .KeyGen        (KeyGen),
-      .Sign          (Sign),
-      .Verify        (Verify),
-      .Round3        (Round3),
-      .KeyCache      (KeyCache),
-      .Falcon        (Falcon),
-      .Kernels       (Kernels),
-      .QTesla        (QTesla),
-      .MaxAttempts   (MaxAttempts)
+      .MatrixCores(MatrixCores),
+      .MaxDsps(MaxDsps),
+      .Overlap(Overlap),
+      .KeyGen(KeyGen),
+      .Sign(Sign),
+      .Verify(Verify),
+      .Round3(Round3),
+      .Falcon(Falcon),
+      .Kernels(Kernels),
+      .KeyCache(KeyCache),
+      .MaxAttempts(MaxAttempts),
+      .QTesla(QTesla)
+      // end generated
   ) u_peripheral (
       .*,
       .req_valid_i  (request_q),

@@ -6,22 +6,23 @@ module signet_peripheral
 #(
     parameter int Streams = 0,
     parameter int KeyPort = 0,
-    // The engine's own.
-    parameter int Lanes = 2,
-    parameter int NttStages = 4,
-    parameter int MacMultipliers = 2,
-    parameter int MatrixCores = 1,
-    parameter int MaxDsps = 80,
-    parameter int Overlap = 1,
-    parameter int KeyGen = 1,
-    parameter int Sign = 1,
-    parameter int Verify = 1,
-    parameter int Round3 = 1,
-    parameter int KeyCache = 0,
-    parameter int Falcon = 0,
-    parameter int Kernels = 0,
-    parameter int MaxAttempts = 821,
-    parameter int QTesla = 0
+    // generated: parameters
+    parameter int Lanes = 2,  // Coefficients that the polynomial units handle in a cycle
+    parameter int NttStages = 4,  // Layers of the transform that run side by side
+    parameter int MacMultipliers = 2,  // Products in a cycle; with 0, a butterfly makes them
+    parameter int MatrixCores = 1,  // Keccak cores that only sample the matrix
+    parameter int MaxDsps = 80,  // DSP blocks that the multipliers may take in place of LUTs
+    parameter int Overlap = 1,  // How far the units run ahead of each other, on more memory
+    parameter int KeyGen = 1,  // ML-DSA key generation
+    parameter int Sign = 1,  // ML-DSA signing
+    parameter int Verify = 1,  // ML-DSA verification
+    parameter int Round3 = 1,  // Round-3.1 Dilithium beside ML-DSA
+    parameter int KeyCache = 0,  // Keys that stay loaded
+    parameter int Falcon = 0,  // Falcon verification
+    parameter int Kernels = 0,  // Hashes and polynomial arithmetic as commands
+    parameter int MaxAttempts = 821,  // Signing attempts before the engine gives up
+    parameter int QTesla = 0  // qTESLA, for research and comparison only
+    // end generated
 ) (
     input  logic clk_i,
     input  logic rst_ni,
@@ -244,22 +245,24 @@ module signet_peripheral
   logic [15:0] attempts;
 
   signet_ap_ctrl #(
-      .KeyPort       (KeyPort),
-      .Lanes         (Lanes),
-      .NttStages     (NttStages),
+      .KeyPort(KeyPort),
+      // generated: passed parameters
+      .Lanes(Lanes),
+      .NttStages(NttStages),
       .MacMultipliers(MacMultipliers),
-      .MatrixCores   (MatrixCores),
-      .MaxDsps       (MaxDsps),
-      .Overlap       (Overlap),
-      .KeyGen        (KeyGen),
-      .Sign          (Sign),
-      .Verify        (Verify),
-      .Round3        (Round3),
-      .KeyCache      (KeyCache),
-      .Falcon        (Falcon),
-      .Kernels       (Kernels),
-      .QTesla        (QTesla),
-      .MaxAttempts   (MaxAttempts)
+      .MatrixCores(MatrixCores),
+      .MaxDsps(MaxDsps),
+      .Overlap(Overlap),
+      .KeyGen(KeyGen),
+      .Sign(Sign),
+      .Verify(Verify),
+      .Round3(Round3),
+      .Falcon(Falcon),
+      .Kernels(Kernels),
+      .KeyCache(KeyCache),
+      .MaxAttempts(MaxAttempts),
+      .QTesla(QTesla)
+      // end generated
   ) u_block (
       .*,
       .ap_clk       (clk_i),
@@ -321,23 +324,25 @@ module signet_peripheral
         (regs.IRQ_ENABLE.INPUT.value && wants_input) ||
         (regs.IRQ_ENABLE.OUTPUT.value && has_output) || (regs.IRQ_ENABLE.ERROR.value && error));
 
-  assign shown.CAPABILITY.KEYGEN.next = KeyGen != 0;
-  assign shown.CAPABILITY.SIGN.next = Sign != 0;
-  assign shown.CAPABILITY.VERIFY.next = Verify != 0;
-  assign shown.CAPABILITY.ROUND3.next = Round3 != 0;
-  assign shown.CAPABILITY.KEY_CACHE.next = KeyCache != 0;
-  assign shown.CAPABILITY.FALCON.next = Falcon != 0;
-  assign shown.CAPABILITY.KERNELS.next = Kernels != 0;
-  assign shown.CAPABILITY.QTESLA.next = QTesla != 0;
+  // generated: shown parameters
+  assign shown.BUILD.LANES.next = Lanes < 2 ** 4 ? 4'(Lanes) : '1;
+  assign shown.BUILD.NTT_STAGES.next = NttStages < 2 ** 4 ? 4'(NttStages) : '1;
+  assign shown.BUILD.MAC_MULTIPLIERS.next = MacMultipliers < 2 ** 4 ? 4'(MacMultipliers) : '1;
+  assign shown.BUILD.MATRIX_CORES.next = MatrixCores < 2 ** 4 ? 4'(MatrixCores) : '1;
+  assign shown.LIMITS.MAX_DSPS.next = MaxDsps < 2 ** 16 ? 16'(MaxDsps) : '1;
+  assign shown.BUILD.OVERLAP.next = Overlap < 2 ** 4 ? 4'(Overlap) : '1;
+  assign shown.CAPABILITY.KEYGEN.next = KeyGen < 2 ** 1 ? 1'(KeyGen) : '1;
+  assign shown.CAPABILITY.SIGN.next = Sign < 2 ** 1 ? 1'(Sign) : '1;
+  assign shown.CAPABILITY.VERIFY.next = Verify < 2 ** 1 ? 1'(Verify) : '1;
+  assign shown.CAPABILITY.ROUND3.next = Round3 < 2 ** 1 ? 1'(Round3) : '1;
+  assign shown.CAPABILITY.FALCON.next = Falcon < 2 ** 1 ? 1'(Falcon) : '1;
+  assign shown.CAPABILITY.KERNELS.next = Kernels < 2 ** 1 ? 1'(Kernels) : '1;
+  assign shown.CAPABILITY.KEY_CACHE.next = KeyCache < 2 ** 1 ? 1'(KeyCache) : '1;
+  assign shown.LIMITS.MAX_ATTEMPTS.next = MaxAttempts < 2 ** 16 ? 16'(MaxAttempts) : '1;
+  assign shown.CAPABILITY.QTESLA.next = QTesla < 2 ** 1 ? 1'(QTesla) : '1;
+  // end generated
   assign shown.CAPABILITY.STREAMS.next = Streams != 0;
   assign shown.CAPABILITY.KEY_PORT.next = KeyPort != 0;
-  assign shown.BUILD.LANES.next = 4'(Lanes);
-  assign shown.BUILD.NTT_STAGES.next = 4'(NttStages);
-  assign shown.BUILD.MAC_MULTIPLIERS.next = 4'(MacMultipliers);
-  assign shown.BUILD.MATRIX_CORES.next = 4'(MatrixCores);
-  assign shown.BUILD.OVERLAP.next = 4'(Overlap);
-  assign shown.LIMITS.MAX_DSPS.next = MaxDsps < 2 ** 16 ? 16'(MaxDsps) : '1;
-  assign shown.LIMITS.MAX_ATTEMPTS.next = 16'(MaxAttempts);
   assign shown.busy = busy_o;
   assign shown.STATUS.RESULT.next = result_q == StatusOk && !ok_confirmed ? StatusFault : result_q;
   assign shown.STATUS.BUSY.next = busy_o;

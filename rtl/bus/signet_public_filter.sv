@@ -1,7 +1,7 @@
 // Follows key generation's output (docs/ports.md), and says which beats are the public key: rho,
 // and each row of t1.
 module signet_public_filter
-  import signet_pkg::*;
+  import signet_mldsa_pkg::*;
 (
     input  logic   clk_i,
     input  logic   restart_i,
@@ -11,13 +11,14 @@ module signet_public_filter
     output logic   last_o
 );
 
-  localparam int SeedBeats = 4;
-  localparam int BeatsPerBit = 256 / WordBits;  // of a polynomial
+  // generated: key pair layout
+  localparam int RhoBeats = 4, T1RowBeats = 40, T0RowBeats = 52;
 
   // K, s1 and s2.
   function automatic int secret_beats(level_e level);
-    return SeedBeats + (rows(level) + columns(level)) * secret_bits(level) * BeatsPerBit;
+    return by_level(level, 100, 180, 184);
   endfunction
+  // end generated
 
   logic [7:0] beats_q, gap_q;  // beats left in this segment, and the next secret one's length
   logic [3:0] rows_q;  // of t1 that have yet to start
@@ -27,20 +28,18 @@ module signet_public_filter
   always_ff @(posedge clk_i) begin
     if (restart_i) begin
       public_o <= 1'b1;
-      beats_q <= 8'(SeedBeats);
-      gap_q <= 8'(by_level(
-          level_i, secret_beats(Level44), secret_beats(Level65), secret_beats(Level87)
-      ));
+      beats_q <= 8'(RhoBeats);
+      gap_q <= 8'(secret_beats(level_i));
       rows_q <= 4'(rows(level_i));
     end else if (beat_i) begin
       if (beats_q != 8'd1) beats_q <= beats_q - 1'b1;
       else if (public_o) begin
         public_o <= 1'b0;
         beats_q <= gap_q;
-        gap_q <= 8'(T0Bits * BeatsPerBit);
+        gap_q <= 8'(T0RowBeats);
       end else if (rows_q != '0) begin
         public_o <= 1'b1;
-        beats_q <= 8'(T1Bits * BeatsPerBit);
+        beats_q <= 8'(T1RowBeats);
         rows_q <= rows_q - 1'b1;
       end
     end

@@ -28,23 +28,6 @@ package signet_pkg;
     return schemes.falcon && (chosen || !schemes.ml_dsa);
   endfunction
 
-  // The engine's parameters, as its datapath needs them.
-  typedef struct packed {
-    schemes_t schemes;
-    bit       kernels;
-    bit       qtesla;
-    bit       private_keys;     // generates keys or signs
-    bit       signs;
-    bit       verifies;         // ML-DSA
-    bit       mask_core;        // masks have a hash unit of their own
-    bit       saves_block_ram;
-    int       lanes;
-    int       ntt_stages;
-    int       mac_multipliers;
-    int       matrix_cores;
-    int       dsps;
-  } build_t;
-
   // A sampler's own request to the hash unit, on the four words at `addr`: SHAKE with the nonce
   // after them, or with `custom`, cSHAKE with the nonce as its customization string.
   typedef struct packed {
@@ -67,6 +50,39 @@ package signet_pkg;
     return candidate[22:13] != '1 || candidate[12:0] == '0;
   endfunction
 
+  // generated: interface types
+  // The engine's parameters, and what follows from them.
+  typedef struct packed {
+    int lanes;
+    int ntt_stages;
+    int mac_multipliers;
+    int matrix_cores;
+    int max_dsps;
+    int overlap;
+    bit key_gen;
+    bit sign;
+    bit verify;
+    bit round3;
+    bit falcon;
+    bit kernels;
+    bit key_cache;
+    int max_attempts;
+    bit q_tesla;
+    bit private_keys;
+    bit ml_dsa;
+    bit mask_core;
+    bit custom_hashes;
+    bit saves_block_ram;
+    int residue_bits;
+  } build_t;
+
+  // The rate of a sponge, one-hot: bit n stands for n + 1 words.
+  typedef logic [20:0] rate_t;
+  localparam rate_t Shake128Rate = 1 << 20;
+  localparam rate_t Shake256Rate = 1 << 16;
+  localparam logic [7:0] ShakeSuffix = 8'h1f;
+
+  // The operation on cmd_op_i.
   typedef enum logic [3:0] {
     OpKeyGen,
     OpSign,
@@ -86,10 +102,7 @@ package signet_pkg;
     OpPointwise
   } op_e;
 
-  function automatic logic is_kernel(logic [3:0] op);
-    return op >= OpShake128;
-  endfunction
-
+  // What cmd_mode_i says of the message.
   typedef enum logic [1:0] {
     ModePure,
     ModePreHash,
@@ -97,6 +110,7 @@ package signet_pkg;
     ModeExternalMu
   } mode_e;
 
+  // How a command ended.
   typedef enum logic [3:0] {
     StatusNone,
     StatusOk,
@@ -112,6 +126,40 @@ package signet_pkg;
     StatusBadOperand,
     StatusFault
   } status_e;
+
+  // What a command may do. With every bit low it is wiped after, and gets no key.
+  typedef struct packed {
+    logic public_data;  // it holds no secret, so no wipe follows its verdict
+    logic loads_key;
+    logic uses_loaded_key;
+    logic key_is_private;  // the one that it loads or uses
+    logic takes_stored_seed;  // the key port may put its seed before the input
+    logic public_output;  // or else, from a stored seed, only a public key may leave
+    status_e refusal;  // how it ends if a check refuses its input
+  } rights_t;
+
+  // How the shared units work during a command.
+  typedef struct packed {
+    logic [20:0] rate;  // of its hash, in words: see rate_t
+    logic [7:0] suffix;  // the first byte of its hash's padding
+    logic prefixed;  // the mode decides what is hashed before the message
+    logic small_modulus;  // the arithmetic is modulo 12,289, not 8,380,417
+    logic [3:0] flags;  // the program's own conditions
+    logic alternate;  // the variant of the program
+    logic [2:0] nonce_step;  // what a retry adds to the nonce
+    logic [1:0] ring_step;  // the quarter turns of the rings at a retry
+    logic [2:0] tail_bytes;  // of a last output word that is not full
+    logic [7:0] operand_bits;  // if any, cmd_context_len_i is an operand in these bits alone
+  } settings_t;
+  // end generated
+
+  // The values of the command ports, which the engine keeps until the next command.
+  typedef struct packed {
+    logic [3:0] op;
+    logic [3:0] alg;
+    mode_e      mode;
+    logic [7:0] context_len;
+  } command_t;
 
   typedef struct packed {
     logic       last;
@@ -137,57 +185,6 @@ package signet_pkg;
     return result;
   endfunction
 
-  // The parameter sets of FIPS 204, Table 1.
-  typedef enum logic [1:0] {
-    Level44,
-    Level65,
-    Level87
-  } level_e;
-
-  localparam int Gamma2Narrow = (Q - 1) / 88;
-  localparam int Gamma2Wide = (Q - 1) / 32;
-
-  // A choice among constants. Do arithmetic in the arguments, where it costs no logic.
-  function automatic int by_level(level_e level, int at44, int at65, int at87);
-    return level == Level44 ? at44 : level == Level65 ? at65 : at87;
-  endfunction
-
-  function automatic int rows(level_e level);  // k
-    return by_level(level, 4, 6, 8);
-  endfunction
-
-  function automatic int columns(level_e level);  // l
-    return by_level(level, 4, 5, 7);
-  endfunction
-
-  function automatic int eta(level_e level);
-    return by_level(level, 2, 4, 2);
-  endfunction
-
-  function automatic int tau(level_e level);
-    return by_level(level, 39, 49, 60);
-  endfunction
-
-  function automatic int beta(level_e level);
-    return by_level(level, 78, 196, 120);
-  endfunction
-
-  function automatic int gamma1(level_e level);
-    return by_level(level, 2 ** 17, 2 ** 19, 2 ** 19);
-  endfunction
-
-  function automatic int gamma2(level_e level);
-    return by_level(level, Gamma2Narrow, Gamma2Wide, Gamma2Wide);
-  endfunction
-
-  function automatic int omega(level_e level);
-    return by_level(level, 80, 55, 75);
-  endfunction
-
-  function automatic int hint_bytes(level_e level);  // omega + k
-    return by_level(level, 84, 61, 83);
-  endfunction
-
   // The vector and accumulator banks are rings of 16 slots. They turn by one vector on every new
   // attempt, so that what one attempt prepares for the next, that one finds in its own slots.
   function automatic logic [3:0] in_ring(logic [3:0] slot, logic [1:0] quarter_turns);
@@ -201,26 +198,5 @@ package signet_pkg;
   function automatic int smaller(int a, int b);
     return a < b ? a : b;
   endfunction
-
-  // Bits of the field that encodes a coefficient of s1 or s2, of y or z, and of w1.
-  function automatic int secret_bits(level_e level);
-    return by_level(level, 3, 4, 3);
-  endfunction
-
-  function automatic int mask_bits(level_e level);
-    return by_level(level, 18, 20, 20);
-  endfunction
-
-  function automatic int high_bits(level_e level);
-    return by_level(level, 6, 4, 4);
-  endfunction
-
-  localparam int T1Bits = 10;
-  localparam int T0Bits = 13;
-  localparam int FieldBits = 20;  // the widest of them all
-  localparam int SmallBits = 6;  // holds a coefficient of w1, or the field of one of s1 or s2
-
-  typedef logic [FieldBits-1:0] field_t;
-  typedef logic [SmallBits-1:0] small_t;
 
 endpackage

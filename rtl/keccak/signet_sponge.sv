@@ -1,150 +1,134 @@
-// A SHAKE sponge that takes whole padded blocks and gives words, at 24 cycles a block either way.
+// A Keccak sponge with words in and words out, each at a word a cycle. It pads the message itself.
+// The hash unit knows only these ports, so another sponge that keeps their rules can replace it.
 //
-// A block goes in with the last round of the permutation before it, and comes out through a buffer
-// while the next permutation runs. A first block starts a new hash at any time, and drops what is
-// left of the old one; its first word shows 27 cycles after its last block was taken.
+// A word of fewer than eight bytes, or of none, ends a message, and the next word begins a new one.
+// That drops the rest of the old output, but not before hold_i is low. The output of a message is
+// valid only after absorbed_o, and has no end. rate_i and suffix_i stay steady while they matter.
 module signet_sponge
   import signet_pkg::*;
 #(
-    parameter int RateWords = 17  // the largest in use: 21 for SHAKE128, 17 for SHAKE256
+    parameter rate_t Rates = Shake256Rate,  // a bit for each value that rate_i takes
+    parameter rate_t ShortRates = '0  // more of them, only for messages that are a few words long
 ) (
-    input  logic                  clk_i,
-    input  logic                  clear_i,
-    input  logic  [          4:0] last_word_i,  // of an output block: the rate, less one
-    input  logic                  block_valid_i,
-    output logic                  block_ready_o,
-    input  logic                  block_first_i,
-    input  logic                  block_last_i,
-    input  word_t [RateWords-1:0] block_i,
-    output logic                  word_valid_o,
-    input  logic                  word_ready_i,
-    output word_t                 word_o,
-    output logic                  fault_o
+    input  logic        clk_i,
+    input  logic        clear_i,
+    input  rate_t       rate_i,
+    input  logic  [7:0] suffix_i,  // the first byte of the padding
+    input  logic        in_valid_i,
+    output logic        in_ready_o,
+    input  word_t       in_data_i,
+    input  logic  [3:0] in_bytes_i,
+    input  logic        in_fills_i,  // zeros follow this word to the end of its block
+    output logic        absorbed_o,  // for one cycle: the whole message is in the state
+    input  logic        hold_i,
+    output logic        out_valid_o,
+    input  logic        out_ready_i,
+    output word_t       out_data_o,
+    output logic        fault_o
 );
 
-  localparam int Rounds = 24;
+  localparam int BlockWords = $clog2(int'(Rates) + 1);
+  localparam int RateWords = larger(BlockWords, $clog2(int'(ShortRates) + 1));
 
-  // Algorithm 5: seven steps of a shift register give the bits of each round's constant.
-  function automatic logic [31:0][6:0] round_constants();
-    logic [31:0][6:0] constants = '0;
-    logic [7:0] lfsr = 8'h01;
-    for (int t = 0; t < 7 * Rounds; t++) begin
-      constants[t/7][t%7] = lfsr[0];
-      lfsr = lfsr << 1 ^ (lfsr[7] ? 8'h71 : 8'h00);
+  // One word waits in a register, and then goes to its place in the block.
+  word_t waiting_q, padded;
+  logic waiting_valid_q, waiting_fills_q;
+  logic [3:0] waiting_bytes_q, faults;
+  word_t [BlockWords-1:0] block_q;
+  word_t [RateWords-1:0] block;
+  logic [BlockWords-1:0] place_q;  // one-hot
+  logic [4:0] last_word;
+  logic full_q, first_q, last_q, block_ready, handed, place, ends, fills;
+
+  always_comb begin
+    for (int b = 0; b < 8; b++) begin
+      padded[8*b+:8] = 4'(b) < waiting_bytes_q ? waiting_q[8*b+:8] :
+          4'(b) == waiting_bytes_q ? suffix_i : 8'h00;
     end
-    return constants;
-  endfunction
-  localparam logic [31:0][6:0] Constants = round_constants();
-
-  word_t [24:0] state_q, rounded;
-  word_t [RateWords-1:0] buffer_q;
-  word_t next_word;
-  logic [4:0] round_q, index_q;
-  logic [6:0] constant_q;
-  logic running_q, squeezing_q, last_round_q;
-  logic unread_q;  // the state holds output that the buffer has yet to take
-  logic buffered_q;
-
-  logic restart, absorb, step, capture, give;
-
-  assign block_ready_o = block_first_i || (last_round_q && !squeezing_q);
-  assign restart = block_valid_i && block_first_i;
-  assign absorb = block_valid_i && block_ready_o;
-  assign capture = unread_q && !buffered_q;
-  assign step = running_q && (unread_q ? !buffered_q : squeezing_q || !last_round_q || absorb);
-  assign give = buffered_q && (word_ready_i || !word_valid_o);
-
-  signet_keccak_round u_round (
-      .state_i   (state_q),
-      .constant_i(constant_q),
-      .state_o   (rounded)
-  );
-
-  signet_select #(
-      .Width(WordBits),
-      .Words(RateWords)
-  ) u_next_word (
-      .words_i(buffer_q),
-      .index_i(index_q),
-      .word_o (next_word)
-  );
-
-  always_ff @(posedge clk_i) begin
+    block = $bits(block)'(block_q);
+    last_word = '0;
     for (int i = 0; i < RateWords; i++) begin
-      if (clear_i) state_q[i] <= '0;
-      else if (restart || step)
-        state_q[i] <= (restart ? '0 : rounded[i]) ^ (absorb ? block_i[i] : '0);
+      if (Rates[i] || ShortRates[i]) begin
+        block[i][63] |= last_q && rate_i[i];
+        last_word |= rate_i[i] ? 5'(i) : '0;
+      end
     end
-    for (int i = RateWords; i < 25; i++) begin
-      if (clear_i || restart) state_q[i] <= '0;
-      else if (step) state_q[i] <= rounded[i];
-    end
-
-    if (clear_i) buffer_q <= '0;
-    else if (capture) buffer_q <= state_q[RateWords-1:0];
-
-    if (clear_i) word_o <= '0;
-    else if (give) word_o <= next_word;
   end
 
-  logic new_permutation, unread_d, buffered_d, word_valid_d, last_word;
-  logic [3:0] faults;
-
-  assign new_permutation = clear_i || restart || (step && last_round_q);
-  assign last_word = index_q == last_word_i;
-  assign unread_d = step ? last_round_q && squeezing_q : unread_q;
-  assign buffered_d = give ? !last_word : buffered_q || capture;
-  assign word_valid_d = give || (word_valid_o && !word_ready_i);
+  assign in_ready_o = !waiting_valid_q || !full_q;
+  assign place = waiting_valid_q && !full_q;
+  assign handed = full_q && !hold_i && block_ready;
+  assign absorbed_o = handed && last_q;
+  assign ends = !waiting_bytes_q[3];
+  assign fills = ends || waiting_fills_q || (rate_t'(place_q) & rate_i & Rates) != '0;
   assign fault_o = |faults;
 
   always_ff @(posedge clk_i) begin
-    if (new_permutation) constant_q <= Constants[0];
-    else if (step) constant_q <= Constants[round_q];
+    if (clear_i) waiting_q <= '0;
+    else if (in_ready_o) waiting_q <= in_data_i;
+
+    for (int i = 0; i < BlockWords; i++) begin
+      if (clear_i || handed) block_q[i] <= '0;
+      else if (place && place_q[i]) block_q[i] <= padded;
+    end
   end
 
   signet_guarded #(
-      .Width  ($bits({last_round_q, round_q})),
-      .Cleared(1)  // one ahead, to fetch the constant
-  ) u_rounds (
+      .Width($bits({waiting_valid_q, waiting_bytes_q, waiting_fills_q}))
+  ) u_waiting (
       .clk_i,
-      .clear_i(new_permutation),
-      .load_i (step),
-      .data_i ({round_q == 5'(Rounds - 1), round_q + 1'b1}),
-      .data_o ({last_round_q, round_q}),
+      .clear_i,
+      .load_i (in_ready_o),
+      .data_i ({in_valid_i, in_bytes_i, in_fills_i}),
+      .data_o ({waiting_valid_q, waiting_bytes_q, waiting_fills_q}),
       .fault_o(faults[0])
   );
 
   signet_guarded #(
-      .Width($bits({running_q, squeezing_q}))
-  ) u_phase (
+      .Width  ($bits({full_q, last_q, place_q})),
+      .Cleared(1)
+  ) u_place (
       .clk_i,
-      .clear_i,
-      .load_i (absorb),
-      .data_i ({1'b1, block_last_i}),
-      .data_o ({running_q, squeezing_q}),
+      .clear_i(clear_i || handed),
+      .load_i (place),
+      .data_i ({fills, ends, place_q << 1}),
+      .data_o ({full_q, last_q, place_q}),
       .fault_o(faults[1])
   );
 
   signet_guarded #(
-      .Width($bits({unread_q, buffered_q, word_valid_o}))
-  ) u_output (
+      .Width  ($bits(first_q)),
+      .Cleared(1)
+  ) u_first (
       .clk_i,
-      .clear_i(clear_i || restart),
-      .load_i (1'b1),
-      .data_i ({unread_d, buffered_d, word_valid_d}),
-      .data_o ({unread_q, buffered_q, word_valid_o}),
+      .clear_i,
+      .load_i (handed),
+      .data_i (last_q),
+      .data_o (first_q),
       .fault_o(faults[2])
   );
 
-  signet_guarded #(
-      .Width($bits(index_q))
-  ) u_index (
+  signet_keccak_core #(
+      .RateWords(RateWords)
+  ) u_core (
       .clk_i,
-      .clear_i(clear_i || restart),
-      .load_i (give),
-      .data_i (last_word ? '0 : index_q + 1'b1),
-      .data_o (index_q),
-      .fault_o(faults[3])
+      .clear_i,
+      .last_word_i  (last_word),
+      .block_valid_i(full_q && !hold_i),
+      .block_ready_o(block_ready),
+      .block_first_i(first_q),
+      .block_last_i (last_q),
+      .block_i      (block),
+      .word_valid_o (out_valid_o),
+      .word_ready_i (out_ready_i),
+      .word_o       (out_data_o),
+      .fault_o      (faults[3])
   );
+
+`ifndef SYNTHESIS
+  signet_assert a_place_is_one_hot (.*, .holds_i(full_q || $onehot(place_q)));
+  signet_assert a_rate_is_built (
+      .*, .holds_i(!place || ($onehot(rate_i) && (rate_i & (Rates | ShortRates)) != '0)));
+`endif
 
 endmodule

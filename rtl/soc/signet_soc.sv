@@ -5,21 +5,23 @@ module signet_soc
 #(
     parameter Firmware = "",  // a file for $readmemh
     // The engine's parameters. The defaults are `compact` with Falcon and the kernels.
-    parameter int Lanes = 2,
-    parameter int NttStages = 4,
-    parameter int MacMultipliers = 2,
-    parameter int MatrixCores = 1,
-    parameter int MaxDsps = 80,
-    parameter int Overlap = 1,
-    parameter int KeyGen = 1,
-    parameter int Sign = 1,
-    parameter int Verify = 1,
-    parameter int Round3 = 1,
-    parameter int Falcon = 1,
-    parameter int Kernels = 1,
-    parameter int KeyCache = 0,
-    parameter int MaxAttempts = 821,
-    parameter int QTesla = 0
+    // generated: parameters (Falcon=1 Kernels=1)
+    parameter int Lanes = 2,  // Coefficients that the polynomial units handle in a cycle
+    parameter int NttStages = 4,  // Layers of the transform that run side by side
+    parameter int MacMultipliers = 2,  // Products in a cycle; with 0, a butterfly makes them
+    parameter int MatrixCores = 1,  // Keccak cores that only sample the matrix
+    parameter int MaxDsps = 80,  // DSP blocks that the multipliers may take in place of LUTs
+    parameter int Overlap = 1,  // How far the units run ahead of each other, on more memory
+    parameter int KeyGen = 1,  // ML-DSA key generation
+    parameter int Sign = 1,  // ML-DSA signing
+    parameter int Verify = 1,  // ML-DSA verification
+    parameter int Round3 = 1,  // Round-3.1 Dilithium beside ML-DSA
+    parameter int Falcon = 1,  // Falcon verification
+    parameter int Kernels = 1,  // Hashes and polynomial arithmetic as commands
+    parameter int KeyCache = 0,  // Keys that stay loaded
+    parameter int MaxAttempts = 821,  // Signing attempts before the engine gives up
+    parameter int QTesla = 0  // qTESLA, for research and comparison only
+    // end generated
 ) (
     input  logic       clk_i,
     input  logic       rst_ni,
@@ -105,21 +107,23 @@ module signet_soc
   );
 
   signet_axi #(
-      .Lanes         (Lanes),
-      .NttStages     (NttStages),
+      // generated: passed parameters
+      .Lanes(Lanes),
+      .NttStages(NttStages),
       .MacMultipliers(MacMultipliers),
-      .MatrixCores   (MatrixCores),
-      .MaxDsps       (MaxDsps),
-      .Overlap       (Overlap),
-      .KeyGen        (KeyGen),
-      .Sign          (Sign),
-      .Verify        (Verify),
-      .Round3        (Round3),
-      .Falcon        (Falcon),
-      .Kernels       (Kernels),
-      .QTesla        (QTesla),
-      .KeyCache      (KeyCache),
-      .MaxAttempts   (MaxAttempts)
+      .MatrixCores(MatrixCores),
+      .MaxDsps(MaxDsps),
+      .Overlap(Overlap),
+      .KeyGen(KeyGen),
+      .Sign(Sign),
+      .Verify(Verify),
+      .Round3(Round3),
+      .Falcon(Falcon),
+      .Kernels(Kernels),
+      .KeyCache(KeyCache),
+      .MaxAttempts(MaxAttempts),
+      .QTesla(QTesla)
+      // end generated
   ) u_signet (
       .*,
       .irq_o         (engine_irq),

@@ -1,4 +1,4 @@
-"""The order of segments in the engine's packets (docs/ports.md), whatever carries them."""
+"""Turns operations into the engine's commands and packets, whatever carries them."""
 
 import io
 import secrets
@@ -12,15 +12,11 @@ from typing import IO, NamedTuple, Protocol
 from signet import prehash as prehashes
 from signet.algorithms import (
     DILITHIUM,
-    K_BYTES,
     MAX_CONTEXT_BYTES,
     ML_DSA,
     MU_BYTES,
-    RHO_BYTES,
     RND_BYTES,
     SEED_BYTES,
-    T0_ROW_BYTES,
-    T1_ROW_BYTES,
     Algorithm,
     Falcon,
     MlDsa,
@@ -30,6 +26,8 @@ from signet.arguments import as_bytes
 from signet.errors import BadKeyError, InputError, WrongTypeError
 from signet.ports import BEAT_BYTES, Command, Mode, Op, SignatureFormat
 from signet.prehash import Digest, Prehash
+from signet.schemes import COMMANDS
+from signet.spec import packets
 from signet.transport import Packet
 
 _READ_BYTES = 1 << 16
@@ -98,17 +96,14 @@ class _Repeating:
 
 
 def keygen(alg: MlDsa | QTesla, seed: bytes) -> Request:
-    seed = _of_length("the seed", seed, SEED_BYTES)
-    return Request(Command(Op.KEYGEN, alg.code), Packet(b"", [seed]))
+    return _request(Op.KEYGEN, alg, seed=_of_length("the seed", seed, SEED_BYTES))
 
 
 def sign(alg: MlDsa | QTesla, sk: bytes, rnd: bytes | None, message: MessageSegment) -> Request:
-    if len(sk) == SEED_BYTES and isinstance(alg, MlDsa):
-        op = Op.SIGN_FROM_SEED
-    else:
-        op = Op.SIGN
-        _require_expanded_key(alg, sk)
-    return _with_message(op, alg, [sk, _rnd(alg, rnd)], message)
+    if len(sk) == SEED_BYTES and (Op.SIGN_FROM_SEED, alg.code) in COMMANDS:
+        return _request(Op.SIGN_FROM_SEED, alg, message, seed=sk, rnd=_rnd(alg, rnd))
+    _require_expanded_key(alg, sk)
+    return _request(Op.SIGN, alg, message, sk=sk, rnd=_rnd(alg, rnd))
 
 
 def verify(
@@ -118,64 +113,46 @@ def verify(
 
     A Falcon signature goes with its length, so the engine judges that too.
     """
-    if isinstance(alg, Falcon):
-        check_options(alg, message.mode, message.context_len, format)
-        segments = (len(sig).to_bytes(BEAT_BYTES, "little"), pk, _filler(pk), sig, _filler(sig))
-        command = Command(Op.VERIFY, alg.code, signature_format(format))
-        packet = Packet(b"".join(segments), message.pieces)
-        return Request(command, packet) if len(pk) == alg.public_key_bytes else None
-    if isinstance(alg, QTesla):
-        request = _with_message(Op.VERIFY, alg, [pk, sig], message, format)
-    else:
-        assert isinstance(alg, MlDsa)
-        rho, t1 = pk[:RHO_BYTES], pk[RHO_BYTES:]
-        request = _with_message(Op.VERIFY, alg, [rho, sig, _filler(sig), t1], message, format)
-    return request if (len(pk), len(sig)) == (alg.public_key_bytes, alg.signature_bytes) else None
+    length = len(sig).to_bytes(BEAT_BYTES, "little")
+    request = _request(Op.VERIFY, alg, message, format, pk=pk, sig=sig, sig_length=length)
+    delimited = isinstance(alg, Falcon) or len(sig) == alg.longest_signature_bytes
+    return request if delimited and len(pk) == alg.public_key_bytes else None
 
 
 def verify_held(alg: MlDsa | QTesla, pk: bytes, message: MessageSegment) -> Request:
     """A verification without its signature, which the SoC's firmware puts in."""
-    return _with_message(Op.VERIFY, alg, [pk], message)
+    return _request(Op.VERIFY, alg, message, pk=pk, sig=b"")
 
 
 def check_key(alg: MlDsa, sk: bytes) -> Request:
     _require_expanded_key(alg, sk)
-    return Request(Command(Op.CHECK_KEY, alg.code), Packet(b"", [sk]))
+    return _request(Op.CHECK_KEY, alg, sk=sk)
 
 
 def load_private_key(alg: MlDsa, sk: bytes) -> Request:
     _require_expanded_key(alg, sk)
-    return Request(Command(Op.LOAD_PRIVATE_KEY, alg.code), Packet(b"", [sk]))
+    return _request(Op.LOAD_PRIVATE_KEY, alg, sk=sk)
 
 
 def sign_loaded(alg: MlDsa, rnd: bytes | None, message: MessageSegment) -> Request:
-    return _with_message(Op.SIGN_LOADED, alg, [_rnd(alg, rnd)], message)
+    return _request(Op.SIGN_LOADED, alg, message, rnd=_rnd(alg, rnd))
 
 
 def load_public_key(alg: MlDsa, pk: bytes) -> Request:
     require_public_key(alg, pk)
-    return Request(Command(Op.LOAD_PUBLIC_KEY, alg.code), Packet(b"", [pk]))
+    return _request(Op.LOAD_PUBLIC_KEY, alg, pk=pk)
 
 
 def verify_loaded(alg: MlDsa, sig: bytes, message: MessageSegment) -> Request | None:
     """Return None for a signature of the wrong length."""
-    request = _with_message(Op.VERIFY_LOADED, alg, [sig, _filler(sig)], message)
+    request = _request(Op.VERIFY_LOADED, alg, message, sig=sig)
     return request if len(sig) == alg.signature_bytes else None
 
 
 def key_pair(alg: MlDsa | QTesla, output: bytes) -> tuple[bytes, bytes]:
     """Sort key generation's output into the standard public and private keys."""
-    if isinstance(alg, QTesla):
-        return output[: alg.public_key_bytes], output[alg.public_key_bytes :]
-    take = io.BytesIO(output).read
-    rho, key, s1 = take(RHO_BYTES), take(K_BYTES), take(alg.l * alg.secret_row_bytes)
-    s2 = take(alg.k * alg.secret_row_bytes)
-    t1 = t0 = b""
-    for _ in range(alg.k):
-        t1 += take(T1_ROW_BYTES)
-        t0 += take(T0_ROW_BYTES)
-    tr = take(alg.tr_bytes)
-    return rho + t1, rho + key + tr + s1 + s2 + t0
+    keys = packets.unpack(COMMANDS[Op.KEYGEN, alg.code].gives, output)
+    return keys["pk"], keys["sk"]
 
 
 def signature_format(name: str | None) -> SignatureFormat:
@@ -209,18 +186,26 @@ def require_public_key(alg: Algorithm, pk: bytes) -> None:
         )
 
 
-def _with_message(
-    op: Op, alg: Algorithm, head: list[bytes], message: MessageSegment, format: str | None = None
+def _request(
+    op: Op,
+    alg: Algorithm,
+    message: MessageSegment | None = None,
+    format: str | None = None,
+    **values: bytes,
 ) -> Request:
-    mode = message.mode
-    check_options(alg, mode, message.context_len, format)
+    """Lay out the values as the command's descriptor says."""
+    descriptor = COMMANDS[op, alg.code]
+    head = packets.pack(descriptor.takes, values)
+    if message is None:
+        return Request(Command(op, alg.code), Packet(b"", [head]))
+    check_options(alg, message.mode, message.context_len, format)
     if message.prehash and isinstance(alg, MlDsa):
         message.prehash.warn_if_weak(alg)
-    if alg in DILITHIUM:
-        # It puts nothing before the message, and neither does the internal mode.
-        mode = Mode.INTERNAL if mode == Mode.PURE else mode
-    command = Command(op, alg.code, mode, message.context_len)
-    return Request(command, Packet(b"".join(head), message.pieces))
+    mode: int = signature_format(format) if isinstance(alg, Falcon) else message.mode
+    if mode not in descriptor.modes:
+        # Dilithium puts nothing before the message, and neither does the internal mode.
+        mode = Mode.INTERNAL
+    return Request(Command(op, alg.code, mode, message.context_len), Packet(head, message.pieces))
 
 
 def _rnd(alg: Algorithm, rnd: bytes | None) -> bytes:
@@ -231,10 +216,6 @@ def _rnd(alg: Algorithm, rnd: bytes | None) -> bytes:
     if alg in DILITHIUM and any(rnd):
         raise InputError(f"{alg} signs deterministically, and takes no rnd: only ML-DSA is hedged")
     return rnd
-
-
-def _filler(segment: bytes) -> bytes:
-    return bytes(-len(segment) % BEAT_BYTES)
 
 
 def _pieces(message: Message) -> Iterator[bytes]:

@@ -2,6 +2,7 @@
 // near each bound and a sample of the others, or with +every, on all.
 module round_bench;
   import signet_pkg::*;
+  import signet_mldsa_pkg::*;
   import signet_isa_pkg::*;
   import signet_arith_pkg::*;
 

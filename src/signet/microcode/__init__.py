@@ -1,4 +1,1 @@
-"""The engine's programs, and the assembler that makes a ROM of them.
-
-`python -m signet.microcode` rewrites the generated RTL.
-"""
+"""The assembler and scheduler of the engine's programs, which the schemes write."""

@@ -3,13 +3,13 @@
 from argparse import ArgumentParser
 
 from signet import sources
-from signet.microcode.assemble import SEGMENTS, assemble
 from signet.microcode.listing import listing
 from signet.microcode.machine import MACHINES
-from signet.microcode.verilog import generated_files
+from signet.schemes.assemble import SECTIONS, assemble
+from signet.schemes.rom import generated_files
 
 parser = ArgumentParser(prog="python -m signet.microcode", description=__doc__)
-parser.add_argument("--list", choices=SEGMENTS, help="print this segment, and write nothing")
+parser.add_argument("--list", choices=SECTIONS, help="print this section, and write nothing")
 parser.add_argument("--overlap", type=int, choices=range(len(MACHINES)), default=1)
 arguments = parser.parse_args()
 

@@ -9,17 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from signet.microcode import isa
-from signet.microcode.isa import (
-    Absorb,
-    Condition,
-    Decode,
-    Edition,
-    Encode,
-    Factor,
-    Transfer,
-    Transform,
-)
-from signet.microcode.machine import SHAKE256_WORDS, Machine
+from signet.microcode.isa import Absorb, Condition, Factor, Transfer, Transform, Variant
+from signet.microcode.machine import Machine
 
 
 @dataclass(frozen=True)
@@ -28,7 +19,7 @@ class Span:
 
     addr: int
     words: int
-    round3_words: int | None = None  # if Dilithium has fewer
+    alternate_words: int | None = None  # if the alternate variant has fewer
 
     @property
     def end(self) -> int:
@@ -37,20 +28,19 @@ class Span:
     def cells(self) -> list[Hashable]:
         return [Slot("words", addr) for addr in range(self.addr, self.end)]
 
-    def by_edition(self) -> list[tuple[Edition, "Span"]]:
-        if self.round3_words in (None, self.words):
-            return [(Edition.BOTH, self)]
+    def by_variant(self) -> list[tuple[Variant, "Span"]]:
+        if self.alternate_words in (None, self.words):
+            return [(Variant.BOTH, self)]
         shorter = (
-            [(Edition.ROUND3, Span(self.addr, self.round3_words))] if self.round3_words else []
+            [(Variant.ALTERNATE, Span(self.addr, self.alternate_words))]
+            if self.alternate_words
+            else []
         )
-        return [*shorter, (Edition.STANDARD, self)]
+        return [*shorter, (Variant.STANDARD, self)]
 
     def split(self, parts: int) -> list["Span"]:
         words = self.words // parts
         return [Span(self.addr + i * words, words) for i in range(parts)]
-
-
-NOWHERE = Span(0, 0)
 
 
 @dataclass(frozen=True)
@@ -77,22 +67,11 @@ def accumulator(index: int) -> Slot:
     return Slot("accumulator", index)
 
 
-def small(index: int) -> Slot:
-    return Slot("small", index)
-
-
-#: A second copy of the challenge, which can be read beside a vector.
-CHALLENGE_COPY = Slot("challenge", 0)
-
-#: Steps that a schedule makes no room for.
-_RARE = (Condition.EXTERNAL_MU, Condition.SIGNING, Condition.CHECKING)
-
-
 @dataclass(frozen=True)
 class Step:
     payload: isa.Payload
     condition: Condition
-    edition: Edition
+    variant: Variant
     reads: frozenset[Hashable]
     writes: frozenset[Hashable]
     odds: float  # of its being run, as far as the schedule should care
@@ -111,31 +90,28 @@ class Block:
         self._condition = Condition.ALWAYS
         self._odds = 1.0
         self.products_in_order = False
-        self._edition = Edition.BOTH
-        self._at_hand = 0
+        self._variant = Variant.BOTH
         self._turns: Counter[str] = Counter()
         self._absorbed = 0
 
     @contextmanager
     def only_if(self, condition: Condition, odds: float = 1) -> Iterator[None]:
+        """With `odds` of 0, the schedule makes no room for these steps."""
         outer = self._condition, self._odds
         self._condition, self._odds = condition, odds
         yield
         self._condition, self._odds = outer
 
     @contextmanager
-    def only_in(self, edition: Edition) -> Iterator[None]:
-        outer, self._edition = self._edition, edition
+    def only_in(self, variant: Variant) -> Iterator[None]:
+        outer, self._variant = self._variant, variant
         yield
-        self._edition = outer
+        self._variant = outer
 
     # Words.
 
     def receive(self, span: Span, *, last: bool = False) -> None:
         self._move(Transfer.INPUT, span, last, writes=["input", *span.cells()])
-
-    def receive_hints(self, words: int) -> None:
-        self._move(Transfer.HINTS, Span(0, words), False, writes=["input", "hints"])
 
     def expect(self, span: Span, *, last: bool = False) -> None:
         """Refuse the command unless the input goes on with these words."""
@@ -144,13 +120,7 @@ class Block:
     def send(self, span: Span, *, last: bool = False) -> None:
         self._move(Transfer.OUTPUT, span, last, reads=span.cells(), writes=["output"])
 
-    def send_hints(self, span: Span) -> None:
-        self._move(Transfer.OUTPUT_HINTS, span, True, reads=span.cells(), writes=["output"])
-
-    def seed_matrix(self, rho: Span) -> None:
-        self._move(Transfer.RHO, rho, False, reads=rho.cells(), writes=["rho"])
-
-    # SHAKE256.
+    # Hashes.
 
     def shake(self, *spans: Span, end: Absorb = Absorb.END, nonce: int = 0) -> None:
         """Absorb the spans and then `end`, and have the output ready."""
@@ -159,20 +129,12 @@ class Block:
         self.add(isa.Hash(end, value=nonce), writes=taken)
         self._absorbed = 0
 
-    def shake_for_mask(self, seed: Span, nonce: int) -> None:
-        if self.machine.mask_core:
-            self.add(isa.MaskHash(Absorb.WORDS, seed.addr, seed.words), seed.cells(), ["mask hash"])
-            self.add(isa.MaskHash(Absorb.KAPPA, value=nonce), writes=["mask hash", "mask sponge"])
-        else:
-            self.shake(seed, end=Absorb.KAPPA, nonce=nonce)
-
     def absorb(self, *spans: Span) -> None:
         for span in spans:
-            # The output of the hash before survives until a whole block of this one is in.
             self._absorbed += span.words
-            taken = ["hash", *(["sponge"] if self._absorbed >= SHAKE256_WORDS else [])]
-            for edition, part in span.by_edition():
-                with self.only_in(edition):
+            taken = ["hash", *(["sponge"] if self._absorbed > self.machine.sponge_backlog else [])]
+            for variant, part in span.by_variant():
+                with self.only_in(variant):
                     self.add(isa.Hash(Absorb.WORDS, part.addr, part.words), part.cells(), taken)
 
     def squeeze(self, *spans: Span) -> None:
@@ -184,56 +146,6 @@ class Block:
         self._move(Transfer.COMPARE_HASH, span, False, reads=span.cells(), writes=["sponge"])
 
     # Polynomials.
-
-    def load(
-        self,
-        decode: Decode,
-        source: Span | None = None,
-        *,
-        ntt: Slot | None = None,
-        copy: Slot | None = None,
-    ) -> None:
-        """Decode `source`, or else a stream. Transform to `ntt`; keep the fields in `copy`."""
-        slot = self._next("plain", self.machine.passing_slots) if ntt else None
-        payload = isa.Load(
-            decode,
-            to_plain=bool(slot),
-            to_small=bool(copy),
-            target=slot.index if slot else 0,
-            row=copy.index if copy else 0,
-            addr=source.addr if source else 0,
-        )
-        stream = None if source else "input" if decode is Decode.Z else "sponge"
-        if decode is Decode.SAMPLE_MASK and self.machine.mask_core:
-            stream = "mask sponge"
-        reads = source.cells() if source else []
-        self.add(payload, reads, [slot, copy, stream])
-        if slot and ntt:
-            kind = Transform.TO_KEY if ntt.bank == "key" else Transform.TO_VECTOR
-            written = [ntt]
-            if decode is Decode.SAMPLE_CHALLENGE:
-                kind, written = Transform.TO_CHALLENGE, [ntt, CHALLENGE_COPY]
-            self.add(isa.Ntt(kind, slot.index, ntt.index), [slot], written)
-
-    def matrix(self, row: int, column: int, entry: Slot | None = None) -> Slot:
-        """An entry of ExpandA."""
-        entry = entry or self._next("matrix", self.machine.matrix_slots)
-        if self._at_hand:
-            self._at_hand -= 1
-            return entry
-        sponge = ["matrix sponges"] if self.machine.matrix_cores else ["hash", "sponge"]
-        if self._absorbed and not self.machine.matrix_cores:
-            raise ValueError("the matrix needs the sponge in the middle of a hash")
-        self.add(isa.Matrix(entry.index, row, column), ["rho"], [entry, *sponge])
-        return entry
-
-    def pass_on_matrix(self, entries: list[tuple[int, int]]) -> None:
-        """Sample the entries that the next block uses first."""
-        for index, (row, column) in enumerate(entries):
-            self.matrix(row, column, Slot("matrix", index))
-
-    def take_over_matrix(self, entries: int) -> None:
-        self._at_hand = entries
 
     def multiply(self, total: Slot, factor: Slot, operand: Slot, *, add: bool) -> None:
         """total = factor * operand, or with `add`, total += factor * operand."""
@@ -250,27 +162,8 @@ class Block:
         return self._total(*_product(total, factor, operand, add, keep=False))
 
     def rotate(self, total: Slot) -> None:
-        """total *= x, for Falcon."""
+        """total *= x."""
         self._mac(isa.Mac(Factor.ROTATION, accumulator=total.index, keep=1), [total], [total])
-
-    def response(self, mask: Slot, secret: Slot) -> Slot:
-        """The inverse NTT of mask + challenge * secret."""
-        payload = isa.Mac(Factor.RESPONSE, secret.index, mask.index)
-        return self._finish(payload, [mask, secret, CHALLENGE_COPY], [])
-
-    def store(
-        self, encode: Encode, source: Slot | None = None, target: Span = NOWHERE, *, row: int = 0
-    ) -> None:
-        """Check `source`, or pack it into `target`, with `row` of the small bank or the hints."""
-        reads: list[Hashable] = [source]
-        writes = target.cells()
-        if encode in (Encode.SECRET, Encode.T1, Encode.T0, Encode.MAKE_HINT):
-            reads.append(small(row))
-        if encode in (Encode.USE_HINT, Encode.CHECK_PADDING, Encode.MAKE_HINT, Encode.HINTS):
-            writes.append("hints")
-        if encode is Encode.CHECK_LOW:
-            writes.append(small(row))
-        self.add(isa.Store(encode, source.index if source else 0, row, target.addr), reads, writes)
 
     def _total(self, payload: isa.Mac, reads: list[Slot], writes: list[Slot]) -> Slot:
         finished = self._next("sum", self.machine.passing_slots)
@@ -294,8 +187,8 @@ class Block:
         reads: Iterable[Hashable] = (),
         writes: Iterable[Hashable] = (),
     ) -> None:
-        for edition, part in span.by_edition():
-            with self.only_in(edition):
+        for variant, part in span.by_variant():
+            with self.only_in(variant):
                 self.add(isa.Move(kind, last, part.addr, part.words), reads, writes)
 
     def _next(self, bank: str, slots: int) -> Slot:
@@ -306,8 +199,8 @@ class Block:
         self, payload: isa.Payload, reads: Iterable[Hashable] = (), writes: Iterable[Hashable] = ()
     ) -> None:
         read, written = frozenset(reads) - {None}, frozenset(writes) - {None}
-        odds = 0 if self._edition is Edition.ROUND3 or self._condition in _RARE else self._odds
-        self.steps.append(Step(payload, self._condition, self._edition, read, written, odds))
+        odds = 0 if self._variant is Variant.ALTERNATE else self._odds
+        self.steps.append(Step(payload, self._condition, self._variant, read, written, odds))
 
 
 def _product(

@@ -1,21 +1,20 @@
-"""A segment of the ROM, in words."""
+"""A section of the ROM, in words."""
 
 from collections.abc import Iterator
 from dataclasses import fields
 from enum import IntEnum
 
-from signet.microcode.isa import Condition, Edition
-from signet.microcode.levels import DEGREES, LEVELS, QTESLA_SETS
-from signet.microcode.program import Segment
+from signet.microcode.isa import Condition, Variant
+from signet.microcode.program import Section
 from signet.microcode.schedule import Line
 
 
-def listing(segment: Segment) -> Iterator[str]:
-    names = {each.code: each.name for each in LEVELS + DEGREES + QTESLA_SETS}
-    for address, line in enumerate(segment.lines):
-        for (op, alg), entry in segment.entries.items():
-            if entry == address:
-                yield f"{names[alg]} {op.name.lower()}:"
+def listing(section: Section) -> Iterator[str]:
+    for address, line in enumerate(section.lines):
+        for (label, level), start in section.labels.items():
+            if start == address:
+                name = label.name.lower() if isinstance(label, IntEnum) else label
+                yield f"{level or 'Any level'} {name}:"
         yield f"{address:6}  {in_words(line)}"
 
 
@@ -31,8 +30,8 @@ def in_words(line: Line) -> str:
                 words.append(member.name + (f"={value}" if member.metadata["width"] > 1 else ""))
         if instruction.condition is not Condition.ALWAYS:
             words.append(f"if {instruction.condition.name}")
-        if instruction.edition is not Edition.BOTH:
-            words.append(f"in {instruction.edition.name}")
+        if instruction.variant is not Variant.BOTH:
+            words.append(f"in {instruction.variant.name}")
     if instruction.after_count:
         words.append(f"after {instruction.after_unit.name} {instruction.after_count}")
     return " ".join(words).lower()

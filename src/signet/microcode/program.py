@@ -1,50 +1,50 @@
-"""Links scheduled blocks into a segment of the ROM."""
+"""Links scheduled blocks into a section of the ROM."""
 
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
 from signet.microcode.block import Block, Slot
 from signet.microcode.isa import PC_BITS, RING_SLOTS, Condition, Control, Flow, Instruction
-from signet.microcode.levels import ParameterSet
 from signet.microcode.machine import Machine
 from signet.microcode.schedule import Line, schedule
-from signet.ports import Op
+from signet.spec.algorithms import Algorithm
 
 #: How far the sequencer has fetched past a barrier.
 FETCHED_AHEAD = 2
 
+_Block = TypeVar("_Block", bound=Block)
+
 
 @dataclass
-class Segment:
+class Section:
     """Programs that a build has all or none of. They run from any address."""
 
     lines: list[Line] = field(default_factory=list)
-    entries: dict[tuple[Op, int], int] = field(default_factory=dict)  # by operation and level
+    labels: dict[tuple[int | str, Algorithm | None], int] = field(default_factory=dict)
     needs: Counter[str] = field(default_factory=Counter)  # slots, by bank
 
 
-class Program:
-    """The blocks of one parameter set, added to a segment."""
+class Program(Generic[_Block]):
+    """Adds the blocks of one parameter set to a section. With no `level`, they serve every set."""
 
-    def __init__(self, segment: Segment, machine: Machine, level: ParameterSet) -> None:
-        self.segment, self.machine, self.level = segment, machine, level
-        self._labels: dict[str, int] = {}
+    def __init__(
+        self, section: Section, machine: Machine, level: Algorithm | None, kind: type[_Block]
+    ) -> None:
+        self.section, self.machine, self.level, self._kind = section, machine, level, kind
         self._barriers: list[tuple[int, Flow, str | None, Condition]] = []
 
     @contextmanager
-    def block(self, *names: Op | str) -> Iterator[Block]:
-        """A block that these commands start with, or that is jumped to by these labels."""
-        block = Block(self.machine)
+    def block(self, *labels: int | str) -> Iterator[_Block]:
+        """A block, with the labels by which commands start there and barriers jump there."""
+        block = self._kind(self.machine)
         yield block
-        for name in names:
-            if isinstance(name, Op):
-                self.segment.entries[name, self.level.code] = len(self.segment.lines)
-            else:
-                self._labels[name] = len(self.segment.lines)
-        self.segment.lines += schedule(block.steps, self.machine, self.level)
-        needs = self.segment.needs
+        for label in labels:
+            self.section.labels[label, self.level] = len(self.section.lines)
+        self.section.lines += schedule(block.steps, self.machine, self.level)
+        needs = self.section.needs
         for cell in {cell for step in block.steps for cell in step.reads | step.writes}:
             if isinstance(cell, Slot):
                 needs[cell.bank] = max(needs[cell.bank], cell.index + 1)
@@ -56,8 +56,8 @@ class Program:
         self, then: Flow, label: str | None = None, only_if: Condition = Condition.ALWAYS
     ) -> None:
         """Ends a block. Unless it finishes or jumps, the next block follows."""
-        self._barriers.append((len(self.segment.lines), then, label, only_if))
-        self.segment.lines.append(Line(Instruction()))
+        self._barriers.append((len(self.section.lines), then, label, only_if))
+        self.section.lines.append(Line(Instruction()))
 
     def verdict(self) -> None:
         """Ends a block, and the command if anything was refused."""
@@ -65,7 +65,8 @@ class Program:
 
     def link(self) -> None:
         for address, flow, label, condition in self._barriers:
-            distance = self._labels[label] - address - FETCHED_AHEAD if label else 0
+            labels = self.section.labels
+            distance = labels[label, self.level] - address - FETCHED_AHEAD if label else 0
             control = Control(flow, distance % 2**PC_BITS)
             instruction = Instruction(barrier=1, condition=condition, payload=control.encode())
-            self.segment.lines[address] = Line(instruction, control)
+            self.section.lines[address] = Line(instruction, control)

@@ -5,19 +5,10 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from signet.microcode.block import Step
-from signet.microcode.isa import (
-    PROGRESS_BITS,
-    Condition,
-    Edition,
-    Hash,
-    Instruction,
-    Load,
-    Packed,
-    Unit,
-)
-from signet.microcode.levels import ParameterSet
+from signet.microcode.isa import PROGRESS_BITS, Condition, Hash, Instruction, Unit, Variant
 from signet.microcode.machine import HANDOVER_CYCLES, Machine
 from signet.microcode.order import Task, best_order
+from signet.spec.packed import Packed
 
 Progress = dict[Unit, int]
 
@@ -46,30 +37,28 @@ def dependencies(steps: list[Step]) -> list[set[int]]:
     return result
 
 
-def is_interlocked(earlier: Step, later: Step) -> bool:
-    """The hash unit itself holds a new hash back until the load unit has sampled the last one."""
-    return isinstance(earlier.payload, Load) and isinstance(later.payload, Hash)
+def interlock(earlier: Step, later: Step, machine: Machine) -> int | None:
+    """How long before the earlier step's end the hash unit itself lets a new hash start, if so."""
+    return earlier.payload.after_sampling(machine) if isinstance(later.payload, Hash) else None
 
 
-def tasks(
-    steps: list[Step], before: list[set[int]], machine: Machine, level: ParameterSet
-) -> list[Task]:
+def tasks(steps: list[Step], before: list[set[int]], machine: Machine, level: object) -> list[Task]:
     result: list[Task] = []
     for step, earlier in zip(steps, before, strict=True):
         after = {}
         for m in earlier:
             if result[m].unit is step.payload.unit:
                 after[m] = result[m].occupies
-            elif is_interlocked(steps[m], step):
-                after[m] = max(1, result[m].ends - machine.after_sampling(steps[m].payload))
+            elif (early := interlock(steps[m], step, machine)) is not None:
+                after[m] = max(1, result[m].ends - early)
             else:
                 after[m] = result[m].ends + HANDOVER_CYCLES
-        occupies, ends = (max(2, round(step.odds * t)) for t in machine.timing(step.payload, level))
+        occupies, ends = (max(2, round(step.odds * t)) for t in step.payload.timing(machine, level))
         result.append(Task(step.payload.unit, occupies, ends, after))
     return result
 
 
-def schedule(steps: list[Step], machine: Machine, level: ParameterSet) -> list[Line]:
+def schedule(steps: list[Step], machine: Machine, level: object) -> list[Line]:
     """The block's instructions, each waiting only for what is not already known to have ended.
 
     A step needs no wait for one of its own unit: the MAC unit has written a word long before its
@@ -89,7 +78,7 @@ def schedule(steps: list[Step], machine: Machine, level: ParameterSet) -> list[L
         waits = []
         for m in sorted(before[n], key=list(implied).index, reverse=True):
             other = steps[m].payload.unit
-            if other is unit or is_interlocked(steps[m], step):
+            if other is unit or interlock(steps[m], step, machine) is not None:
                 continue
             if implied[m][other] > known[unit][other]:
                 waits.append((other, implied[m][other]))
@@ -97,9 +86,9 @@ def schedule(steps: list[Step], machine: Machine, level: ParameterSet) -> list[L
 
         # An instruction has room for one wait: the one likely to end last. Others go before it.
         for other, count in reversed(waits[1:]):
-            lines.append(Line(Instruction(0, unit, Condition.NEVER, Edition.BOTH, other, count)))
+            lines.append(Line(Instruction(0, unit, Condition.NEVER, Variant.BOTH, other, count)))
         instruction = Instruction(
-            0, unit, step.condition, step.edition, payload=step.payload.encode()
+            0, unit, step.condition, step.variant, payload=step.payload.encode()
         )
         if waits:
             instruction = replace(instruction, after_unit=waits[0][0], after_count=waits[0][1])

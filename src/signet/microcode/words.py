@@ -12,11 +12,11 @@ class Region:
     start: int
     end: int
 
-    def take(self, words: int, round3_words: int | None = None) -> Span:
+    def take(self, words: int, alternate_words: int | None = None) -> Span:
         if words > self.end - self.start:
             raise ValueError("the word memory is too small")
         self.start += words
-        return Span(self.start - words, words, round3_words)
+        return Span(self.start - words, words, alternate_words)
 
     def polynomials(self, count: int, bits: int) -> list[Span]:
         return [self.take(256 * bits // 64) for _ in range(count)]

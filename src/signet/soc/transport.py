@@ -9,18 +9,16 @@ from itertools import chain
 from typing import NamedTuple
 
 from signet.errors import LinkError, SignetError
-from signet.ports import Command, Op, Status
+from signet.ports import Command, Status
+from signet.schemes import COMMANDS
 from signet.soc.link import DATA_BYTES, Answer, Line, Link
+from signet.spec.parameters import PARAMETERS
 from signet.transport import Packet, Reply
 
 VERSION = 1
 
-_IDENTITY = struct.Struct("<HHIIHH")
+_IDENTITY = struct.Struct("<HHIII")
 _NO_KEY = 0xFF
-# The CAPABILITY register, from bit 0.
-_SWITCHES = ("KeyGen", "Sign", "Verify", "Round3", "KeyCache", "Falcon", "Kernels", "QTesla")
-# The BUILD register, by fours of bits.
-_SIZES = ("Lanes", "NttStages", "MacMultipliers", "MatrixCores", "Overlap")
 
 
 class Kind(IntEnum):
@@ -59,10 +57,9 @@ class SerialTransport:
         data = self._open_link().ask(Kind.HELLO).data
         if len(data) != _IDENTITY.size or _IDENTITY.unpack(data)[0] != VERSION:
             raise LinkError(f"{self.link.line.name} has firmware of another version of Signet")
-        _, kept_alg, switches, sizes, max_dsps, max_attempts = _IDENTITY.unpack(data)
-        parameters = {name: switches >> i & 1 for i, name in enumerate(_SWITCHES)}
-        parameters |= {name: sizes >> 4 * i & 15 for i, name in enumerate(_SIZES)}
-        parameters |= {"MaxDsps": max_dsps, "MaxAttempts": max_attempts}
+        _, kept_alg, *words = _IDENTITY.unpack(data)
+        registers = dict(zip(("CAPABILITY", "BUILD", "LIMITS"), words, strict=True))
+        parameters = {each.name: each.shown.read(registers) for each in PARAMETERS}
         return Identity(parameters, None if kept_alg == _NO_KEY else kept_alg)
 
     def execute(self, command: Command, packet: Packet) -> Reply:
@@ -81,7 +78,7 @@ class SerialTransport:
         except BaseException:
             self._cancel()
             raise
-        if command.op == Op.KEYGEN and not isinstance(command, KeyCommand):
+        if _gives_private_key(command) and not isinstance(command, KeyCommand):
             self._cancel()  # The firmware holds its last reply, and this one is a private key.
         if response.status > max(Status):
             raise LinkError(f"{link.line.name} gave an unknown status, {response.status}")
@@ -114,6 +111,11 @@ class SerialTransport:
         if self.link.answering:
             with suppress(SignetError):
                 self.link.ask(Kind.CANCEL)
+
+
+def _gives_private_key(command: Command) -> bool:
+    descriptor = COMMANDS.get((command.op, command.alg))
+    return descriptor is not None and any("sk" in part.places for part in descriptor.gives)
 
 
 def _pieces(packet: Packet) -> Iterator[tuple[bytes, bool]]:

@@ -21,12 +21,13 @@ GUPTA_KGE, GUPTA_MHZ = 157, 1180
 
 # Where each cell is counted: under the last of these that is in its path.
 _PARTS = {
-    **{"u_command": "command", "u_sequencer": "sequencer", "u_program": "sequencer"},
+    **{"u_command": "command", "u_decoder": "command"},
+    **{"u_sequencer": "sequencer", "u_program": "sequencer"},
     **{"u_queue": "queues", "u_word_memory": "word_memory", "u_hash": "hash"},
     **{"u_algebra": "banks", "u_ntt": "ntt", "u_mac": "mac", "u_small": "banks"},
     **{"u_move": "move", "u_mask_hash": "mask_hash", "u_matrix": "matrix"},
     **{"u_load": "load", "u_store": "store"},
-    **{"g_falcon.u_crew": "falcon", "g_kernels.u_crew": "kernels", "g_qtesla.u_crew": "qtesla"},
+    **{f"g_{scheme}.u_units": scheme for scheme in ("falcon", "kernels", "qtesla")},
 }
 
 

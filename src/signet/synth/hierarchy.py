@@ -14,11 +14,11 @@ from signet.synth.cells import FLOW, area
 
 # read_slang names a module after its instance, as in signet_hash$signet_engine.u_datapath.u_hash.
 _COMMANDS = (
-    "# Keep the instances of the top, the datapath, the algebra and the crews. Flatten the rest.",
+    "# Keep the instances of the top, datapath, algebra and schemes. Flatten the rest.",
     "setattr -mod -set keep_hierarchy 1 *.u_* *.u_*.u_* %d",
     *(
         f"setattr -mod -set keep_hierarchy 1 *.{parent}.*u_* *.{parent}.*u_*.u_* %d"
-        for parent in ("u_datapath", "u_algebra", "u_crew")
+        for parent in ("u_datapath", "u_algebra", "u_schemes", "u_units")
     ),
     f"{FLOW} -top {sources.TOP}",
     "tee -o cells.json stat -json",

@@ -1,0 +1,219 @@
+// The transform and MAC units, with the banks of polynomials around them. Every scheme's load unit
+// feeds the plain bank, and its store unit drains the result bank:
+//
+//   plain -> ntt -> vector, key, challenge -> mac -> sum -> ntt -> result
+//
+// A bank has, at any one time, one reader and one writer, so there is no crossbar. The programs
+// see to that where Falcon's norm reads the plain bank, and where kernels bypass the transform.
+module signet_algebra
+  import signet_pkg::*;
+  import signet_isa_pkg::*;
+  import signet_program_pkg::*;
+  import signet_arith_pkg::*;
+#(
+    parameter build_t Build = '0,
+    parameter needs_t Needs = '0,
+    localparam int Lanes = Build.lanes,
+    localparam int MacLanes = larger(Build.mac_multipliers, 1),
+    localparam int GroupBits = $clog2(256 / Lanes),
+    localparam type addr_t = logic [SlotBits+GroupBits-1:0],
+    localparam type matrix_addr_t = logic [SlotBits+$clog2(256/MacLanes)-1:0],
+    localparam type residue_t = logic [Build.residue_bits-1:0],
+    localparam type group_t = residue_t [Lanes-1:0]
+) (
+    input  logic                        clk_i,
+    input  wipe_t                       wipe_i,
+    input  logic                        small_modulus_i,  // Falcon's
+    input  logic         [         1:0] turns_i,
+    input  logic                        ntt_valid_i,
+    input  ntt_t                        ntt_instr_i,
+    output report_t                     ntt_o,
+    output logic                        ntt_empty_o,  // it reports a transform before its end
+    input  logic                        mac_valid_i,
+    input  mac_t                        mac_instr_i,
+    output report_t                     mac_o,
+    output logic                        read_matrix_o,
+    output matrix_addr_t                matrix_addr_o,
+    input  residue_t     [MacLanes-1:0] matrix_i,
+    input  logic                        write_i,
+    input  operand_e                    wbank_i,
+    input  addr_t                       waddr_i,
+    input  group_t                      wdata_i,
+    input  logic                        read_plain_i,
+    input  addr_t                       plain_addr_i,
+    output group_t                      plain_o,
+    input  logic                        read_sum_i,
+    input  logic                        read_result_i,
+    input  addr_t                       raddr_i,  // of either
+    output group_t                      sum_o,
+    output group_t                      result_o,
+    output logic                        fault_o
+);
+
+  localparam schemes_t Schemes = '{ml_dsa: Build.ml_dsa, falcon: Build.falcon};
+  localparam int Banks = 6;
+  localparam int Plain = 0, Vector = 1, Key = 2, Sum = 3, Result = 4, Challenge = 5;
+  localparam int Slots[Banks] = '{
+      Needs.plain_size, Needs.vector_size, Needs.key_size, Needs.sum_size, Needs.result_size, 1
+  };
+
+  // The smallest block RAM is 36 bits wide. To save them, a shallow bank takes one and keeps its
+  // other bits in LUTs, and the shallowest take none.
+  localparam int OneBlock = Build.saves_block_ram ? 36 : -1;
+  localparam int NoBlock = Build.saves_block_ram ? 0 : -1;
+
+  function automatic int block_bits(int bank);
+    if (!Build.ml_dsa) return bank inside {Sum, Result} ? 0 : -1;
+    case (bank)
+      Plain: return Needs.plain_size > 2 ? -1 : OneBlock;
+      Result: return OneBlock;
+      Sum: return Needs.sum_size > 1 ? OneBlock : NoBlock;
+      default: return Slots[bank] > 1 ? -1 : Build.sign ? OneBlock : NoBlock;
+    endcase
+  endfunction
+
+  logic write[Banks], read[Banks];
+  addr_t waddr[Banks], raddr[Banks];
+  group_t wdata[Banks], rdata[Banks];
+
+  for (genvar b = 0; b < Banks; b++) begin : g_bank
+    signet_bank #(
+        .Width    ($bits(group_t)),
+        .Depth    (Slots[b] * 2 ** GroupBits),
+        .AddrBits ($bits(addr_t)),
+        .BlockBits(block_bits(b))
+    ) u_bank (
+        .clk_i,
+        .wipe_i (b == Key ? sparing_key(wipe_i) : wipe_i),
+        .write_i(write[b]),
+        .waddr_i(waddr[b]),
+        .wdata_i(wdata[b]),
+        .read_i (read[b]),
+        .raddr_i(raddr[b]),
+        .rdata_o(rdata[b])
+    );
+  end
+
+  assign {write[Plain], waddr[Plain], wdata[Plain]} = {
+    write_i && wbank_i == OperandPlain, waddr_i, wdata_i
+  };
+  assign {read[Result], raddr[Result]} = {read_result_i, raddr_i};
+  assign {plain_o, sum_o, result_o} = {rdata[Plain], rdata[Sum], rdata[Result]};
+
+  // With one multiplier between them, the transform and MAC units take turns. A transform needs it
+  // later after its start than a product does after its last read, and has the right of way.
+  localparam bit Borrows = Build.mac_multipliers == 0;
+
+  logic ntt_may, mac_may, ntt_ready, mac_ready;
+  loan_t loan;
+  product_t lent_product;
+
+  assign ntt_may = !Borrows || !mac_o.busy;
+  assign mac_may = !Borrows || (ntt_empty_o && !ntt_valid_i);
+  assign ntt_o.ready = ntt_ready && ntt_may;
+  assign mac_o.ready = mac_ready && mac_may;
+
+  // Each butterfly gets a DSP block first, and the MAC unit is first to get two to a multiplier.
+  localparam int Butterflies = Build.ntt_stages * Lanes / 2;
+  localparam int MacDsps = smaller(2 * Build.mac_multipliers, larger(Build.max_dsps - Butterflies, 0));
+
+  logic ntt_reads_plain, ntt_reads_sum, ntt_writes;
+  transform_e ntt_kind;
+  addr_t ntt_raddr, ntt_waddr;
+  group_t ntt_wdata;
+
+  signet_ntt #(
+      .Schemes  (Schemes),
+      .Lanes    (Lanes),
+      .Stages   (Build.ntt_stages),
+      .Dsps     (Build.max_dsps - MacDsps),
+      .BlockBits(Build.private_keys ? -1 : OneBlock)
+  ) u_ntt (
+      .clk_i,
+      .wipe_i,
+      .falcon_i    (small_modulus_i),
+      .valid_i     (ntt_valid_i && ntt_may),
+      .ready_o     (ntt_ready),
+      .instr_i     (ntt_instr_i),
+      .done_o      (ntt_o.done),
+      .busy_o      (ntt_o.busy),
+      .empty_o     (ntt_empty_o),
+      .loan_i      (loan),
+      .product_o   (lent_product),
+      .read_plain_o(ntt_reads_plain),
+      .read_sum_o  (ntt_reads_sum),
+      .raddr_o     (ntt_raddr),
+      .plain_i     (rdata[Plain]),
+      .sum_i       (rdata[Sum]),
+      .write_o     (ntt_writes),
+      .wkind_o     (ntt_kind),
+      .waddr_o     (ntt_waddr),
+      .wdata_o     (ntt_wdata),
+      .fault_o
+  );
+
+  assign {read[Plain], read[Sum]} = {ntt_reads_plain || read_plain_i, ntt_reads_sum || read_sum_i};
+  assign raddr[Plain] = read_plain_i ? plain_addr_i : ntt_raddr;
+  assign raddr[Sum] = read_sum_i ? raddr_i : ntt_raddr;
+
+  logic direct;
+  addr_t operand_addr;
+  group_t operand;
+
+  assign direct = write_i && wbank_i != OperandPlain;
+  assign {operand_addr, operand} = direct ? {waddr_i, wdata_i} : {ntt_waddr, ntt_wdata};
+  assign {wdata[Vector], wdata[Key]} = {2{operand}};
+  assign {wdata[Result], wdata[Challenge]} = {2{ntt_wdata}};
+  assign {waddr[Key], waddr[Result], waddr[Challenge]} = {operand_addr, {2{ntt_waddr}}};
+  assign waddr[Vector] = {
+    SlotBits'(in_ring(operand_addr[GroupBits+:4], turns_i)), operand_addr[GroupBits-1:0]
+  };
+  assign write[Vector] = (direct && wbank_i == OperandVector) ||
+      (ntt_writes && ntt_kind inside {TransformToVector, TransformToChallenge});
+  assign write[Key] = (direct && wbank_i == OperandKey) ||
+      (ntt_writes && ntt_kind == TransformToKey);
+  assign write[Challenge] = ntt_writes && ntt_kind == TransformToChallenge;
+  assign write[Result] = ntt_writes && ntt_kind == TransformInverse;
+
+  logic read_key;
+  addr_t key_addr;
+
+  assign {read[Key], read[Challenge]} = {2{read_key}};
+  assign {raddr[Key], raddr[Challenge]} = {2{key_addr}};
+
+  signet_mac #(
+      .Schemes     (Schemes),
+      .Lanes       (Lanes),
+      .MacLanes    (MacLanes),
+      .Borrows     (Borrows),
+      .Dsps        (MacDsps),
+      .Signs       (Build.sign),
+      .Accumulators(Needs.accumulator_size)
+  ) u_mac (
+      .clk_i,
+      .wipe_i,
+      .falcon_i     (small_modulus_i),
+      .turns_i,
+      .valid_i      (mac_valid_i && mac_may),
+      .ready_o      (mac_ready),
+      .instr_i      (mac_instr_i),
+      .done_o       (mac_o.done),
+      .busy_o       (mac_o.busy),
+      .loan_o       (loan),
+      .product_i    (lent_product),
+      .read_matrix_o,
+      .matrix_addr_o,
+      .matrix_i,
+      .read_key_o   (read_key),
+      .key_addr_o   (key_addr),
+      .key_i        (rdata[Key]),
+      .read_vector_o(read[Vector]),
+      .vector_addr_o(raddr[Vector]),
+      .vector_i     (rdata[Vector]),
+      .challenge_i  (rdata[Challenge]),
+      .write_sum_o  (write[Sum]),
+      .sum_addr_o   (waddr[Sum]),
+      .sum_o        (wdata[Sum])
+  );
+
+endmodule

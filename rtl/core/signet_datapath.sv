@@ -1,0 +1,273 @@
+// The units that every command may use: the word memory, the move and hash units, and the polynomial
+// arithmetic. The schemes' own units are attached here. A program lets only one unit at a time take
+// the input, and only one take the hash unit's output, so none of these needs an arbiter.
+module signet_datapath
+  import signet_pkg::*;
+  import signet_isa_pkg::*;
+  import signet_program_pkg::*;
+  import signet_scheme_pkg::*;
+#(
+    parameter build_t Build = '0,
+    parameter needs_t Needs = '0
+) (
+    input  logic                 clk_i,
+    input  wipe_t                wipe_i,
+    input  command_t             command_i,
+    input  setup_t               setup_i,
+    input  logic     [     15:0] nonce_i,
+    input  logic     [      1:0] turns_i,
+    input  logic     [Units-1:0] valid_i,
+    input  payload_t [Units-1:0] payload_i,
+    output report_t  [Units-1:0] report_o,
+    output logic                 ntt_empty_o,  // it reports a transform before its end
+    output logic                 reject_o,
+    output logic                 refuse_o,
+    input  logic                 beat_valid_i,
+    output logic                 beat_ready_o,
+    input  beat_t                beat_i,
+    output logic                 input_short_o,
+    output logic                 input_long_o,
+    output logic                 out_valid_o,
+    input  logic                 out_ready_i,
+    output beat_t                out_o,
+    output logic                 fault_o
+);
+
+  localparam int Lanes = Build.lanes;
+  localparam int MacLanes = larger(Build.mac_multipliers, 1);
+  localparam bit Moves = Needs.queues[UnitMove];
+  localparam int Readers = 1 + (Build.mask_core ? MaskReader : Moves ? MoveReader : HashReader);
+
+  settings_t settings;
+  logic [Units-1:0] claimed, core_valid;
+  report_t [Units-1:0] core_reports, scheme_reports;
+  acts_t move_acts, hash_acts, scheme_acts, acts;
+  logic memory_fault, algebra_fault;
+
+  // The core's own unit serves a queue unless the command routes that queue to a scheme.
+  always_comb begin
+    claimed = '0;
+    for (int s = 0; s < SchemeCount; s++) claimed |= setup_i.routes[s];
+  end
+
+  for (genvar u = 0; u < Units; u++) begin : g_report
+    if (u == int'(UnitLoad) || u == int'(UnitMatrix) || u >= int'(UnitStore)) begin : g_no_core_unit
+      assign core_reports[u] = NoUnit;
+    end
+    assign report_o[u] = either(core_reports[u], scheme_reports[u]);
+  end
+
+  assign settings = setup_i.settings;
+  assign core_valid = valid_i & ~claimed;
+  assign acts = move_acts | hash_acts | scheme_acts;
+  assign fault_o = acts.fault || memory_fault || algebra_fault;
+  assign {reject_o, refuse_o, beat_ready_o} = {acts.reject, acts.refuse, acts.takes_beat};
+  assign {input_short_o, input_long_o} = {acts.input_short, acts.input_long};
+
+  reading_t [MaxReaders-1:0] reading;
+  word_stream_t [MaxReaders-1:0] words;
+  word_write_t move_write, scheme_write;
+
+  for (genvar r = Readers; r < MaxReaders; r++) begin : g_no_reader
+    assign words[r] = '0;
+  end
+
+  signet_word_memory #(
+      .Words   (Needs.words_size),
+      .Readers (Readers),
+      .OwnPorts(Lanes > 2)
+  ) u_word_memory (
+      .clk_i,
+      .wipe_i,
+      .write_i  (scheme_write.valid || !Moves ? scheme_write : move_write),
+      .reading_i(reading[Readers-1:0]),
+      .words_o  (words[Readers-1:0]),
+      .fault_o  (memory_fault)
+  );
+
+  logic squeeze_valid, seeded, move_sends, scheme_sends;
+  seed_t seed;
+  word_t squeeze;
+  moved_t moved;
+  beat_t move_out, scheme_out;
+
+  assign out_valid_o = move_sends || scheme_sends;
+  assign out_o = claimed[UnitMove] ? scheme_out : move_out;
+
+  if (Moves) begin : g_move
+    logic squeezes;
+
+    assign {move_acts.reject, move_acts.takes_squeeze, move_acts.squeezed} = {1'b0, {2{squeezes}}};
+
+    signet_move #(
+        .Sends(Needs.sends)
+    ) u_move (
+        .clk_i,
+        .clear_i        (wipe_i.clear),
+        .tail_bytes_i   (settings.tail_bytes),
+        .valid_i        (core_valid[UnitMove]),
+        .ready_o        (core_reports[UnitMove].ready),
+        .instr_i        (payload_i[UnitMove][$bits(move_t)-1:0]),
+        .done_o         (core_reports[UnitMove].done),
+        .busy_o         (core_reports[UnitMove].busy),
+        .refuse_o       (move_acts.refuse),
+        .beat_valid_i,
+        .beat_ready_o   (move_acts.takes_beat),
+        .beat_i,
+        .input_short_o  (move_acts.input_short),
+        .input_long_o   (move_acts.input_long),
+        .squeeze_valid_i(squeeze_valid),
+        .squeeze_ready_o(squeezes),
+        .squeeze_i      (squeeze),
+        .read_o         (reading[MoveReader].start),
+        .span_o         (reading[MoveReader].span),
+        .word_valid_i   (words[MoveReader].valid),
+        .word_ready_o   (reading[MoveReader].ready),
+        .word_i         (words[MoveReader].data),
+        .write_o        (move_write.valid),
+        .write_ready_i  (!scheme_write.valid),
+        .waddr_o        (move_write.addr),
+        .wdata_o        (move_write.data),
+        .moved_o        (moved),
+        .out_valid_o    (move_sends),
+        .out_ready_i,
+        .out_o          (move_out),
+        .fault_o        (move_acts.fault)
+    );
+  end else begin : g_no_move
+    assign core_reports[UnitMove] = NoUnit;
+    assign {move_acts, reading[MoveReader], move_write, moved, move_sends, move_out} = '0;
+  end
+
+  assign {hash_acts.reject, hash_acts.refuse, hash_acts.takes_squeeze, hash_acts.squeezed} = '0;
+
+  signet_hash #(
+      .Rates       (Needs.in_any.settings.rate),
+      .ServesMatrix(Needs.queues[UnitMatrix] && Build.matrix_cores == 0),
+      .Custom      (Build.custom_hashes)
+  ) u_hash (
+      .clk_i,
+      .clear_i        (wipe_i.clear),
+      .rate_i         (settings.rate),
+      .suffix_i       (settings.suffix),
+      .mode_i         (settings.prefixed ? command_i.mode : ModeInternal),
+      .context_len_i  (command_i.context_len),
+      .retry_nonce_i  (nonce_i),
+      .valid_i        (core_valid[UnitHash]),
+      .ready_o        (core_reports[UnitHash].ready),
+      .instr_i        (payload_i[UnitHash][$bits(hash_t)-1:0]),
+      .done_o         (core_reports[UnitHash].done),
+      .busy_o         (core_reports[UnitHash].busy),
+      .seed_i         (seed),
+      .seeded_o       (seeded),
+      .read_o         (reading[HashReader].start),
+      .span_o         (reading[HashReader].span),
+      .word_valid_i   (words[HashReader].valid),
+      .word_ready_o   (reading[HashReader].ready),
+      .word_i         (words[HashReader].data),
+      .word_last_i    (words[HashReader].last),
+      .beat_valid_i,
+      .beat_ready_o   (hash_acts.takes_beat),
+      .beat_i,
+      .input_short_o  (hash_acts.input_short),
+      .input_long_o   (hash_acts.input_long),
+      .squeeze_valid_o(squeeze_valid),
+      .squeeze_ready_i(acts.takes_squeeze),
+      .squeeze_o      (squeeze),
+      .squeezed_i     (acts.squeezed),
+      .fault_o        (hash_acts.fault)
+  );
+
+  logic write_bank, read_matrix, read_plain, read_sum, read_result;
+  operand_e bank;
+  logic [SlotBits+$clog2(256/Lanes)-1:0] waddr, plain_addr, raddr;
+  logic [SlotBits+$clog2(256/MacLanes)-1:0] matrix_addr;
+  logic [Lanes-1:0][Build.residue_bits-1:0] wdata, plain, sum, result;
+  logic [MacLanes-1:0][Build.residue_bits-1:0] matrix;
+
+  signet_algebra #(
+      .Build(Build),
+      .Needs(Needs)
+  ) u_algebra (
+      .clk_i,
+      .wipe_i,
+      .small_modulus_i(settings.small_modulus),
+      .turns_i,
+      .ntt_valid_i    (core_valid[UnitNtt]),
+      .ntt_instr_i    (payload_i[UnitNtt][$bits(ntt_t)-1:0]),
+      .ntt_o          (core_reports[UnitNtt]),
+      .ntt_empty_o,
+      .mac_valid_i    (core_valid[UnitMac]),
+      .mac_instr_i    (payload_i[UnitMac][$bits(mac_t)-1:0]),
+      .mac_o          (core_reports[UnitMac]),
+      .read_matrix_o  (read_matrix),
+      .matrix_addr_o  (matrix_addr),
+      .matrix_i       (matrix),
+      .write_i        (write_bank),
+      .wbank_i        (bank),
+      .waddr_i        (waddr),
+      .wdata_i        (wdata),
+      .read_plain_i   (read_plain),
+      .plain_addr_i   (plain_addr),
+      .plain_o        (plain),
+      .read_sum_i     (read_sum),
+      .read_result_i  (read_result),
+      .raddr_i        (raddr),
+      .sum_o          (sum),
+      .result_o       (result),
+      .fault_o        (algebra_fault)
+  );
+
+  signet_schemes #(
+      .Build(Build),
+      .Needs(Needs)
+  ) u_schemes (
+      .*,
+      .routes_i       (setup_i.routes),
+      .alg_i          (command_i.alg),
+      .mode_i         (command_i.mode),
+      .operand_i      (command_i.context_len & settings.operand_bits),
+      .report_o       (scheme_reports),
+      .acts_o         (scheme_acts),
+      .out_valid_o    (scheme_sends),
+      .out_o          (scheme_out),
+      .seed_o         (seed),
+      .seeded_i       (seeded),
+      .squeeze_valid_i(squeeze_valid),
+      .squeeze_i      (squeeze),
+      .load_reading_o (reading[LoadReader]),
+      .load_words_i   (words[LoadReader]),
+      .mask_reading_o (reading[MaskReader]),
+      .mask_words_i   (words[MaskReader]),
+      .word_write_o   (scheme_write),
+      .moved_i        (moved),
+      .write_bank_o   (write_bank),
+      .bank_o         (bank),
+      .waddr_o        (waddr),
+      .wdata_o        (wdata),
+      .read_plain_o   (read_plain),
+      .plain_addr_o   (plain_addr),
+      .plain_i        (plain),
+      .read_sum_o     (read_sum),
+      .read_result_o  (read_result),
+      .raddr_o        (raddr),
+      .sum_i          (sum),
+      .result_i       (result),
+      .read_matrix_i  (read_matrix),
+      .matrix_addr_i  (matrix_addr),
+      .matrix_o       (matrix)
+  );
+
+  // Other modules use these, or only the units that a build lacks.
+  logic unused_bits;
+  assign unused_bits = ^{command_i.op, settings, core_valid, reading, words};
+
+`ifndef SYNTHESIS
+  wire clear_i = wipe_i.clear;
+  signet_assert a_one_unit_takes_a_beat (
+      .*, .holds_i(!beat_valid_i || $onehot0({
+        move_acts.takes_beat, hash_acts.takes_beat, scheme_acts.takes_beat})));
+  signet_assert a_one_unit_sends (.*, .holds_i(!(move_sends && scheme_sends)));
+`endif
+
+endmodule

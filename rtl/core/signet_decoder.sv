@@ -1,0 +1,48 @@
+// Looks up a command's descriptor: its program, its units, its settings and its rights. A command
+// that has none is refused.
+//
+// The command comes from a guarded register, and the ROM is plain logic. The setup reaches far into
+// the datapath, so it has a register, which is compared with the ROM in every cycle.
+module signet_decoder
+  import signet_pkg::*;
+  import signet_isa_pkg::*;
+  import signet_program_pkg::*;
+#(
+    parameter build_t Build = '0,
+    parameter needs_t Needs = '0
+) (
+    input  logic     clk_i,
+    input  command_t command_i,
+    output logic     supported_o,
+    output pc_t      entry_o,
+    output rights_t  rights_o,
+    output setup_t   setup_o,  // a cycle after the others
+    output logic     differs_o  // a fault, unless the command has only just changed
+);
+
+  descriptor_t descriptor;
+  setup_t setup;
+
+  signet_descriptors #(
+      .Build(Build),
+      .Needs(Needs)
+  ) u_rom (
+      .op_i        (command_i.op),
+      .alg_i       (command_i.alg),
+      .descriptor_o(descriptor)
+  );
+
+  // A bit on which all of the build's commands agree becomes a constant, and costs no logic.
+  assign setup = descriptor.setup & Needs.in_any | Needs.in_all;
+  assign {entry_o, rights_o} = {descriptor.entry, descriptor.rights};
+  assign supported_o = descriptor.modes[command_i.mode] &&
+      (setup.settings.operand_bits == '0 ||
+       (command_i.context_len & ~setup.settings.operand_bits) == '0);
+
+  setup_t setup_q;
+
+  always_ff @(posedge clk_i) setup_q <= setup;
+  assign setup_o   = setup_q & Needs.in_any | Needs.in_all;
+  assign differs_o = setup_o != setup;
+
+endmodule

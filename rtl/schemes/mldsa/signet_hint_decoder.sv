@@ -1,0 +1,142 @@
+// HintBitUnpack (FIPS 204, Algorithm 21), as a cursor that walks the encoding beside the store
+// unit. Rows go from 0 to k - 1 in order, and then the padding is checked as if it were one more
+// group.
+//
+// A group is held back one cycle for each of its hints. An index that is out of order is never met,
+// and is still pending when its row ends. So is a count that decreases, or is over omega.
+module signet_hint_decoder
+  import signet_pkg::*;
+  import signet_mldsa_pkg::*;
+#(
+    parameter int Lanes = 2,
+    localparam int GroupBits = $clog2(256 / Lanes)
+) (
+    input  logic                   clk_i,
+    input  wipe_t                  wipe_i,
+    input  level_e                 level_i,
+    input  logic                   write_i,
+    input  logic   [          3:0] waddr_i,
+    input  word_t                  wdata_i,
+    input  logic                   start_i,  // a row, or the padding, begins in the next cycle
+    input  logic                   padding_i,
+    input  logic   [GroupBits-1:0] group_i,
+    output logic                   valid_o,
+    input  logic                   take_i,
+    input  logic                   last_i,  // goes with take_i
+    output logic   [    Lanes-1:0] hints_o,
+    output logic                   malformed_o,
+    output logic                   fault_o
+);
+
+  localparam int LaneBits = $clog2(Lanes);
+
+  typedef enum logic [1:0] {
+    Idle,
+    Count,
+    First,
+    Walk
+  } state_e;
+
+  state_e state_q, state_d;
+  logic [6:0] cursor_q, count_at_q, position;
+  logic [7:0] count_q, index_q, stored;
+  logic pending_q, hit, more;
+  word_t word;
+
+  assign position = state_q == Count ? count_at_q : cursor_q;
+  assign stored = word[8*position[2:0]+:8];
+
+  signet_table #(
+      .Width      (WordBits),
+      .AddrBits   (4),
+      .DataCleared(1)
+  ) u_encoding (
+      .clk_i,
+      .wipe_i,
+      .write_i,
+      .waddr_i,
+      .wdata_i,
+      .raddr_i(position[6:3]),
+      .rdata_o(word)
+  );
+
+  assign more = 8'(cursor_q) != count_q && cursor_q != 7'(omega(level_i));
+  assign hit = state_q == Walk && pending_q && (padding_i || index_q[7:LaneBits] == group_i);
+  assign valid_o = state_q == Walk && !hit;
+
+  logic [Lanes-1:0] hints_d;
+  logic [4:0] faults;
+  logic advances, malformed;
+
+  assign advances = state_q == First || hit;
+  assign fault_o = |faults;
+
+  always_comb begin
+    state_d = state_q;
+    if (state_q == Count) state_d = First;
+    if (advances) state_d = Walk;
+    if (take_i && last_i) state_d = Idle;
+    if (start_i) state_d = Count;
+
+    hints_d = take_i ? '0 : hints_o | Lanes'(hit) << index_q[LaneBits-1:0];
+
+    if (hit) malformed = padding_i ? index_q != '0 : hints_o >> index_q[LaneBits-1:0] != '0;
+    else malformed = take_i && last_i && (pending_q || 8'(cursor_q) != count_q);
+  end
+
+  signet_guarded #(
+      .Width($bits({state_q, hints_o, malformed_o}))
+  ) u_state (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (1'b1),
+      .data_i ({state_d, hints_d, malformed}),
+      .data_o ({state_q, hints_o, malformed_o}),
+      .fault_o(faults[0])
+  );
+
+  signet_guarded #(
+      .Width($bits(count_at_q))
+  ) u_count_at (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (write_i || state_q == Count),
+      .data_i (write_i ? 7'(omega(level_i)) : count_at_q + 1'b1),
+      .data_o (count_at_q),
+      .fault_o(faults[1])
+  );
+
+  signet_guarded #(
+      .Width($bits(count_q))
+  ) u_count (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (state_q == Count),
+      .data_i (padding_i ? 8'(omega(level_i)) : stored),
+      .data_o (count_q),
+      .fault_o(faults[2])
+  );
+
+  signet_guarded #(
+      .Width($bits(cursor_q))
+  ) u_cursor (
+      .clk_i,
+      .clear_i(wipe_i.clear || write_i),
+      .load_i (advances && more),
+      .data_i (cursor_q + 1'b1),
+      .data_o (cursor_q),
+      .fault_o(faults[3])
+  );
+
+  signet_guarded #(
+      .Width($bits({pending_q, index_q}))
+  ) u_index (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (advances),
+      .data_i ({more, stored}),
+      .data_o ({pending_q, index_q}),
+      .fault_o(faults[4])
+  );
+
+endmodule

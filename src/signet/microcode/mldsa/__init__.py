@@ -1,1 +1,0 @@
-"""ML-DSA and Dilithium as programs for the engine. The algorithms cited are those of FIPS 204."""

@@ -1,1 +1,0 @@
-"""qTESLA-I, -II, -III and -V: their programs and their tables."""

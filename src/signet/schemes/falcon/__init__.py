@@ -1,0 +1,1 @@
+"""Verification of round-3 Falcon."""

@@ -1,0 +1,1 @@
+"""The kernels: hashes and ML-DSA's arithmetic, as commands of their own."""

@@ -1,0 +1,47 @@
+"""The kernels' commands."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from signet.spec.algorithms import ML_DSA, RHO_BYTES, MlDsa
+from signet.spec.commands import (
+    SHAKE128_WORDS,
+    SHAKE256_WORDS,
+    Descriptor,
+    Entry,
+    Need,
+    Rights,
+    hashing,
+)
+from signet.spec.packets import MESSAGE, Segment, whole
+from signet.spec.ports import BEAT_BYTES, Op, Status
+
+_NEEDS = (Need("kernels", ("Kernels",)),)
+# Software that gives a kernel a secret zeroizes afterwards.
+_RIGHTS = Rights(public_data=True, refusal=Status.BAD_OPERAND)
+
+
+def _commands(alg: MlDsa) -> Iterator[Descriptor]:
+    def command(op: Op, takes: tuple[Segment, ...], gives: str) -> Descriptor:
+        entry = Entry("kernels", op, alg if op is Op.ADD else None)
+        units = {"kernels": ("load", "store")}
+        return Descriptor(op, alg, _NEEDS, entry, units, takes, (Segment(gives),), _RIGHTS)
+
+    length = whole("length of the output", "length", BEAT_BYTES)
+    for op, rate in ((Op.SHAKE128, SHAKE128_WORDS), (Op.SHAKE256, SHAKE256_WORDS)):
+        shake = command(op, (length, MESSAGE), "so many bytes")
+        yield replace(shake, units={"kernels": ("move",)}, settings=hashing(rate))
+
+    # The operand is 16 * row + column.
+    yield replace(
+        command(Op.EXPAND_A, (whole("rho", "rho", RHO_BYTES),), "polynomial"),
+        units={"mldsa": ("matrix",), "kernels": ("load", "store")},
+        settings=hashing(SHAKE256_WORDS, operand_bits=0x77),
+    )
+    yield command(Op.ADD, (whole("vector", "a"), whole("vector", "b")), "vector")
+    a, b = whole("polynomial", "a"), whole("polynomial", "b")
+    for op, takes in ((Op.NTT, (a,)), (Op.INVERSE_NTT, (a,)), (Op.POINTWISE, (a, b))):
+        yield command(op, takes, "polynomial")
+
+
+COMMANDS = tuple(command for alg in ML_DSA for command in _commands(alg))

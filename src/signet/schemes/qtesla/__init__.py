@@ -1,0 +1,1 @@
+"""qTESLA, which its designers withdrew: it is for research and comparison only."""

@@ -1,0 +1,1 @@
+"""The one description of the engine's interface. `make generate` derives the rest from it."""

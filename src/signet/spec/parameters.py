@@ -1,0 +1,93 @@
+"""The engine's parameters, what follows from them, and which of their values are legal."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+SWITCH = (0, 1)
+
+
+class Shown(NamedTuple):
+    """Where the peripheral's registers show a parameter."""
+
+    register: str
+    field: str
+    low_bit: int
+    width: int = 1
+
+    def read(self, registers: Mapping[str, int]) -> int:
+        return registers[self.register] >> self.low_bit & (1 << self.width) - 1
+
+
+class Parameter(NamedTuple):
+    name: str
+    default: int  # that of the preset `compact`
+    values: tuple[int, ...]  # the legal ones, unless RULES alone decide
+    meaning: str
+    shown: Shown  # A value that is too large for its field shows as all ones.
+
+    @property
+    def rule(self) -> str:
+        *others, last = map(str, self.values)
+        return f"{self.name} must be {', '.join(others)} or {last}"
+
+
+def _switch(name: str, default: int, meaning: str, field: str, bit: int) -> Parameter:
+    return Parameter(name, default, SWITCH, meaning, Shown("CAPABILITY", field, bit))
+
+
+# fmt: off
+PARAMETERS = (
+    Parameter("Lanes", 2, (2, 4, 8), "Coefficients that the polynomial units handle in a cycle",
+              Shown("BUILD", "LANES", 0, 4)),
+    Parameter("NttStages", 4, (1, 2, 4, 8), "Layers of the transform that run side by side",
+              Shown("BUILD", "NTT_STAGES", 4, 4)),
+    Parameter("MacMultipliers", 2, (), "Products in a cycle; with 0, a butterfly makes them",
+              Shown("BUILD", "MAC_MULTIPLIERS", 8, 4)),
+    Parameter("MatrixCores", 1, (0, 1, 2, 4, 8), "Keccak cores that only sample the matrix",
+              Shown("BUILD", "MATRIX_CORES", 12, 4)),
+    Parameter("MaxDsps", 80, (), "DSP blocks that the multipliers may take in place of LUTs",
+              Shown("LIMITS", "MAX_DSPS", 0, 16)),
+    Parameter("Overlap", 1, (0, 1, 2), "How far the units run ahead of each other, on more memory",
+              Shown("BUILD", "OVERLAP", 16, 4)),
+    _switch("KeyGen", 1, "ML-DSA key generation", "KEYGEN", 0),
+    _switch("Sign", 1, "ML-DSA signing", "SIGN", 1),
+    _switch("Verify", 1, "ML-DSA verification", "VERIFY", 2),
+    _switch("Round3", 1, "Round-3.1 Dilithium beside ML-DSA", "ROUND3", 3),
+    _switch("Falcon", 0, "Falcon verification", "FALCON", 5),
+    _switch("Kernels", 0, "Hashes and polynomial arithmetic as commands", "KERNELS", 6),
+    _switch("KeyCache", 0, "Keys that stay loaded", "KEY_CACHE", 4),
+    Parameter("MaxAttempts", 821, (), "Signing attempts before the engine gives up",
+              Shown("LIMITS", "MAX_ATTEMPTS", 16, 16)),
+    _switch("QTesla", 0, "qTESLA, for research and comparison only", "QTESLA", 7),
+)
+# fmt: on
+
+#: Further fields of the RTL's `build_t`: the type, the name and the value in SystemVerilog.
+DERIVED = (
+    ("bit", "PrivateKeys", "KeyGen != 0 || Sign != 0"),
+    ("bit", "MlDsa", "PrivateKeys || Verify != 0"),
+    ("bit", "MaskCore", "Overlap == 2 && Sign != 0"),
+    ("bit", "CustomHashes", "QTesla != 0"),
+    ("bit", "SavesBlockRam", "Overlap == 0"),
+    ("int", "ResidueBits", "MlDsa ? CoefBits : FalconBits"),
+)
+
+#: Conditions in SystemVerilog, each with the error that stops the elaboration if it is false.
+RULES = (
+    (
+        "MacMultipliers == 0 || MacMultipliers == 1 || MacMultipliers == Lanes",
+        "MacMultipliers must be 0, 1 or equal to Lanes",
+    ),
+    (
+        "!MlDsa || MaxDsps >= NttStages * Lanes / 2 + MacMultipliers",
+        "MaxDsps must be at least NttStages * Lanes / 2 + MacMultipliers",
+    ),
+    ("MaxDsps >= 0", "MaxDsps must not be negative"),
+    ("!MlDsa || MatrixCores != 0 || Overlap == 0", "Overlap must be 0 when MatrixCores is 0"),
+    ("MlDsa || Falcon != 0", "one of KeyGen, Sign, Verify and Falcon must be 1"),
+    ("KeyCache == 0 || Sign != 0 || Verify != 0", "KeyCache needs Sign or Verify"),
+    ("Kernels == 0 || MlDsa", "Kernels needs KeyGen, Sign or Verify"),
+    ("QTesla == 0 || Sign != 0", "QTesla needs Sign"),
+    # Kappa is encoded in two bytes, and masks are sampled up to two attempts ahead.
+    ("MaxAttempts >= 1 && MaxAttempts <= 2 ** 16 / 7 - 2", "MaxAttempts must be from 1 to 9360"),
+)
