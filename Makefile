@@ -20,13 +20,13 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	PYTHONPATH=tests $(BIN)/python -m tools.lint_native
+	$(BIN)/python -m tools.lint_native
 
 format: .venv/installed-dev
 	$(BIN)/ruff format .
 
 $(CHECKS): .venv/installed-dev
-	$(BIN)/python -m assurance.$@ $(ARGS)
+	$(BIN)/python -m verification.$@ $(ARGS)
 
 generate: .venv/installed-dev
 	$(BIN)/python -m tools.generate
@@ -36,7 +36,7 @@ sweep: .venv/installed-dev
 	$(BIN)/python -m tools.generate
 
 firmware: .venv/installed-dev
-	$(BIN)/python -m signet.soc.firmware
+	$(BIN)/python -m signet.flow.soc.firmware
 
 clean:
 	rm -rf .venv .mypy_cache .pytest_cache .ruff_cache build dist

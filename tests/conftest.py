@@ -3,13 +3,16 @@
 import zlib
 from pathlib import Path
 
-import builds
 import pytest
 
-from signet import Device, capabilities, presets, sources, toolchain
-from signet.algorithms import FALCON, ML_DSA, QTESLA
-from signet.sim.build import Variant
-from signet.sim.simulator import Simulator
+from signet import Device
+from signet.backends.sim.simulator import Simulator
+from signet.device import capabilities
+from signet.flow import sources, toolchain
+from signet.flow.builder import Variant
+from signet.spec import presets
+from signet.spec.algorithms import FALCON, ML_DSA, QTESLA
+from verification.support import builds
 
 TESTS = Path(__file__).resolve().parent
 

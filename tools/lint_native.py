@@ -1,7 +1,4 @@
-"""Lints the RTL of every tested build with Verilator, and the harness with the C++ compiler.
-
-The list of builds is the tests', so their folder must be on PYTHONPATH, as `make lint` has it.
-"""
+"""Lints the RTL of every tested build with Verilator, and the harness with the C++ compiler."""
 
 import os
 import sys
@@ -11,20 +8,18 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-import builds
-import peripheral
-from bus import stand_in
-
-from signet import cache, presets, sources
-from signet.energy import gates
-from signet.errors import SignetError
-from signet.ntt import design as ntt_design
+from signet.backends.soc import simulator
+from signet.flow import builder, cache, sources, verilator
+from signet.flow.builder import Variant
+from signet.flow.soc import design
+from signet.flow.toolchain import VERILATOR
+from signet.measure.energy import gates
+from signet.measure.results.measurements import WITH_FALCON
 from signet.ntt import simulator as ntt_simulator
-from signet.results.measurements import WITH_FALCON
-from signet.sim import build
-from signet.sim.build import Variant
-from signet.soc import design, simulator
-from signet.toolchain import VERILATOR
+from signet.spec import ntt_design, presets
+from signet.spec.errors import SignetError
+from tests.bus import stand_in
+from verification.support import builds, peripheral
 
 ROOT = Path(__file__).resolve().parents[1]
 CPP_WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
@@ -36,7 +31,7 @@ def lint_rtl(preset: presets.Preset) -> None:
     arguments = ["--lint-only", "-Wall", "--top-module", sources.TOP, "-f", sources.FILE_LIST]
     arguments += [f"-G{name}={value}" for name, value in preset.parameters.items()]
     try:
-        VERILATOR.run(build.VERILATOR_PROGRAM, arguments, sources.RTL)
+        verilator.run(arguments, folder=sources.RTL)
     except SignetError as error:
         error.add_note(f"In {preset.name}:")
         raise
@@ -44,17 +39,17 @@ def lint_rtl(preset: presets.Preset) -> None:
 
 def lint_simulator(variant: Variant, work: Path) -> None:
     """The ports are the same in every build, so one is enough for the harness."""
-    options = build.verilator_options(presets.DEFAULT, variant)
+    options = builder.verilator_options(presets.DEFAULT, variant)
     options += ["-Wall", "--Mdir", str(work / "model"), "-f", sources.FILE_LIST]
-    VERILATOR.run(build.VERILATOR_PROGRAM, options, sources.RTL)
-    options = [*build.compiler_options(variant), *CPP_WARNINGS, "-fsyntax-only"]
-    VERILATOR.run("c++", [*options, build.HARNESS / "harness.cpp"], work)
+    verilator.run(options, folder=sources.RTL)
+    options = [*builder.compiler_options(variant), *CPP_WARNINGS, "-fsyntax-only"]
+    VERILATOR.run("c++", [*options, builder.HARNESS / "harness.cpp"], work)
     if variant == Variant():
-        folders = [f"-I{build.HARNESS}", f"-I{ROOT / 'assurance'}"]
+        folders = [f"-I{builder.HARNESS}", f"-I{ROOT / 'verification'}"]
         for harness in ("faults/harness.cpp", "bench/harness.cpp"):
-            VERILATOR.run("c++", [*options, *folders, ROOT / "assurance" / harness], work)
+            VERILATOR.run("c++", [*options, *folders, ROOT / "verification" / harness], work)
         renamed = ["-Dsignet_delete=signet_delete_uncounted", "-include", "harness.cpp", "-xc++"]
-        counting = ROOT / "assurance/coverage/counting.hpp"
+        counting = ROOT / "verification/coverage/counting.hpp"
         VERILATOR.run("c++", [*options, *folders, *renamed, counting], work)
 
 
@@ -65,22 +60,29 @@ def lint_peripheral(work: Path) -> None:
         ["--lint-only", "--top-module", "signet_axi"],
         [*peripheral.verilator_options(), "--Mdir", str(work / "model")],
     ):
-        VERILATOR.run(build.VERILATOR_PROGRAM, [*options, *lists], sources.RTL)
+        verilator.run([*options, *lists], folder=sources.RTL)
     for defines in ([], ["-DSIGNET_CUSTOM_IO", "-DSIGNET_PLAIN_C"]):
         files = sorted(sources.DRIVER.rglob("*.c"))
         VERILATOR.run("cc", [*peripheral.C_OPTIONS, *defines, "-O2", "-c", *files], work)
-    options = [*peripheral.compiler_options(), *CPP_WARNINGS, "-fsyntax-only"]
+    options = [
+        *builder.compiler_options(peripheral.VARIANT),
+        f"-I{sources.DRIVER}",
+        *CPP_WARNINGS,
+        "-fsyntax-only",
+    ]
     VERILATOR.run("c++", [*options, sources.DRIVER / "sim" / "signet_model.cpp"], work)
 
 
 def lint_wrapper_flips(work: Path) -> None:
     rtl, flips = stand_in.rtl(), ROOT / "tests" / "bus" / "flips"
     cache.write_files(work, rtl)
-    folders = [f"-I{each}" for each in (flips, ROOT / "assurance", build.HARNESS, sources.DRIVER)]
+    folders = [
+        f"-I{each}" for each in (flips, ROOT / "verification", builder.HARNESS, sources.DRIVER)
+    ]
     for top in ("ap_ctrl", "axi"):
-        options = [*build.model_options(f"signet_{top}", Variant()), "-Wno-fatal"]
-        VERILATOR.run(build.VERILATOR_PROGRAM, [*options, "--Mdir", "model", *rtl], work)
-        options = [*build.compiler_options(Variant()), *CPP_WARNINGS, *folders, "-fsyntax-only"]
+        options = [*builder.model_options(f"signet_{top}", Variant()), "-Wno-fatal"]
+        verilator.run([*options, "--Mdir", "model", *rtl], folder=work)
+        options = [*builder.compiler_options(Variant()), *CPP_WARNINGS, *folders, "-fsyntax-only"]
         VERILATOR.run("c++", [*options, flips / top / "harness.cpp"], work)
 
 
@@ -89,8 +91,8 @@ def lint_soc(work: Path) -> None:
     rtl = simulator.CONFIGURATION | design.rtl(design.engine())
     cache.write_files(work, rtl)
     options = [*simulator.verilator_options(Variant()), "-Wall", "--Mdir", "model", *rtl]
-    VERILATOR.run(build.VERILATOR_PROGRAM, options, work)
-    options = [*build.compiler_options(Variant()), *CPP_WARNINGS, f"-I{build.HARNESS}"]
+    verilator.run(options, folder=work)
+    options = [*builder.compiler_options(Variant()), *CPP_WARNINGS, f"-I{builder.HARNESS}"]
     VERILATOR.run("c++", [*options, "-fsyntax-only", simulator.HARNESS], work)
 
 
@@ -100,8 +102,8 @@ def lint_ntt(work: Path) -> None:
         ntt_design.Build, ntt_design.BUTTERFLIES, (12, 16, 23, 31), ntt_design.MAX_DEGREES
     ):
         options = [*ntt_simulator.verilator_options(each), "-Wall", "--Mdir", str(work / "model")]
-        VERILATOR.run(build.VERILATOR_PROGRAM, [*options, "-f", sources.NTT_FILE_LIST], sources.RTL)
-    options = [*build.compiler_options(Variant()), *CPP_WARNINGS, f"-I{build.HARNESS}"]
+        verilator.run([*options, "-f", sources.NTT_FILE_LIST], folder=sources.RTL)
+    options = [*builder.compiler_options(Variant()), *CPP_WARNINGS, f"-I{builder.HARNESS}"]
     VERILATOR.run("c++", [*options, "-fsyntax-only", ntt_simulator.HARNESS], work)
 
 

@@ -9,9 +9,10 @@ import base64
 import hashlib
 import json
 
-from signet import Device, samples
-from signet.algorithms import FALCON, ML_DSA, QTESLA, Algorithm
-from tests import pki, reference
+from signet import Device
+from signet.measure import samples
+from signet.spec.algorithms import FALCON, ML_DSA, QTESLA, Algorithm
+from verification.support import pki, reference
 
 # A Falcon signature's length, and so its cycles, vary. The benchmark takes their mean.
 FALCON_MESSAGES = 16

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from signet import presets
-from signet.explore import picture, results, space, sweep
-from signet.explore.query import Query
-from signet.explore.report import Report
+from signet.measure.explore import picture, results, space, sweep
+from signet.measure.explore.query import Query
+from signet.measure.explore.report import Report
+from signet.spec import presets
 
 ROOT = Path(__file__).resolve().parents[1]
 PLOTS = {

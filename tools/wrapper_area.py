@@ -5,8 +5,9 @@ import re
 
 from tabulate import tabulate
 
-from signet import export, presets, sources
-from signet.synth import xilinx, yosys
+from signet.flow import export, sources
+from signet.flow.synth import xilinx, yosys
+from signet.spec import presets
 
 BUILDS = (
     ("ap_ctrl", {}),

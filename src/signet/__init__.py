@@ -1,7 +1,14 @@
 """Open post-quantum signature hardware, driven from Python."""
 
+import sys
+from importlib import import_module
+from types import ModuleType
+
+from signet import _moved
 from signet.device import Device
-from signet.errors import (
+from signet.device.loaded import Signer, Verifier
+from signet.device.prehash import Digest
+from signet.spec.errors import (
     BadKeyError,
     BusyError,
     CheckError,
@@ -13,8 +20,6 @@ from signet.errors import (
     UnsupportedAlgorithmError,
     WeakPrehashWarning,
 )
-from signet.loaded import Signer, Verifier
-from signet.prehash import Digest
 
 __all__ = [
     "BadKeyError",
@@ -32,3 +37,12 @@ __all__ = [
     "Verifier",
     "WeakPrehashWarning",
 ]
+
+sys.meta_path.insert(0, _moved.Finder())
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Let `signet.presets` and its like follow a plain `import signet`."""
+    if f"signet.{name}" not in (*_moved.MOVED, *_moved.SPLIT):
+        raise AttributeError(f"module 'signet' has no attribute {name!r}")
+    return import_module(f"signet.{name}")

@@ -5,7 +5,7 @@ import random
 import cocotb
 from bench import ECHO, HANG, REFUSE, SWALLOW, Bench, packet, test
 
-from signet.ports import Op, Status
+from signet.spec.ports import Op, Status
 
 
 class Block(Bench):

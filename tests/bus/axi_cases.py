@@ -7,9 +7,9 @@ from bench import ECHO, HANG, REFUSE, SWALLOW, Bench, packet, test
 from cocotb.simtime import get_sim_time
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp
 from cocotbext.axi.axil_channels import AxiLiteARTransaction
-from peripheral import REGS
 
-from signet.ports import Op, Status
+from signet.spec.ports import Op, Status
+from verification.support.peripheral import REGS
 
 READABLE = {*range(0x00, 0x30, 4), 0x38, 0x3C} - {0x0C}
 WRITABLE = {0x08, 0x0C, 0x14, 0x18, 0x1C}

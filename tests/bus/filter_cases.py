@@ -4,9 +4,9 @@ from bench import test
 from cocotb.clock import Clock
 from cocotb.triggers import FallingEdge
 
-from signet import protocol
-from signet.algorithms import ML_DSA, RHO_BYTES
-from signet.ports import BEAT_BYTES
+from signet.device import protocol
+from signet.spec.algorithms import ML_DSA, RHO_BYTES
+from signet.spec.ports import BEAT_BYTES
 
 
 @test

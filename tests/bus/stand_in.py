@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from signet import sources
+from signet.flow import sources
 
 
 def rtl():

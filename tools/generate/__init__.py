@@ -15,7 +15,7 @@ from tools.generate import c, cores, manual, registers, rtl, shipped_tables
 ROOT = Path(__file__).resolve().parents[2]
 
 _WRITERS = rtl.REGIONS | c.REGIONS | manual.REGIONS
-_FOLDERS = ("rtl", "driver", "firmware", "formal", "tests/bus", "docs")
+_FOLDERS = ("rtl", "driver", "firmware", "verification/formal", "tests/bus", "docs")
 _REGION = re.compile(
     r"^( *)((?://|/\*|<!--) generated: ([\w -]*\w)(?: \((.*?)\))?[ */>-]*\n)"
     r"(.*?)^(?=[^\n]*end generated)",

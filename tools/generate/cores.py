@@ -1,8 +1,8 @@
 """Writes the checkout's FuseSoC core files from the file lists."""
 
-from signet import cores, export, sources
-from signet.ntt import design as ntt
-from signet.soc import design
+from signet.flow import cores, export, sources
+from signet.flow.soc import design
+from signet.spec import ntt_design as ntt
 
 ORIGIN = "`make generate`"
 

@@ -11,7 +11,7 @@ from peakrdl_regblock.udps import ALL_UDPS
 from systemrdl.compiler import RDLCompiler
 from systemrdl.node import AddrmapNode, FieldNode, MemNode, Node, RegNode
 
-from signet.sources import ROOT
+from signet.flow.sources import ROOT
 
 SOURCE = "rtl/bus/signet_regs.rdl"
 NOTICE = f"Generated from {SOURCE} by `make generate`. Do not edit."

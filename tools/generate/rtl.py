@@ -9,7 +9,7 @@ from itertools import groupby
 from operator import attrgetter
 from textwrap import dedent
 
-from signet import sources
+from signet.flow import sources
 from signet.microcode.verilog import enum_type, snake, struct_type
 from signet.schemes import COMMANDS, NAMES
 from signet.spec import algorithms, commands

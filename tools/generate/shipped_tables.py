@@ -4,13 +4,13 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from signet import presets
-from signet.algorithms import FALCON, QTESLA
-from signet.bench.report import TITLES
-from signet.explore import points, results
-from signet.explore.points import Point
-from signet.results import markdown
-from signet.sources import ROOT
+from signet.flow.sources import ROOT
+from signet.measure.bench.report import TITLES
+from signet.measure.explore import points, results
+from signet.measure.explore.points import Point
+from signet.measure.results import markdown
+from signet.spec import presets
+from signet.spec.algorithms import FALCON, QTESLA
 
 _AREA = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "BRAM"}
 

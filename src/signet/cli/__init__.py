@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 
 from signet import files
 from signet.cli import parser
-from signet.errors import CheckError, FaultError, SignetError, WeakPrehashWarning
 from signet.files import descriptors, staging
+from signet.spec.errors import CheckError, FaultError, SignetError, WeakPrehashWarning
 
 _FAILED, _ERROR, _FAULT = 1, 2, 3
 _SIGNALLED = 128  # plus the signal's number, as shells report it

@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from signet import files
-from signet.algorithms import ALGORITHMS
 from signet.cli import operation, options, report
-from signet.errors import InputError
+from signet.spec.algorithms import ALGORITHMS
+from signet.spec.errors import InputError
 
 _OPERATIONS = ("keygen", "sign", "verify", "sign-loaded", "verify-loaded")
 
@@ -42,9 +42,9 @@ def add_vectors(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> bool:
-    from signet import bench  # Slow to import.
-    from signet.soc import bench as soc_bench
-    from signet.soc.device import SocDevice
+    from signet.device import SocDevice
+    from signet.measure import bench
+    from signet.measure.soc import bench as soc_bench
 
     if args.timeline is not None:
         return _draw(args)
@@ -57,7 +57,7 @@ def run(args: Namespace) -> bool:
 
 
 def _draw(args: Namespace) -> bool:
-    from signet.bench import timeline  # Slow to import.
+    from signet.measure.bench import timeline
 
     if args.json or args.vectors is not None:
         raise InputError("--timeline draws one operation: leave out --json and --vectors")

@@ -4,12 +4,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from signet import files, keys, sources
-from signet.algorithms import ALGORITHMS, ML_DSA, QTESLA
+from signet import files
 from signet.cli import demo_client, demo_text, operation, options
-from signet.errors import InputError
-from signet.presets import SWITCHES, Preset
-from signet.protocol import Readable
+from signet.device.protocol import Readable
+from signet.flow import sources
+from signet.pki import keys
+from signet.spec.algorithms import ALGORITHMS, ML_DSA, QTESLA
+from signet.spec.errors import InputError
+from signet.spec.presets import SWITCHES, Preset
 
 
 class _Results(NamedTuple):

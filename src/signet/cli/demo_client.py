@@ -3,14 +3,16 @@
 from argparse import Namespace
 from pathlib import Path
 
-from signet import containers, files, samples
-from signet.certificates import Certificate
-from signet.chain import Chain
+from signet import files
 from signet.cli import demo_text, operation
 from signet.device import Device
-from signet.errors import InputError
-from signet.presets import Preset
-from signet.samples import Sample
+from signet.measure import samples
+from signet.measure.samples import Sample
+from signet.pki import containers
+from signet.pki.certificates import Certificate
+from signet.pki.chain import Chain
+from signet.spec.errors import InputError
+from signet.spec.presets import Preset
 
 
 def run(args: Namespace, build: Preset) -> bool:

@@ -4,8 +4,8 @@ import os
 import shlex
 import sys
 
-from signet.algorithms import QTESLA, QTESLA_WARNING, Algorithm
 from signet.device import Device
+from signet.spec.algorithms import QTESLA, QTESLA_WARNING, Algorithm
 
 SUGGESTED_FOLDER = "signet-demo"
 COUNTING = "The engine counts its own cycles, input and output included."

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from signet.algorithms import DILITHIUM, FALCON, ML_DSA, QTESLA
 from signet.cli import options, report
-from signet.errors import InputError
+from signet.spec.algorithms import DILITHIUM, FALCON, ML_DSA, QTESLA
+from signet.spec.errors import InputError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> bool:
-    from signet.energy import estimate  # Slow to import.
+    from signet.measure.energy import estimate
 
     preset, alg = options.build_and_algorithm(args)
     if alg in DILITHIUM:

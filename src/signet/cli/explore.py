@@ -8,8 +8,8 @@ from pathlib import Path
 
 from signet import files
 from signet.cli import options
-from signet.errors import InputError
-from signet.explore import numbers
+from signet.measure.explore import numbers
+from signet.spec.errors import InputError
 
 _LIMITS = {
     "us": "microseconds",
@@ -73,8 +73,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> bool:
-    from signet.explore import results, settings, space, sweep  # Slow to import.
-    from signet.explore.report import Report
+    from signet.measure.explore import results, settings, space, sweep
+    from signet.measure.explore.report import Report
 
     if args.jobs is not None and (args.jobs < 1 or args.scheduler):
         raise InputError("--jobs must be at least 1, and is not for a --scheduler")
@@ -98,7 +98,7 @@ def run(args: Namespace) -> bool:
         workers = sweep.Workers(args.scheduler, args.jobs)
         report = Report(query, sweep.run(builds, known, args.vectors, workers))
         if staged:
-            from signet.explore import page, picture
+            from signet.measure.explore import page, picture
 
             contents = report.csv(), report.json(), page.write(report), picture.draw(report)
             for file, content in zip(staged, contents, strict=True):

@@ -5,8 +5,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from signet import export, files
+from signet import files
 from signet.cli import options
+from signet.flow import export
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> bool:
-    from signet import kat  # Slow to import.
+    from signet.measure.known_answers import kat
 
     limit = kat.DEFAULT_MAX_ITERATIONS if args.max_iterations is None else args.max_iterations
     suite = kat.Suite(args.files, limit)

@@ -3,10 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from typing import get_args
 
-from signet import algorithms, files, keys
-from signet.algorithms import ML_DSA_FAMILY, QTESLA, SEED_BYTES
+from signet import files
 from signet.cli import operation, options
-from signet.errors import InputError
+from signet.pki import keys
+from signet.spec import algorithms
+from signet.spec.algorithms import ML_DSA_FAMILY, QTESLA, SEED_BYTES
+from signet.spec.errors import InputError
 
 
 def configure(parser: ArgumentParser) -> None:

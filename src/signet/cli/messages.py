@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from signet import files, prehash
+from signet import files
 from signet.cli import operation
-from signet.errors import InputError
-from signet.prehash import Digest
-from signet.protocol import Readable
+from signet.device import prehash
+from signet.device.prehash import Digest
+from signet.device.protocol import Readable
+from signet.spec.errors import InputError
 
 SUFFIX = ".sig"
 

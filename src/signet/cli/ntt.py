@@ -3,11 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
 
-from signet import export, files, sources
+from signet import files
 from signet.cli import options, report
+from signet.flow import export, sources
 from signet.ntt import core, polynomial_file
-from signet.ntt.design import BUTTERFLIES, TOP, Build
-from signet.ntt.ring import Ring
+from signet.spec.ntt_design import BUTTERFLIES, TOP, Build
+from signet.spec.ntt_ring import Ring
 
 _OPERATIONS = {
     "forward": (("a",), "transform a polynomial"),
@@ -112,7 +113,7 @@ def _compute(args: Namespace) -> bool:
 
 
 def _bench(args: Namespace) -> bool:
-    from signet.ntt import bench  # Slow to import.
+    from signet.measure import ntt_bench as bench
 
     counts = [args.butterflies] if args.butterflies else BUTTERFLIES
     return report.show(bench.run(counts, synthesize=args.synth), as_json=args.json)

@@ -9,19 +9,20 @@ from typing import TYPE_CHECKING, BinaryIO, TypeVar, cast
 
 from tqdm import tqdm
 
-from signet import files, keys, protocol
-from signet.algorithms import QTESLA, QTESLA_WARNING, Algorithm, MlDsa
+from signet import files
 from signet.cli import options
-from signet.device import Device
-from signet.errors import InputError
-from signet.identifiers import Scheme
-from signet.loaded import LoadedKey
-from signet.ports import Mode
-from signet.presets import Preset
-from signet.protocol import Readable
+from signet.device import Device, protocol
+from signet.device.loaded import LoadedKey
+from signet.device.protocol import Readable
+from signet.pki import keys
+from signet.pki.identifiers import Scheme
+from signet.spec.algorithms import QTESLA, QTESLA_WARNING, Algorithm, MlDsa
+from signet.spec.errors import InputError
+from signet.spec.ports import Mode
+from signet.spec.presets import Preset
 
 if TYPE_CHECKING:
-    from signet.soc.device import KeptKey, SocDevice
+    from signet.device import KeptKey, SocDevice
 
 _Key = TypeVar("_Key", keys.PrivateKey, keys.PublicKey)
 
@@ -63,7 +64,7 @@ def open_build(args: Namespace, build: Preset, trace: Path | None = None) -> Dev
 
 def open_port(args: Namespace) -> "SocDevice":
     """Open a device that outlives this command."""
-    from signet.soc import device  # Slow to import.
+    from signet import device
 
     if device.address(args.device)[0] in ("sim", device.SIMULATED):
         raise InputError(

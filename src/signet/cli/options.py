@@ -7,9 +7,11 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import TypeVar, get_args
 
-from signet import algorithms, keys, prehash, presets
-from signet.algorithms import MAX_CONTEXT_BYTES, MU_BYTES
-from signet.errors import InputError, SignetError
+from signet.device import prehash
+from signet.pki import keys
+from signet.spec import algorithms, presets
+from signet.spec.algorithms import MAX_CONTEXT_BYTES, MU_BYTES
+from signet.spec.errors import InputError, SignetError
 
 DEFAULT_ALGORITHM = "ML-DSA-65"
 
@@ -57,7 +59,7 @@ def build(
 
 
 def soc_engine(args: Namespace) -> presets.Preset:
-    from signet.soc import design  # Slow to import.
+    from signet.flow.soc import design
 
     return design.engine(args.preset, parameters(args))
 

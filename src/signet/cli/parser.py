@@ -20,7 +20,7 @@ from signet.cli import (
     verify,
     verify_cert,
 )
-from signet.errors import InputError
+from signet.spec.errors import InputError
 
 # Each has a docstring, `configure(parser)`, and `run(args)`, which says whether all was well.
 _COMMANDS = (

@@ -2,8 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from signet import algorithms, files, keys
+from signet import files
 from signet.cli import operation, options
+from signet.pki import keys
+from signet.spec import algorithms
 
 
 def configure(parser: ArgumentParser) -> None:

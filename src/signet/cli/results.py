@@ -17,7 +17,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> bool:
-    from signet.results import page  # Slow to import.
+    from signet.measure.results import page
 
     over = page.update(args.out, args.vectors).over_limit()
     print(f"results in {files.quote(args.out)}")

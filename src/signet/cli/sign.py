@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from signet import files, keys
-from signet.algorithms import RND_BYTES, Algorithm, MlDsa
+from signet import files
 from signet.cli import messages, operation, options
 from signet.device import Device
-from signet.errors import InputError
-from signet.loaded import Signer
-from signet.presets import Preset
+from signet.device.loaded import Signer
+from signet.pki import keys
+from signet.spec.algorithms import RND_BYTES, Algorithm, MlDsa
+from signet.spec.errors import InputError
+from signet.spec.presets import Preset
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -2,9 +2,10 @@
 
 import re
 
-from signet import containers, encodings, files
-from signet.algorithms import FALCON, NONCE_BYTES, Algorithm, Falcon
-from signet.errors import InputError
+from signet import files
+from signet.pki import containers, encodings
+from signet.spec.algorithms import FALCON, NONCE_BYTES, Algorithm, Falcon
+from signet.spec.errors import InputError
 
 MAX_BYTES = 256 * 1024
 

@@ -5,10 +5,12 @@ import threading
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
-from signet import algorithms, files, keys
-from signet.algorithms import SEED_BYTES
+from signet import files
 from signet.cli import operation, options
-from signet.errors import InputError
+from signet.pki import keys
+from signet.spec import algorithms
+from signet.spec.algorithms import SEED_BYTES
+from signet.spec.errors import InputError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -52,7 +54,7 @@ def run(args: Namespace) -> bool:
 
 def _export(args: Namespace) -> None:
     """Write the RTL, the firmware, the pin constraints and Vivado's scripts."""
-    from signet.soc import board_files, design
+    from signet.flow.soc import board_files, design
 
     build = options.soc_engine(args)
     contents = board_files.collect(build)
@@ -64,9 +66,9 @@ def _export(args: Namespace) -> None:
 
 def _serve(args: Namespace) -> None:
     """Simulate a board behind a pseudo-terminal, until Ctrl-C."""
-    from signet.soc import design
-    from signet.soc.simulator import Board
-    from signet.soc.terminal import Terminal
+    from signet.backends.soc.simulator import Board
+    from signet.backends.soc.terminal import Terminal
+    from signet.flow.soc import design
 
     baud = design.baud_rate(args.baud)
     with Board(options.soc_engine(args), baud=baud) as board, closing(Terminal(board)) as terminal:

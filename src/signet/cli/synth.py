@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from signet.cli import options, report
-from signet.errors import InputError
+from signet.spec.errors import InputError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,9 +28,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> bool:
-    from signet import synth  # Slow to import.
-    from signet.soc import synth as soc_synth
-    from signet.synth import asic, ecp5
+    from signet.flow import synth
+    from signet.flow.soc import synth as soc_synth
+    from signet.flow.synth import asic, ecp5
 
     if args.liberty and args.target != "asic":
         raise InputError("--liberty needs --target asic")

@@ -5,13 +5,14 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
-from signet import files, keys
-from signet.algorithms import MlDsa
+from signet import files
 from signet.cli import messages, operation, options, signature_file
 from signet.device import Device
-from signet.errors import InputError
-from signet.loaded import Verifier
-from signet.ports import SignatureFormat
+from signet.device.loaded import Verifier
+from signet.pki import keys
+from signet.spec.algorithms import MlDsa
+from signet.spec.errors import InputError
+from signet.spec.ports import SignatureFormat
 
 
 def configure(parser: ArgumentParser) -> None:

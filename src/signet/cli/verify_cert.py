@@ -4,10 +4,11 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import ExitStack
 from datetime import UTC, datetime
 
-from signet import certificates, containers, files
-from signet.chain import Chain, SignedMessage
+from signet import files
 from signet.cli import messages, operation, options, report, signature_file
-from signet.errors import InputError
+from signet.pki import certificates, containers
+from signet.pki.chain import Chain, SignedMessage
+from signet.spec.errors import InputError
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from signet.errors import InputError
+from signet.spec.errors import InputError
 
 STANDARD_STREAM = "-"
 

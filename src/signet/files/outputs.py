@@ -13,11 +13,11 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO, Self, TextIO
 
-from signet.errors import InputError
 from signet.files import descriptors, staging
 from signet.files.descriptors import STDERR, STDIN, STDOUT, Descriptor
 from signet.files.labels import STANDARD_STREAM, failing_as, input_label, output_label, quote
 from signet.files.staging import HeldStream, Output, StagedFile
+from signet.spec.errors import InputError
 
 # Device and inode, or the full path of a file that does not exist yet.
 _Identity = tuple[int, int] | Path

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from signet import sources
+from signet.flow import sources
 from signet.microcode.listing import listing
 from signet.microcode.machine import MACHINES
 from signet.schemes.assemble import SECTIONS, assemble

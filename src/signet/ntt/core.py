@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping, Set
 from typing import Self
 
-from signet.arguments import as_type
-from signet.errors import InputError, SimulationError, WrongTypeError
-from signet.ntt.design import Build, Memory, Op, as_integer
-from signet.ntt.ring import Ring
 from signet.ntt.simulator import Simulator
+from signet.spec.arguments import as_type
+from signet.spec.errors import InputError, SimulationError, WrongTypeError
+from signet.spec.ntt_design import Build, Memory, Op, as_integer
+from signet.spec.ntt_ring import Ring
 
 
 class Core:

@@ -8,8 +8,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from signet import files
-from signet.errors import InputError
-from signet.ntt.design import DEGREES
+from signet.spec.errors import InputError
+from signet.spec.ntt_design import DEGREES
 
 MAX_BYTES = 1 << 16
 

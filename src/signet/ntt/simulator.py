@@ -6,11 +6,10 @@ from ctypes import c_bool, c_char_p, c_int32, c_uint8, c_uint32, c_uint64
 from functools import partial
 from pathlib import Path
 
-from signet import cache, sources
-from signet.ntt.design import TOP, Build
-from signet.sim import binding
-from signet.sim import build as sim_build
-from signet.sim.build import Variant
+from signet.backends.sim import binding
+from signet.flow import builder, cache, sources
+from signet.flow.builder import Variant
+from signet.spec.ntt_design import TOP, Build
 
 HARNESS = Path(__file__).with_name("harness.cpp")
 # It runs for so few cycles that it can always afford a RAM that checks its use.
@@ -80,12 +79,12 @@ class Simulator:
 
 def verilator_options(build: Build) -> list[str]:
     parameters = [f"-G{name}={value}" for name, value in build.parameters.items()]
-    return [*sim_build.model_options(TOP, VARIANT), *parameters]
+    return [*builder.model_options(TOP, VARIANT), *parameters]
 
 
 def _library(build: Build) -> Path:
-    harness = (HARNESS, sim_build.HARNESS / "library.hpp")
+    harness = (HARNESS, builder.HARNESS / "library.hpp")
     announce = partial(cache.announce, f"compiling {build.name} with Verilator (once)")
-    return sim_build.cached_library(
+    return builder.cached_library(
         build.name, verilator_options(build), VARIANT, sources.read_ntt(), harness, announce
     )

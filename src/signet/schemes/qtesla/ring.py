@@ -8,10 +8,10 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from signet.microcode.block import Block, Slot, Span
-from signet.ntt.design import Op
 from signet.schemes.qtesla import isa
 from signet.schemes.qtesla.isa import Extent, Origin, Sink, Term, Use
 from signet.schemes.qtesla.sets import Constants
+from signet.spec.ntt_design import Op
 
 BLOCK = 128
 _CORE, _BANK_PORT = "core", "bank port"

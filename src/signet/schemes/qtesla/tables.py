@@ -4,9 +4,9 @@ from decimal import Decimal, localcontext
 from itertools import accumulate
 
 from signet.microcode.verilog import rom_module
-from signet.ntt.design import Build
-from signet.ntt.ring import Ring
 from signet.schemes.qtesla.sets import SETS, Constants
+from signet.spec.ntt_design import Build
+from signet.spec.ntt_ring import Ring
 
 CORE = Build(butterflies=4, width=25, max_degree=2048)
 THRESHOLD_BITS = 62

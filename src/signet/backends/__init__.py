@@ -1,0 +1,1 @@
+"""What carries a device's commands to an engine: a simulator, the SoC, or a serial port."""

@@ -1,6 +1,0 @@
-"""Verifies a chain of certificates: every signature on the device, and the rest on the host."""
-
-from signet.chain.report import Link, Report
-from signet.chain.validation import Chain, SignedMessage
-
-__all__ = ["Chain", "Link", "Report", "SignedMessage"]

@@ -1,0 +1,1 @@
+from signet.flow.export import *  # noqa: F403  For type checkers: see _moved.py.

@@ -1,0 +1,1 @@
+"""The tools and their cache: elaboration, simulator builds, synthesis and export."""

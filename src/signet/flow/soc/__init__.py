@@ -1,0 +1,1 @@
+"""The SoC's design and firmware, and the files for its board."""

@@ -1,0 +1,1 @@
+from signet.pki.keys import *  # noqa: F403  For type checkers: see _moved.py.

@@ -1,0 +1,1 @@
+"""Benchmarks, known answers, energy, and the explorer of builds."""

@@ -1,0 +1,1 @@
+"""Runs files of known answers on a device."""

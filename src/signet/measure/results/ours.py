@@ -1,0 +1,116 @@
+"""Tables of our own builds, beside their limits."""
+
+from collections.abc import Collection
+
+from signet.flow import synth
+from signet.flow.synth import ecp5
+from signet.flow.synth.xilinx import LABELS
+from signet.measure import bench
+from signet.measure.bench.report import TITLES, cell, figure
+from signet.measure.results.markdown import failing, table
+from signet.measure.results.measurements import Measurements
+from signet.spec import presets
+from signet.spec.algorithms import ML_DSA, Algorithm
+
+
+def tools(measured: Measurements) -> str:
+    first = measured.of(presets.COMPACT)
+    attempts = " / ".join(f"{mean:.2f}" for mean in first.cycles.levels("sign", "attempts"))
+    return (
+        f"Cycles are by {measured.simulator}, and area and delay by {first.area.tool}.\n"
+        f"Signing is the mean over {first.cycles.messages}: {attempts} attempts."
+    )
+
+
+def cycles(measured: Measurements) -> str:
+    rows = []
+    for report, _ in measured.having(ML_DSA):
+        row, limits = [f"`{report.preset.name}`"], ["limit"]
+        for op in TITLES:
+            row.append(marked_cycles(report, op, ML_DSA))
+            limits.append(cell(report.levels(op, "limit")))
+        rows += [row, limits]
+    return table(["Preset", *TITLES.values()], rows)
+
+
+def extremes(measured: Measurements) -> str:
+    rows = [
+        [
+            f"`{report.preset.name}`",
+            cell(report.levels("sign", "single_attempt_cycles")),
+            cell(report.levels("verify", "max_cycles")),
+            " / ".join(_wipe(report.levels(op, "wipe_cycles")) for op in TITLES),
+        ]
+        for report, _ in measured.having(ML_DSA)
+    ]
+    headers = ["Signing in one attempt", "Longest verification seen", "Wipe after each operation"]
+    return table(["Preset", *headers], rows)
+
+
+def area(measured: Measurements) -> str:
+    rows = []
+    for _, report in measured.builds:
+        row, limits = [f"`{report.preset.name}`"], ["limit"]
+        for key in LABELS:
+            used, limit = getattr(report, key), report.limits.get(key)
+            row.append(_marked(f"{used:,g}", used, limit))
+            limits.append("" if limit is None else f"{limit:,g}")
+        rows += [row, limits]
+    return table(["Preset", *LABELS.values()], rows)
+
+
+def loaded_cycles(measured: Measurements) -> str:
+    report = measured.with_key_cache.cycles
+    figures = {
+        "With the key in each command": "cycles",
+        "Loading the key, once": "load_cycles",
+        "With the loaded key": "loaded_cycles",
+        "Wipe after that": "loaded_wipe_cycles",
+    }
+    ops = ("sign", "verify")
+    rows = [
+        [label, *(cell(report.levels(op, key)) for op in ops)] for label, key in figures.items()
+    ]
+    return table([f"`{report.preset.name}`", *(TITLES[op] for op in ops)], rows)
+
+
+def loaded_area(measured: Measurements) -> str:
+    plain, cached = measured.of(presets.COMPACT).area, measured.with_key_cache.area
+    return table(["Build", *LABELS.values()], added_area(plain, cached))
+
+
+def routed(measured: Measurements) -> str:
+    rows = [
+        [
+            f"`{report.preset.name}`",
+            f"{report.mhz:.1f}",
+            *(f"{usage.used:,}" for usage in report.utilisation.values()),
+            f"`{report.critical_path[0].signal}` to `{report.critical_path[-1].signal}`",
+        ]
+        for report in measured.routed
+    ]
+    first = measured.routed[0]
+    headers = ["Preset", "MHz", *map(str.upper, first.utilisation), "Critical path"]
+    return f"{table(headers, rows)}\n\nOn {ecp5.DEVICE}, by {first.tools}."
+
+
+def added_area(plain: synth.Report, larger: synth.Report) -> list[list[str]]:
+    rows = [
+        [f"`{report.preset.name}`", *(f"{getattr(report, key):,g}" for key in LABELS)]
+        for report in (plain, larger)
+    ]
+    added = [f"{getattr(larger, key) - getattr(plain, key):+,g}" for key in LABELS]
+    return [*rows, ["added", *added]]
+
+
+def marked_cycles(report: bench.Report, op: str, among: Collection[Algorithm]) -> str:
+    pairs = zip(report.levels(op, "cycles", among), report.levels(op, "limit", among), strict=True)
+    return " / ".join(_marked(figure(count), count, limit) for count, limit in pairs if count)
+
+
+def _marked(text: str, value: float, limit: float | None) -> str:
+    return failing(text) if limit is not None and value > limit else text
+
+
+def _wipe(levels: list[float | None]) -> str:
+    return figure(max((cycles for cycles in levels if cycles is not None), default=None))

@@ -1,0 +1,1 @@
+"""Times whole operations on the simulated SoC."""

@@ -1,0 +1,1 @@
+"""Keys, certificates and chains, and the files that hold them."""

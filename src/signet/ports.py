@@ -1,3 +1,0 @@
-"""The released path of `signet.spec.ports`."""
-
-from signet.spec.ports import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""The released path of `signet.spec.presets`."""
-
-from signet.spec.presets import *  # noqa: F403

@@ -1,0 +1,47 @@
+"""The strict RAM model, which the tests of the bare ports rely on, does what it is there for."""
+
+import subprocess
+
+import pytest
+
+from signet.flow import builder, cache, sources
+
+# Writes 1 to the twelve words, and then writes and reads the given addresses on one edge.
+BENCH = b"""
+module bench;
+  logic clk_i = 0, write_i = 1, read_i = 0;
+  logic [3:0] waddr_i, raddr_i;
+  logic [63:0] wdata_i = 1, rdata_o;
+
+  signet_ram #(.Width(64), .Depth(12)) u_ram (.*);
+
+  initial begin
+    for (waddr_i = 0; waddr_i < 12; waddr_i++) begin
+      #1 clk_i = 1;
+      #1 clk_i = 0;
+    end
+    read_i = $value$plusargs("write=%d", waddr_i) && $value$plusargs("read=%d", raddr_i);
+    #1 clk_i = 1;
+    #1 $display("%s", rdata_o == 1 ? "the word" : "garbage");
+  end
+endmodule
+"""
+
+
+@pytest.mark.extended
+def test_collision_gives_garbage_and_an_overrun_stops_the_simulation(tmp_path):
+    cache.write_files(tmp_path, {"bench.sv": BENCH})
+    rtl = {"signet_ram.sv": (sources.RTL / "common" / "signet_ram.sv").read_bytes()}
+    program = builder.bench(
+        tmp_path / "bench.sv", rtl, tmp_path, "-DSIGNET_STRICT_RAM", "-Wno-fatal"
+    )
+    for write, read, outcome in [
+        (11, 10, "the word"),
+        (11, 11, "garbage"),
+        (12, 0, "write past the end"),
+        (0, 12, "read past the end"),
+    ]:
+        command = [program, f"+write={write}", f"+read={read}"]
+        result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+        assert outcome in result.stdout
+        assert (result.returncode != 0) == ("past" in outcome)
