@@ -33,7 +33,9 @@ def _constants(header, pattern):
 
 #: The macros of the generated header, without their prefix.
 REGS = _constants("signet_regs.h", r"#define SIGNET_(\w+) (0x[0-9A-F]+|\d+)")
-Result = IntEnum("Result", _constants("signet.h", r"SIGNET_(?:ERR_)?(\w+) = (-\d+|0(?=,\n.*ERR))"))
+Result = IntEnum(
+    "Result", _constants("signet.h", r"SIGNET_(?:ERR_)?(\w+) = (-\d+|0(?=,\n.*generated))")
+)
 Source = IntEnum("Source", ["BYTES", "LOADED", "STORED"], start=0)
 
 Wait = ctypes.CFUNCTYPE(c_int, c_void_p)
