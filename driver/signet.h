@@ -220,6 +220,17 @@ SIGNET_CHECKED signet_result_t signet_shake(signet_t *dev, signet_xof_t xof, uin
                                             size_t out_len, const uint8_t *in, size_t in_len);
 /* Then signet_write, signet_end_input, signet_read of out_len bytes in all, and signet_finish. */
 SIGNET_CHECKED signet_result_t signet_shake_begin(signet_t *dev, signet_xof_t xof, size_t out_len);
+
+typedef enum { SIGNET_SHA3_256, SIGNET_SHA3_384, SIGNET_SHA3_512 } signet_hash_t;
+
+#define SIGNET_HASH_BYTES(hash) (32 + 16 * (size_t)(hash))
+
+SIGNET_CHECKED signet_result_t signet_hash(signet_t *dev, signet_hash_t hash, uint8_t *digest,
+                                           const uint8_t *in, size_t in_len);
+/* The same with the message in pieces: begin, signet_write for each piece, end. */
+SIGNET_CHECKED signet_result_t signet_hash_begin(signet_t *dev, signet_hash_t hash);
+SIGNET_CHECKED signet_result_t signet_hash_end(signet_t *dev, uint8_t *digest);
+
 SIGNET_CHECKED signet_result_t signet_expand_a(signet_t *dev, signet_poly_t *entry,
                                                const uint8_t rho[SIGNET_RHO_BYTES], unsigned row,
                                                unsigned column);

@@ -2,6 +2,7 @@
 #include "signet_internal.h"
 
 #define MAX_ROWS 8
+#define NO_ALGORITHM 3
 
 signet_result_t signet_shake_begin(signet_t *dev, signet_xof_t xof, size_t out_len) {
   if (xof != SIGNET_SHAKE128 && xof != SIGNET_SHAKE256)
@@ -21,6 +22,30 @@ signet_result_t signet_shake(signet_t *dev, signet_xof_t xof, uint8_t *out, size
   result = signet_read(dev, out, out_len);
   if (result == SIGNET_OK) result = signet_finish(dev);
   return signet_clear_unless(result, out, out_len);
+}
+
+signet_result_t signet_hash_begin(signet_t *dev, signet_hash_t hash) {
+  if ((unsigned)hash > SIGNET_SHA3_512) return signet_fail(dev, SIGNET_ERR_ARGUMENT);
+  return signet_start(dev, SIGNET_COMMAND_OF(hash, NO_ALGORITHM, 0, 0));
+}
+
+signet_result_t signet_hash_end(signet_t *dev, uint8_t *digest) {
+  const uint32_t hash = SIGNET_FIELD(dev->command, SIGNET_COMMAND_OP);
+  signet_result_t result;
+  if (SIGNET_FIELD(dev->command, SIGNET_COMMAND_ALG) != NO_ALGORITHM || hash > SIGNET_SHA3_512)
+    return signet_fail(dev, SIGNET_ERR_ORDER);
+  if (!digest) return signet_fail(dev, SIGNET_ERR_ARGUMENT);
+  SIGNET_TRY(signet_end_input(dev));
+  result = signet_read(dev, digest, SIGNET_HASH_BYTES(hash));
+  if (result == SIGNET_OK) result = signet_finish(dev);
+  return signet_clear_unless(result, digest, SIGNET_HASH_BYTES(hash));
+}
+
+signet_result_t signet_hash(signet_t *dev, signet_hash_t hash, uint8_t *digest, const uint8_t *in,
+                            size_t in_len) {
+  SIGNET_TRY(signet_hash_begin(dev, hash));
+  SIGNET_TRY(signet_write(dev, in, in_len));
+  return signet_hash_end(dev, digest);
 }
 
 static signet_result_t write_polynomials(signet_t *dev, const signet_poly_t *in, size_t count) {

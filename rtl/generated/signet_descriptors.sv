@@ -425,35 +425,35 @@ module signet_descriptors
     if (Build.kernels && {op_i, alg_i} == 8'hb0)  // One entry of ExpandA, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 5 : Build.overlap == 1 ? 5 : 5)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 20 : Build.overlap == 1 ? 20 : 20)),
         10'b1000001011,
         84'h440008080000f800077
       };
     if (Build.kernels && {op_i, alg_i} == 8'hc0)  // Sum of two vectors, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 42 : Build.overlap == 1 ? 42 : 42)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 57 : Build.overlap == 1 ? 57 : 57)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hd0)  // NTT, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 15 : Build.overlap == 1 ? 15 : 15)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 30 : Build.overlap == 1 ? 30 : 30)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'he0)  // Inverse NTT, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 24 : Build.overlap == 1 ? 24 : 24)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 39 : Build.overlap == 1 ? 39 : 39)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hf0)  // Pointwise product, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 33 : Build.overlap == 1 ? 33 : 33)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 48 : Build.overlap == 1 ? 48 : 48)),
         10'b1000001011,
         84'h440000080000f800000
       };
@@ -474,35 +474,35 @@ module signet_descriptors
     if (Build.kernels && {op_i, alg_i} == 8'hb1)  // One entry of ExpandA, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 5 : Build.overlap == 1 ? 5 : 5)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 20 : Build.overlap == 1 ? 20 : 20)),
         10'b1000001011,
         84'h440008080000f800077
       };
     if (Build.kernels && {op_i, alg_i} == 8'hc1)  // Sum of two vectors, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 90 : Build.overlap == 1 ? 90 : 90)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 105 : Build.overlap == 1 ? 105 : 105)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hd1)  // NTT, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 15 : Build.overlap == 1 ? 15 : 15)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 30 : Build.overlap == 1 ? 30 : 30)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'he1)  // Inverse NTT, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 24 : Build.overlap == 1 ? 24 : 24)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 39 : Build.overlap == 1 ? 39 : 39)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hf1)  // Pointwise product, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 33 : Build.overlap == 1 ? 33 : 33)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 48 : Build.overlap == 1 ? 48 : 48)),
         10'b1000001011,
         84'h440000080000f800000
       };
@@ -523,37 +523,58 @@ module signet_descriptors
     if (Build.kernels && {op_i, alg_i} == 8'hb2)  // One entry of ExpandA, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 5 : Build.overlap == 1 ? 5 : 5)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 20 : Build.overlap == 1 ? 20 : 20)),
         10'b1000001011,
         84'h440008080000f800077
       };
     if (Build.kernels && {op_i, alg_i} == 8'hc2)  // Sum of two vectors, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 162 : Build.overlap == 1 ? 162 : 162)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 177 : Build.overlap == 1 ? 177 : 177)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hd2)  // NTT, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 15 : Build.overlap == 1 ? 15 : 15)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 30 : Build.overlap == 1 ? 30 : 30)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'he2)  // Inverse NTT, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 24 : Build.overlap == 1 ? 24 : 24)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 39 : Build.overlap == 1 ? 39 : 39)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hf2)  // Pointwise product, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 33 : Build.overlap == 1 ? 33 : 33)),
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 48 : Build.overlap == 1 ? 48 : 48)),
         10'b1000001011,
         84'h440000080000f800000
+      };
+    if (Build.kernels && {op_i, alg_i} == 8'h03)  // SHA3-256
+      descriptor_o |= {
+        4'b1111,
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 5 : Build.overlap == 1 ? 5 : 5)),
+        10'b1000001011,
+        84'h800003000000
+      };
+    if (Build.kernels && {op_i, alg_i} == 8'h13)  // SHA3-384
+      descriptor_o |= {
+        4'b1111,
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 10 : Build.overlap == 1 ? 10 : 10)),
+        10'b1000001011,
+        84'h80003000000
+      };
+    if (Build.kernels && {op_i, alg_i} == 8'h23)  // SHA3-512
+      descriptor_o |= {
+        4'b1111,
+        pc_t'(Needs.kernels_start + (Build.overlap == 0 ? 15 : Build.overlap == 1 ? 15 : 15)),
+        10'b1000001011,
+        84'h8003000000
       };
     if (Build.q_tesla && {op_i, alg_i} == 8'h0c)  // Key generation, qTESLA-I
       descriptor_o |= {

@@ -269,7 +269,7 @@ package signet_program_pkg;
     if (build.overlap == 0 && (build.kernels)) begin
       needs.has_kernels = 1'b1;
       needs.kernels_start = needs.instructions;
-      needs.instructions += 258;
+      needs.instructions += 273;
       needs.queues |= 8'b1111111;
       needs.accumulator_size = larger(needs.accumulator_size, 8);
       needs.key_size = larger(needs.key_size, 2);
@@ -283,7 +283,7 @@ package signet_program_pkg;
     if (build.overlap == 1 && (build.kernels)) begin
       needs.has_kernels = 1'b1;
       needs.kernels_start = needs.instructions;
-      needs.instructions += 258;
+      needs.instructions += 273;
       needs.queues |= 8'b1111111;
       needs.accumulator_size = larger(needs.accumulator_size, 8);
       needs.key_size = larger(needs.key_size, 2);
@@ -297,7 +297,7 @@ package signet_program_pkg;
     if (build.overlap == 2 && (build.kernels)) begin
       needs.has_kernels = 1'b1;
       needs.kernels_start = needs.instructions;
-      needs.instructions += 258;
+      needs.instructions += 273;
       needs.queues |= 8'b1111111;
       needs.accumulator_size = larger(needs.accumulator_size, 8);
       needs.key_size = larger(needs.key_size, 2);
@@ -398,8 +398,8 @@ package signet_program_pkg;
       needs.sends |= 1'b0;
     end
     if (build.kernels) begin
-      needs.in_any |= 84'h450008880000f800077;
-      needs.in_all &= 84'hf800000;
+      needs.in_any |= 84'h450008888800f800077;
+      needs.in_all &= 84'h3000000;
       needs.sends |= 1'b1;
     end
     if (build.q_tesla) begin

@@ -373,6 +373,17 @@ def test_falcon_in_each_format(driver, alg):
     ] == [Result.INVALID] * 3 + [Result.ARGUMENT] * 2 + [Result.UNSUPPORTED] * 3
 
 
+@pytest.mark.parametrize(("code", "bits"), [(0, 256), (1, 384), (2, 512)])
+def test_sha3(driver, code, bits):
+    for data in (b"", bytes(range(201))):
+        out = Buffer(bits // 8, 1)
+        assert driver.hash(code, out, data or None, len(data)) == Result.OK
+        assert bytes(out) == hashlib.new(f"sha3_{bits}", data).digest()
+    assert driver.hash(3, out, None, 0) == driver.hash(code, None, None, 0) == Result.ARGUMENT
+    assert driver.shake_begin(Op.SHAKE128, 1) == Result.OK
+    assert driver.hash_end(out) == Result.ORDER
+
+
 SHAKES = {Op.SHAKE128: hashlib.shake_128, Op.SHAKE256: hashlib.shake_256}
 
 

@@ -1,12 +1,14 @@
 """The kernel commands on the engine's ports, against hashlib and dilithium-py."""
 
 import hashlib
+import io
 import random
 import struct
 
 import pytest
 from dilithium_py.ml_dsa import ML_DSA_87 as SCHEME
 
+from signet import Device, EngineError, InputError
 from signet.backends.sim.binding import Signal
 from signet.backends.sim.simulator import Burst, Interrupt
 from signet.backends.transport import Packet
@@ -187,3 +189,26 @@ def test_kernels_and_other_commands_leave_each_other_nothing(build, engine, seed
         reply = check(engine, *example(kernel, draw))
         public = op in (Op.VERIFY, Op.LOAD_PUBLIC_KEY, Op.VERIFY_LOADED)
         assert (reply.waited == 0) == public, op
+
+
+@pytest.mark.parametrize("bits", [256, 384, 512])
+def test_sha3_at_every_length_around_its_blocks(engine, seed, bits):
+    draw, rate = random.Random(seed), 200 - bits // 4
+    for length in (*range(10), *range(rate - 9, rate + 10), 2 * rate - 1, 2 * rate, 1000):
+        msg = draw.randbytes(length)
+        # Another rate and suffix come between, and the mode and context must not count.
+        assert engine.execute(*shake(Op.SHAKE128, msg, 9)[0]).output == shake(9, msg, 9)[1]
+        command = Command(bits // 128 - 2, 3, draw.randrange(4), draw.randrange(256))
+        reply = engine.execute(command, Packet(b"", [msg]))
+        assert reply.status == Status.OK and engine.wait_ready() == 0
+        assert reply.output == hashlib.new(f"sha3_{bits}", msg).digest()
+
+
+def test_sha3_in_python(device):
+    msg = bytes(range(256)) * 300
+    assert device.hash("sha3_512", io.BytesIO(msg)) == hashlib.sha3_512(msg).digest()
+    assert device.hash("SHA3-256", b"") == hashlib.sha3_256().digest()
+    with pytest.raises(InputError, match="choose from SHA3-256, SHA3-384, SHA3-512"):
+        device.hash("SHA-256", msg)
+    with Device.open() as plain, pytest.raises(EngineError, match="compact has no kernels"):
+        plain.hash("SHA3-256", msg)

@@ -196,6 +196,10 @@ class Operations:
         """ML-DSA.Verify_internal: verify a signature on M' as it is."""
         return self._verify(alg, pk, sig, protocol.internal_message(msg), twice)
 
+    def hash(self, function: str, msg: Message) -> bytes:
+        """Return the SHA3-256, SHA3-384 or SHA3-512 of bytes or a binary file. It needs Kernels."""
+        return self._output(protocol.hash(function, msg))
+
     def load_private_key(self, alg: str | Algorithm, sk: bytes) -> Signer:
         """Keep an expanded private key, or a seed's, in an engine that has KeyCache.
 

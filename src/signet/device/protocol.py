@@ -25,6 +25,7 @@ from signet.spec.algorithms import (
     Falcon,
     MlDsa,
     QTesla,
+    spelling,
 )
 from signet.spec.arguments import as_bytes
 from signet.spec.errors import BadKeyError, InputError, WrongTypeError
@@ -147,6 +148,14 @@ def verify_loaded(alg: MlDsa, sig: bytes, message: MessageSegment) -> Request | 
     """Return None for a signature of the wrong length."""
     request = _request(Op.VERIFY_LOADED, alg, message, sig=sig)
     return request if len(sig) == alg.signature_bytes else None
+
+
+def hash(function: str, message: Message) -> Request:
+    for each in COMMANDS.values():
+        if each.name and spelling(each.name) == spelling(function):
+            return Request(Command(each.op, each.alg_code), Packet(b"", _pieces(message)))
+    known = ", ".join(each.name for each in COMMANDS.values() if each.name)
+    raise InputError(f"unknown hash function {function!r}: choose from {known}")
 
 
 def key_pair(alg: MlDsa | QTesla, output: bytes) -> tuple[bytes, bytes]:

@@ -44,4 +44,15 @@ def _commands(alg: MlDsa) -> Iterator[Descriptor]:
         yield command(op, takes, "polynomial")
 
 
-COMMANDS = tuple(command for alg in ML_DSA for command in _commands(alg))
+def _sha3(op: int, bits: int) -> Descriptor:
+    """FIPS 202, section 6.1. It needs none of the kernels' own units."""
+    name, digest = f"SHA3-{bits}", Segment(f"digest ({bits // 8} bytes)", bits // 8)
+    settings = hashing((1600 - 2 * bits) // 64, suffix=0x06)
+    entry = Entry("kernels", name)
+    return Descriptor(
+        op, None, _NEEDS, entry, {}, (MESSAGE,), (digest,), _RIGHTS, settings, name=name
+    )
+
+
+SHA3 = tuple(_sha3(op, bits) for op, bits in enumerate((256, 384, 512)))
+COMMANDS = (*(command for alg in ML_DSA for command in _commands(alg)), *SHA3)

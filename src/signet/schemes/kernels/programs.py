@@ -12,10 +12,11 @@ from signet.microcode.block import Slot, Span, accumulator, key, plain, vector
 from signet.microcode.isa import Absorb, Flow, Operand, Transform
 from signet.microcode.machine import LEAN_MACHINES
 from signet.microcode.program import Program, Section
+from signet.schemes.kernels.commands import SHA3
 from signet.schemes.kernels.isa import KernelLoad, KernelStore, Squeeze
 from signet.schemes.mldsa.block import RHO, MlDsaBlock
 from signet.spec.algorithms import ML_DSA, MlDsa
-from signet.spec.ports import Op
+from signet.spec.ports import BEAT_BYTES, Op
 
 PAGE_WORDS = 128
 #: Two polynomials of 32-bit coefficients: one is moved while the other is converted.
@@ -36,6 +37,16 @@ def write(section: Section, overlap: int) -> None:
     with program.block() as b:
         b.add(Squeeze(send=True))
     program.barrier(Flow.FINISH)
+
+    for command in SHA3:
+        digest = Span(0, (command.gives[0].size or 0) // BEAT_BYTES)
+        with program.block(command.entry.label) as b:
+            b.shake(end=Absorb.MESSAGE)
+            b.squeeze(digest)
+        program.verdict()
+        with program.block() as b:
+            b.send(digest, last=True)
+        program.barrier(Flow.FINISH)
 
     for op, compute in _POLYNOMIALS.items():
         with program.block(op) as b:
