@@ -36,7 +36,7 @@ sweep: .venv/installed-dev
 	$(BIN)/python -m tools.generate
 
 firmware: .venv/installed-dev
-	$(BIN)/python -m signet.flow.soc.firmware
+	$(BIN)/python -c 'from signet.flow.soc import firmware; firmware.main()'
 
 clean:
 	rm -rf .venv .mypy_cache .pytest_cache .ruff_cache build dist

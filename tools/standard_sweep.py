@@ -1,7 +1,6 @@
 """Measures the standard sweep that the package ships, and updates the manual from it."""
 
 import argparse
-import runpy
 import sys
 from functools import partial
 from pathlib import Path
@@ -48,7 +47,6 @@ def main() -> None:
     results.SHIPPED.write_bytes(results.encode(each for each in measured if not each.failure))
     for name, query in PLOTS.items():
         (ROOT / "docs" / f"choosing-{name}.svg").write_bytes(picture.draw(Report(query, measured)))
-    runpy.run_path(str(ROOT / "scripts" / "shipped_tables.py"), run_name="__main__")
     sys.exit("\n".join(Report(Query(), measured).warnings()) or None)
 
 

@@ -21,14 +21,15 @@ module signet_engine
     parameter int QTesla = 0  // qTESLA, for research and comparison only
     // end generated
 ) (
-    input  logic        clk_i,
-    input  logic        rst_ni,
-    input  logic        cmd_valid_i,
-    output logic        cmd_ready_o,
-    input  logic [ 3:0] cmd_op_i,
-    input  logic [ 3:0] cmd_alg_i,
-    input  logic [ 1:0] cmd_mode_i,
-    input  logic [ 7:0] cmd_context_len_i,
+    // generated: engine ports
+    input  logic clk_i,
+    input  logic rst_ni,
+    input  logic       cmd_valid_i,
+    output logic       cmd_ready_o,
+    input  logic [3:0] cmd_op_i,
+    input  logic [3:0] cmd_alg_i,
+    input  logic [1:0] cmd_mode_i,
+    input  logic [7:0] cmd_context_len_i,
     input  logic        in_valid_i,
     output logic        in_ready_o,
     input  logic [63:0] in_data_i,
@@ -46,6 +47,7 @@ module signet_engine
     output logic [47:0] cycles_o,
     output logic [15:0] attempts_o,
     output logic [ 6:0] activity_o
+    // end generated
 );
 
   // Chosen by cmd_mode_i.

@@ -61,14 +61,7 @@ filesets:
 targets:
   default:
     filesets: [rtl]
-  lint:
-    description: Lint {top} with Verilator
-    filesets: [rtl]
-    parameters: [{names}]
-    toplevel: {top}
-    flow: lint
-    flow_options: {{tool: verilator, verilator_options: [-Wall]}}
-  sim:
+{lint}  sim:
     description: Multiply two polynomials in Verilator
     filesets: [rtl, example]
     parameters: [twiddles]
@@ -87,8 +80,7 @@ def flex_ntt() -> str:
     return _NTT.format(
         origin=ORIGIN,
         rtl=rtl,
-        top=ntt.TOP,
-        names=", ".join(names),
+        lint=cores.LINT.format(target="lint", top=ntt.TOP, parameters=", ".join(names)),
         parameters=cores.parameter_list(names),
     )
 

@@ -97,6 +97,12 @@ def key_pair_layout(*_: str) -> Iterator[str]:
     yield _by_level("secret_beats", lambda alg: runs(alg)[1])
 
 
+def engine_ports(*_: str) -> Iterator[str]:
+    """For the engine's stand-ins."""
+    text = (sources.RTL / "core" / "signet_engine.sv").read_text()
+    return iter(re.findall(r"(?m)^    ((?:in|out)put .*)", text))
+
+
 def _scheme_header() -> str:
     text = (sources.RTL / "core" / "signet_schemes.sv").read_text()
     header = text[text.index("  import") : text.index("\n);") + 3]
@@ -158,6 +164,7 @@ def file_list() -> dict[str, str]:
 REGIONS: dict[str, Writer] = {
     "parameters": parameters,
     "passed parameters": passed_parameters,
+    "engine ports": engine_ports,
     "build": build,
     "interface types": interface_types,
     "ML-DSA levels": ml_dsa_levels,

@@ -7,7 +7,7 @@ from signet.flow import sources
 FILE = "signet.core"
 NAME = "signet:ip:signet:0.1.0"
 
-_LINT = """\
+LINT = """\
   {target}:
     description: Lint {top} with Verilator
     filesets: [rtl]
@@ -59,7 +59,7 @@ def ip(origin: str, rtl: Iterable[str], tops: Mapping[str, list[str]]) -> str:
     targets = "  default:\n    filesets: [rtl]\n"
     for index, (top, parameters) in enumerate(tops.items()):
         target = f"lint_{top.removeprefix('signet_')}" if index else "lint"
-        targets += _LINT.format(target=target, top=top, parameters=", ".join(parameters))
+        targets += LINT.format(target=target, top=top, parameters=", ".join(parameters))
     if "signet_axi" in tops:
         # NIST's functions need a randombytes, which only a real program has.
         files = [name for name in driver_files() if "signet_nist" not in name]

@@ -30,17 +30,33 @@ module signet_engine
     parameter int QTesla = 0  // qTESLA, for research and comparison only
     // end generated
 ) (
-    input logic clk_i, rst_ni, cmd_valid_i, in_valid_i, in_last_i, out_ready_i, abort_i, zeroize_i,
-    input logic [3:0] cmd_op_i, cmd_alg_i, in_bytes_i,
-    input logic [1:0] cmd_mode_i,
-    input logic [7:0] cmd_context_len_i,
-    input logic [63:0] in_data_i,
-    output logic cmd_ready_o, in_ready_o, out_valid_o, out_last_o, done_o,
+    // generated: engine ports
+    input  logic clk_i,
+    input  logic rst_ni,
+    input  logic       cmd_valid_i,
+    output logic       cmd_ready_o,
+    input  logic [3:0] cmd_op_i,
+    input  logic [3:0] cmd_alg_i,
+    input  logic [1:0] cmd_mode_i,
+    input  logic [7:0] cmd_context_len_i,
+    input  logic        in_valid_i,
+    output logic        in_ready_o,
+    input  logic [63:0] in_data_i,
+    input  logic [ 3:0] in_bytes_i,
+    input  logic        in_last_i,
+    output logic        out_valid_o,
+    input  logic        out_ready_i,
     output logic [63:0] out_data_o,
-    output logic [3:0] out_bytes_o, status_o,
+    output logic [ 3:0] out_bytes_o,
+    output logic        out_last_o,
+    input  logic        abort_i,
+    input  logic        zeroize_i,
+    output logic        done_o,
+    output logic [ 3:0] status_o,
     output logic [47:0] cycles_o,
     output logic [15:0] attempts_o,
-    output logic [6:0] activity_o
+    output logic [ 6:0] activity_o
+    // end generated
 );
 
   any_engine_pkg::choice_t choice;

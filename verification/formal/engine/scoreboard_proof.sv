@@ -73,11 +73,11 @@ module scoreboard_proof
   end
 
   `ASSUME(!(^word_i) && !(start_i && dut.running_q))
-  `ASSERT(deals_in_order, !retires || (current_at_q == due_q && as_fetched == current_q))
+  `ASSERT(issues_in_order, !retires || (current_at_q == due_q && as_fetched == current_q))
   `ASSERT(barrier_waits_for_all, !barrier_o || idle)
   `ASSERT(refusal_is_final, !finished_o || (barrier_o && !refusal_q))
   `ASSERT(no_false_alarm, !fault_o)
-  `COVER(finishes_after_work, finished_o && accounts[1].dealt == 2)
+  `COVER(finishes_after_work, finished_o && accounts[1].issued == 2)
   `COVER(jumps, dut.jump)
 
   `LEMMA(settles, dut.settled_q == '0 || (dut.settled_q[0] && dut.at_control && idle))

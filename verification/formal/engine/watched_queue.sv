@@ -6,7 +6,7 @@ package watched_pkg;
   import signet_isa_pkg::*;
 
   typedef struct packed {
-    progress_t dealt;  // since the last barrier
+    progress_t issued;  // since the last barrier
     logic      idle;  // all of those have ended
     logic      unended;  // the followed instruction, whose number this is
     progress_t number;
@@ -39,28 +39,28 @@ module watched_queue
   // ---- The books. Only `leaves` comes from inside, because a skip shows at no port.
 
   logic push, leaves, issues, waiting_q, running_q, is_next, skipped, was_idle_q, was_oldest_q;
-  progress_t dealt_q, left_q, number_q, waiting;
+  progress_t issued_q, left_q, number_q, waiting;
   logic [4:0] under_way_q, ahead_q;
   instruction_t followed_q;
 
   assign {push, leaves, issues} = {valid_i && ready_o, dut.leaves, valid_o && ready_i};
   assign done_i = ends_i && under_way_q != 0;
-  assign waiting = dealt_q - left_q;
+  assign waiting = issued_q - left_q;
   assign is_next = waiting_q && number_q == left_q;
   assign skipped = followed_q.condition == ConditionNever ||
       (followed_q.condition == ConditionNotRejected && rejected_i);
-  assign account_o = {dealt_q, waiting == 0 && under_way_q == 0, waiting_q || running_q, number_q};
+  assign account_o = {issued_q, waiting == 0 && under_way_q == 0, waiting_q || running_q, number_q};
 
   always_ff @(posedge clk_i) begin
-    {dealt_q, left_q} <= barrier_i ? '0 : {8'(dealt_q + push), 8'(left_q + leaves)};
+    {issued_q, left_q} <= barrier_i ? '0 : {8'(issued_q + push), 8'(left_q + leaves)};
     under_way_q <= under_way_q + issues - done_i;
     {was_idle_q, was_oldest_q} <= {account_o.idle && !push, running_q && ahead_q == 0 && !done_i};
     if (push && pick_i && !account_o.unended)
-      {waiting_q, number_q, followed_q} <= {1'b1, dealt_q, instr_i};
+      {waiting_q, number_q, followed_q} <= {1'b1, issued_q, instr_i};
     if (is_next && leaves) {waiting_q, running_q, ahead_q} <=
         {1'b0, issues, 5'(under_way_q - done_i)};
     if (running_q && done_i) {running_q, ahead_q} <= {ahead_q != 0, ahead_q - 1'b1};
-    if (wipe_i.clear) {dealt_q, left_q, under_way_q, waiting_q, running_q, was_oldest_q} <= '0;
+    if (wipe_i.clear) {issued_q, left_q, under_way_q, waiting_q, running_q, was_oldest_q} <= '0;
   end
 
   // ---- What the followed instruction waits for. The other queue follows any of its own.
@@ -69,7 +69,7 @@ module watched_queue
   logic may_go, at_head, was_due_q;
 
   assign other = accounts_i[followed_q.after_unit];
-  assign may_go = other.dealt >= followed_q.after_count &&
+  assign may_go = other.issued >= followed_q.after_count &&
       !(other.unended && other.number < followed_q.after_count);
   assign at_head = is_next && dut.head_valid_q;
 
@@ -78,7 +78,7 @@ module watched_queue
         progress_i[followed_q.after_unit] >= followed_q.after_count;
 
   // The assembler refuses a program with more between two barriers.
-  `ASSUME(!(valid_i && dealt_q == '1))
+  `ASSUME(!(valid_i && issued_q == '1))
 
   `ASSERT(never_goes_early, !(is_next && leaves) || may_go)
   `ASSERT(nothing_is_made_up, (!issues || leaves) && (!leaves || waiting != 0))
@@ -90,7 +90,7 @@ module watched_queue
   `ASSERT(progress_is_never_ahead,
           progress_o <= left_q && !(account_o.unended && progress_o > number_q))
   `ASSERT(progress_catches_up,
-          (!was_idle_q || progress_o == dealt_q) && (!was_oldest_q || progress_o == number_q))
+          (!was_idle_q || progress_o == issued_q) && (!was_oldest_q || progress_o == number_q))
   `ASSERT(no_false_alarm, !(at_head && fault_o))
   `COVER(goes_after_a_wait, is_next && issues && followed_q.after_count == 2 && other.unended)
   `COVER(is_skipped, is_next && leaves && !issues)
@@ -104,9 +104,9 @@ module watched_queue
   };
   assign entry[0] = ^entry[$bits(entry)-1:1];
 
-  `LEMMA(counted, left_q == dut.passed_q && left_q <= dealt_q && waiting >= dut.head_valid_q &&
+  `LEMMA(counted, left_q == dut.passed_q && left_q <= issued_q && waiting >= dut.head_valid_q &&
       (!dut.released_q || dut.head_valid_q) && dut.faults == '0 && !(^dut.progress_q))
-  `LEMMA(numbered, !waiting_q || (!running_q && left_q <= number_q && number_q < dealt_q))
+  `LEMMA(numbered, !waiting_q || (!running_q && left_q <= number_q && number_q < issued_q))
   `LEMMA(in_head, !at_head || (dut.head_q == entry && (!dut.released_q || may_go)))
   `LEMMA(is_due, !was_due_q || (at_head && dut.released_q))
 
