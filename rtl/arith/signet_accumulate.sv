@@ -1,7 +1,6 @@
-// addend + product / 256 mod Q or FalconQ, in four cycles, for a product of two coefficients.
-//
-// Whatever is transformed back has been through here, so this division is the inverse transform's
-// scaling, and it needs no pass of its own.
+// Computes addend + product / 256 mod Q or FalconQ, for a product of two coefficients. It takes an
+// input every cycle, with a latency of four. Every input of an inverse transform has passed through
+// here, so this division is that transform's scaling, which then needs no pass of its own.
 module signet_accumulate
   import signet_pkg::*;
   import signet_arith_pkg::*;
@@ -16,8 +15,8 @@ module signet_accumulate
     output logic     [Bits-1:0] result_o
 );
 
-  // low / 256 = (256 - low) * (q - 1) / 256 + 1 mod q. (Q - 1) / 256 is 1023 * 32, so the bits of
-  // that are those of low, rearranged. (FalconQ - 1) / 256 is 3 * 16.
+  // low / 256 = (256 - low) * (q - 1) / 256 + 1 mod q. (Q - 1) / 256 is 1023 * 32, so for Q the
+  // result is just a rearrangement of the bits of low. (FalconQ - 1) / 256 is 3 * 16.
   logic [7:0] low;
   logic [8:0] rest;
   coef_t low_divided;
@@ -30,7 +29,7 @@ module signet_accumulate
   logic [28:0] once_q;
   logic [23:0] twice_q;
 
-  // 2^23 = 2^13 - 1 mod Q folds the upper bits down. Twice is enough to get below 2Q.
+  // 2^23 = 2^13 - 1 mod Q folds the upper bits into the lower. Two folds leave a value below 2Q.
   always_ff @(posedge clk_i) begin
     sum_q <= product_i[45:8] + 38'(low_divided) + 38'(addend_i);
     once_q <= 29'(sum_q[22:0]) + 29'({sum_q[37:23], 13'b0}) - 29'(sum_q[37:23]);

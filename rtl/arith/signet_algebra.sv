@@ -1,10 +1,10 @@
-// The transform and MAC units, with the banks of polynomials around them. Every scheme's load unit
-// feeds the plain bank, and its store unit drains the result bank:
+// The transform and MAC units, and the banks of polynomials around them. A scheme's load unit
+// writes the plain bank, and its store unit reads the result bank:
 //
 //   plain -> ntt -> vector, key, challenge -> mac -> sum -> ntt -> result
 //
-// A bank has, at any one time, one reader and one writer, so there is no crossbar. The programs
-// see to that where Falcon's norm reads the plain bank, and where kernels bypass the transform.
+// A bank has one reader and one writer at a time, so there is no crossbar. The programs must ensure
+// this where Falcon's norm check reads the plain bank, and where kernels bypass the transform.
 module signet_algebra
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -23,12 +23,12 @@ module signet_algebra
 ) (
     input  logic                        clk_i,
     input  wipe_t                       wipe_i,
-    input  logic                        small_modulus_i,  // Falcon's
+    input  logic                        small_modulus_i,  // selects Falcon's modulus
     input  logic         [         1:0] turns_i,
     input  logic                        ntt_valid_i,
     input  ntt_t                        ntt_instr_i,
     output report_t                     ntt_o,
-    output logic                        ntt_empty_o,  // it reports a transform before its end
+    output logic                        ntt_empty_o,  // ntt_o.done comes before the last write
     input  logic                        mac_valid_i,
     input  mac_t                        mac_instr_i,
     output report_t                     mac_o,
@@ -44,7 +44,7 @@ module signet_algebra
     output group_t                      plain_o,
     input  logic                        read_sum_i,
     input  logic                        read_result_i,
-    input  addr_t                       raddr_i,  // of either
+    input  addr_t                       raddr_i,  // for the sum or the result bank
     output group_t                      sum_o,
     output group_t                      result_o,
     output logic                        fault_o
@@ -57,8 +57,8 @@ module signet_algebra
       Needs.plain_size, Needs.vector_size, Needs.key_size, Needs.sum_size, Needs.result_size, 1
   };
 
-  // The smallest block RAM is 36 bits wide. To save them, a shallow bank takes one and keeps its
-  // other bits in LUTs, and the shallowest take none.
+  // The smallest block RAM is 36 bits wide. To save block RAMs, a shallow bank uses only one and
+  // keeps its other bits in LUTs, and the shallowest banks use only LUTs.
   localparam int OneBlock = Build.saves_block_ram ? 36 : -1;
   localparam int NoBlock = Build.saves_block_ram ? 0 : -1;
 
@@ -100,8 +100,8 @@ module signet_algebra
   assign {read[Result], raddr[Result]} = {read_result_i, raddr_i};
   assign {plain_o, sum_o, result_o} = {rdata[Plain], rdata[Sum], rdata[Result]};
 
-  // With one multiplier between them, the transform and MAC units take turns. A transform needs it
-  // later after its start than a product does after its last read, and has the right of way.
+  // Units that share a multiplier take turns, and the transform has priority. It may start right
+  // after the MAC unit's last read, because its data reaches the multiplier later.
   localparam bit Borrows = Build.mac_multipliers == 0;
 
   logic ntt_may, mac_may, ntt_ready, mac_ready;
@@ -113,9 +113,10 @@ module signet_algebra
   assign ntt_o.ready = ntt_ready && ntt_may;
   assign mac_o.ready = mac_ready && mac_may;
 
-  // Each butterfly gets a DSP block first, and the MAC unit is first to get two to a multiplier.
+  // Every butterfly gets one DSP block first. The MAC unit then gets up to two per multiplier.
   localparam int Butterflies = Build.ntt_stages * Lanes / 2;
-  localparam int MacDsps = smaller(2 * Build.mac_multipliers, larger(Build.max_dsps - Butterflies, 0));
+  localparam int MacDsps =
+      smaller(2 * Build.mac_multipliers, larger(Build.max_dsps - Butterflies, 0));
 
   logic ntt_reads_plain, ntt_reads_sum, ntt_writes;
   transform_e ntt_kind;
@@ -215,5 +216,11 @@ module signet_algebra
       .sum_addr_o   (waddr[Sum]),
       .sum_o        (wdata[Sum])
   );
+
+`ifndef SYNTHESIS
+  wire clear_i = wipe_i.clear;
+  signet_assert a_plain_has_one_reader (.*, .holds_i(!(ntt_reads_plain && read_plain_i)));
+  signet_assert a_sum_has_one_reader (.*, .holds_i(!(ntt_reads_sum && read_sum_i)));
+`endif
 
 endmodule

@@ -12,7 +12,7 @@ package signet_arith_pkg;
 
   typedef logic [2*CoefBits-1:0] product_t;
 
-  // Operands for another unit's multiplier.
+  // Operands that the MAC unit sends to a butterfly's multiplier, if it has none of its own.
   typedef struct packed {
     logic  valid;
     coef_t a;
@@ -20,14 +20,14 @@ package signet_arith_pkg;
     coef_t c;
   } loan_t;
 
-  typedef logic signed [CoefBits:0] signed_coef_t;  // smaller in size than the modulus
+  typedef logic signed [CoefBits:0] signed_coef_t;  // its magnitude is below the modulus
 
   // A build with both schemes computes with either modulus on the same adders and multipliers.
   function automatic coef_t modulus_of(logic falcon);
     return coef_t'(falcon ? FalconQ : Q);
   endfunction
 
-  // The DSP blocks of multiplier `number` of `multipliers`: each gets one before any gets two.
+  // Shares `dsps` DSP blocks among multipliers: each gets one before any gets a second.
   function automatic int dsps_of(int number, int multipliers, int dsps);
     return int'(number < dsps) + int'(multipliers + number < dsps);
   endfunction
@@ -40,7 +40,7 @@ package signet_arith_pkg;
     return value[CoefBits-1:0] + (value[CoefBits] ? modulus_of(falcon) : '0);
   endfunction
 
-  // For a value below 2Q.
+  // Reduces a value that is below 2Q.
   function automatic coef_t reduce_once(logic [CoefBits:0] value);
     signed_coef_t less = value - (CoefBits + 1)'(Q);
     return less[CoefBits] ? value[CoefBits-1:0] : less[CoefBits-1:0];
@@ -56,7 +56,7 @@ package signet_arith_pkg;
 
   localparam thirds_t Thirds = thirds();
 
-  // The same residue of FalconQ, smaller in size than it: 3 * 2^12 is -1.
+  // Reduces a value to a magnitude below FalconQ, using 3 * 2^12 = -1 mod FalconQ.
   function automatic logic signed [FalconBits:0] falcon_fold(logic [19:0] value);
     logic [8:0] third = Thirds[value[19:12]];
     return {1'b0, third[1:0], value[11:0]} - (FalconBits + 1)'(third[8:2]);

@@ -1,10 +1,10 @@
-// One butterfly of either transform, in ButterflyCycles. The direction may change in any cycle.
+// Computes one butterfly a cycle, in either direction at any time. The latency is ButterflyCycles.
 //
 //   forward (FIPS 204, Algorithm 41):  a - w * b,  a + w * b     with w = -zeta
 //   inverse (Algorithm 42):            a + b,      w * (b - a)   with w = zeta
 //
-// twiddle_i is w in Montgomery form, and comes one cycle after its operands. While the butterfly
-// is empty, the MAC unit may borrow its multiplier.
+// twiddle_i is w in Montgomery form, and comes one cycle after its operands. While the butterfly is
+// idle, the MAC unit may use its multiplier through loan_i and product_o.
 module signet_butterfly
   import signet_pkg::*;
   import signet_arith_pkg::*;

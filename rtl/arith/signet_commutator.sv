@@ -1,8 +1,9 @@
-// Trades the lowest bit of a coefficient's lane for one bit of its cycle, in Distance + 1 cycles:
-// where swap_i is high, the even lanes change places with the odd lanes of Distance cycles before.
+// A delay commutator, with a latency of Distance + 1 cycles. It swaps bit 0 of a coefficient's lane
+// number with one bit of its cycle number: while swap_i is high, the even lanes change places with
+// the odd lanes of Distance cycles earlier.
 //
-// The butterflies on either side always pair neighbouring lanes. For a layer that pairs lanes
-// further apart, the lanes are shuffled on the way to its stage, and back on the way from it.
+// Butterflies always pair neighbouring lanes. For a layer that pairs lanes further apart, the
+// commutator before its stage shuffles the lanes, and the one after it restores their order.
 module signet_commutator
   import signet_pkg::*;
   import signet_ntt_pkg::*;

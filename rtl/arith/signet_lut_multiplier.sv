@@ -1,7 +1,7 @@
-// a * b for signed operands of 13 to 16 bits, in four cycles and with no DSP block.
+// Multiplies signed operands of 13 to 16 bits in LUTs, one pair a cycle, with a latency of four.
 //
-// Booth's digits, from -2 to 2, make each row one LUT a bit. Each half of b has a chain of four
-// rows, two to a cycle.
+// Radix-4 Booth digits, from -2 to 2, make each row of partial products cost one LUT per bit. Each
+// half of b has a chain of four rows, and each pipeline stage adds two of them.
 module signet_lut_multiplier #(
     parameter int Bits = 14
 ) (
@@ -24,7 +24,7 @@ module signet_lut_multiplier #(
     return carried[$bits(sum_t):1];
   endfunction
 
-  // Adds two rows. The last four bits of the result are final.
+  // Adds two rows. Later rows do not change the low four bits of the result.
   function automatic logic signed [Bits+3:0] add_rows(sum_t sum, operand_t a, logic [4:0] digits);
     sum_t first = add_row(sum, a, digits[2:0]);
     return {add_row(first >>> 2, a, digits[4:2]), first[1:0]};
@@ -47,7 +47,7 @@ module signet_lut_multiplier #(
 
   always_ff @(posedge clk_i) begin
     {a_q, a_late_q, b_q} <= {a_i, a_q, 16'(b_i), 1'b0};
-    // Without the clear, the low bits would leave a shift-register LUT, too late for an adder.
+    // Without the clear, the low bits would come from a shift-register LUT, too slow for an adder.
     if (clear_i) product_o <= '0;
     else product_o <= $bits(product_o)'(halves_q[0]) + ($bits(product_o)'(halves_q[1]) << 8);
   end

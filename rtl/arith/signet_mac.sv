@@ -1,10 +1,10 @@
-// The multiply-accumulate unit: accumulator (or 0) + factor * vector / 256, coefficient by
-// coefficient, where the factor is an entry of the matrix or a polynomial of the key. For a
-// signature's response it is (vector + key * challenge) / 256 instead, and for Falcon's rotation
-// it is the accumulator times the polynomial x.
+// The multiply-accumulate unit. For each coefficient it computes accumulator (or 0) + factor *
+// vector / 256, where the factor is a matrix entry or a polynomial of the key. It can instead
+// compute a signature's response, (vector + key * challenge) / 256, or Falcon's rotation, which
+// multiplies the accumulator by the polynomial x.
 //
-// An instruction takes 256 / MacLanes cycles and the next may follow without a gap. The
-// accumulators are the unit's own; a finished sum goes to the sum bank.
+// An instruction takes 256 / MacLanes cycles, and the next may follow without a gap. A result is
+// written ten cycles after its read: to this unit's accumulators, or if finished to the sum bank.
 module signet_mac
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -14,7 +14,7 @@ module signet_mac
     parameter schemes_t Schemes = MlDsaOnly,
     parameter int Lanes = 2,
     parameter int MacLanes = Lanes,  // Lanes or 1
-    parameter bit Borrows = 0,  // its one multiplier from the transform unit
+    parameter bit Borrows = 0,  // it uses one of the transform unit's multipliers
     parameter int Dsps = 4,  // for all the multipliers
     parameter bit Signs = 1,
     parameter int Accumulators = 16,
@@ -42,7 +42,7 @@ module signet_mac
     output logic                              read_vector_o,
     output logic     [SlotBits+GroupBits-1:0] vector_addr_o,
     input  residue_t [             Lanes-1:0] vector_i,
-    input  residue_t [             Lanes-1:0] challenge_i,  // read like key_i
+    input  residue_t [             Lanes-1:0] challenge_i,  // read with the key's address
     output logic                              write_sum_o,
     output logic     [SlotBits+GroupBits-1:0] sum_addr_o,
     output residue_t [             Lanes-1:0] sum_o
@@ -56,7 +56,7 @@ module signet_mac
     logic [StepBits-1:0] index;
   } step_t;
 
-  // One step, as it reads its operands, multiplies them, fetches the addend, adds, and writes.
+  // The control of each pipeline stage: read operands, multiply, fetch the addend, add, write.
   step_t reading_q, multiplying, fetching, adding, writing;
 
   assign ready_o = !reading_q.valid || reading_q.index == '1;
@@ -98,7 +98,7 @@ module signet_mac
     return Schemes.falcon && factor == FactorRotation;
   endfunction
 
-  // A rotation multiplies the accumulator, so a build with Falcon reads that with the operands.
+  // A rotation multiplies the accumulator, so with Falcon it is read together with the operands.
   step_t recalling;
   residue_t [MacLanes-1:0] accumulator, addends, totals;
   logic responding, from_matrix;
@@ -186,7 +186,7 @@ module signet_mac
       .rdata_o(accumulator)
   );
 
-  // A narrow unit writes each group again and again, and the last time it is complete.
+  // With one lane, each group is written once per coefficient. Only the last write is complete.
   if (MacLanes == Lanes) begin : g_whole_group
     assign sum_o = totals;
   end else begin : g_gather
@@ -201,5 +201,10 @@ module signet_mac
 
   logic unused_fields;
   assign unused_fields = ^{multiplying, fetching, recalling, adding, writing, product_i};
+
+`ifndef SYNTHESIS
+  signet_assert a_result_is_used (
+      .*, .clear_i(wipe_i.clear), .holds_i(!valid_i || instr_i.keep || instr_i.finish));
+`endif
 
 endmodule

@@ -1,8 +1,8 @@
-// product / 2^26 mod Q, or product / 2^24 mod FalconQ, in three cycles, for a product of two
-// coefficients.
+// Montgomery reduction of a product of two coefficients: product / 2^26 mod Q, or product / 2^24
+// mod FalconQ. It takes an input every cycle, with a latency of three.
 //
-// Each modulus is k * 2^s + 1, so a value high * 2^s + low, divided by 2^s, is high - k * low. Two
-// such steps leave a result that is smaller in size than the modulus.
+// Each modulus is k * 2^s + 1, so (high * 2^s + low) / 2^s is congruent to high - k * low. Two such
+// steps leave a result whose magnitude is below the modulus.
 module signet_montgomery
   import signet_pkg::*;
   import signet_arith_pkg::*;

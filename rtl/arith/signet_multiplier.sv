@@ -1,5 +1,5 @@
-// a * b + c, in four cycles, on as many DSP blocks as it is given and can use. Falcon has no use
-// for c, so a build with no other scheme ignores it.
+// Computes a * b + c every cycle, with a latency of four, on at most Dsps DSP blocks. Falcon does
+// not need c, so a build with only Falcon ignores it.
 module signet_multiplier
   import signet_pkg::*;
   import signet_arith_pkg::*;

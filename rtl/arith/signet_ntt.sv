@@ -1,10 +1,10 @@
-// The transform unit: NTT from the plain bank to the vector or key bank, and its inverse from the
-// sum bank to the result bank.
+// The transform unit. It computes the NTT from the plain bank to the vector or key bank, and the
+// inverse NTT from the sum bank to the result bank.
 //
-// A transform is 8 / Stages passes through the pipeline, of 256 / Lanes cycles each. Several
-// transforms take turns, so that one fills the pipeline while another drains into the scratch
-// memory. They end in the order in which they began, and done_o comes as soon as a reader in
-// natural order, at a group a cycle, can no longer catch up with the writing.
+// A transform takes 8 / Stages passes through the pipeline, of 256 / Lanes cycles each. Several
+// transforms are interleaved, so that one fills the pipeline while another drains into the scratch
+// memory. They finish in the order in which they began. done_o comes early: as soon as a unit that
+// reads one group a cycle, in natural order, can no longer overtake the writes.
 module signet_ntt
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -46,7 +46,7 @@ module signet_ntt
   localparam int LaneBits = $clog2(Lanes);
   localparam int Routes = 16 / Stages;
   localparam int RouteBits = $clog2(Routes);
-  // Enough transforms under way to cover the latency of a pass.
+  // Enough transforms can be in flight to hide the latency of a pass.
   localparam int ContextBits = $clog2((pass_latency(LaneBits, Stages) + 8) / 2 ** GroupBits + 2);
   localparam int Contexts = 2 ** ContextBits;
 
@@ -60,7 +60,7 @@ module signet_ntt
     transform_e                       kind;
     logic [$bits(instr_i.target)-1:0] target;
     logic [ContextBits-1:0]           scratch;
-    logic                             parity;  // even, for its way through the queues
+    logic                             parity;  // even; it protects the job in the FIFOs
   } job_t;
 
   function automatic logic is_first(route_t route);
@@ -71,7 +71,7 @@ module signet_ntt
     return (route | route_t'(1)) == '1;
   endfunction
 
-  // ---- Issue: a transform under way goes before a new one.
+  // ---- Issue. The next pass of a transform in flight has priority over a new transform.
 
   logic reading_q;
   route_t route_q, route_d;
@@ -140,7 +140,7 @@ module signet_ntt
     else if (begins != ends) under_way_q <= begins ? under_way_q + 1'b1 : under_way_q - 1'b1;
   end
 
-  // ---- Addresses: on each route, the bits of the cycle in another order.
+  // ---- Addresses. Each route permutes the bits of the cycle count in its own way.
 
   route_t leaving_route;
   group_t leaving_cycle;
@@ -173,7 +173,7 @@ module signet_ntt
   assign ends = write_o && leaving_cycle == '1;
   assign done_o = write_o && leaving_cycle == (leaving_route[0] ? InverseLag : ForwardLag);
 
-  // ---- The pipeline, and the jobs of the passes that are in it.
+  // ---- The pipeline, and a FIFO that holds the job of each pass in it.
 
   logic entering;
   route_t entering_route;
@@ -235,8 +235,8 @@ module signet_ntt
     assign {resumable, resumed_route, resumed_job, scratch, faults[4]} = '0;
     assign unused_scratch = ^{leaving_job.scratch, read_scratch_q, scratch_slot_q};
   end else begin : g_scratch
-    // A pass does not write the words that it reads in the same order, so one that does both
-    // alternates between two halves.
+    // A pass writes in a different order than it reads, so passes that both read and write the
+    // scratch memory alternate between two halves of it.
     localparam int Halves = Stages == 4 ? 1 : 2;
     logic unused_resume_room;
 
@@ -271,5 +271,12 @@ module signet_ntt
         .rdata_o(scratch)
     );
   end
+
+`ifndef SYNTHESIS
+  wire clear_i = wipe_i.clear;
+  signet_assert a_pass_finds_room (.*, .holds_i(!reading_q || cycle_q != '0 || unused_room));
+  signet_assert a_leaving_pass_has_a_job (.*, .holds_i(!leaving || unused_queued));
+  signet_assert a_multiplier_has_one_user (.*, .holds_i(!(loan_i.valid && entering)));
+`endif
 
 endmodule

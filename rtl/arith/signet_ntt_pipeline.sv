@@ -1,8 +1,8 @@
-// Stages layers of a transform, with Lanes / 2 butterflies to a layer. signet_ntt_pkg explains the
-// order of the coefficients.
+// A pipeline that computes Stages layers of an NTT, with Lanes / 2 butterflies in each layer.
+// signet_ntt_pkg explains the order of the coefficients, and its pass_latency gives the latency.
 //
-// A pass is 256 / Lanes groups in consecutive cycles, counted by cycle_i, which is 0 between
-// passes. Passes of any route may follow each other without a gap. Nothing stalls.
+// A pass is 256 / Lanes groups in consecutive cycles. cycle_i counts them, and is 0 between passes.
+// Passes of any route may follow each other without a gap, and the pipeline never stalls.
 module signet_ntt_pipeline
   import signet_pkg::*;
   import signet_arith_pkg::*;
@@ -41,7 +41,7 @@ module signet_ntt_pipeline
     logic [GroupBits-1:0] cycle;
   } tag_t;
 
-  // Before each commutator.
+  // Element s is the input of commutator s.
   tag_t tag[Stages+1];
   residue_t [Lanes-1:0] data[Stages+1];
 

@@ -1,19 +1,19 @@
-// Where each coefficient is at each point of the transform pipeline, and which twiddle it meets.
-// Everything here runs at elaboration.
+// Computes, at elaboration, where each coefficient is at each point of the NTT pipeline, and which
+// twiddle factor it is multiplied by.
 //
-// A polynomial passes by as 2^(8 - lane_bits) groups of 2^lane_bits lanes, so the eight bits of a
-// coefficient's index are spread over eight "places": the bits of its lane, then those of its
-// cycle. Layer b of a transform pairs the coefficients that differ in index bit b, so that bit must
-// be in a lane. Commutator c, before stage c, brings it there: it swaps place 0 with one bit of the
-// cycle. A last commutator, after the last stage, lets the inverse transform end in natural order
-// too.
+// A polynomial streams through as 2^(8 - lane_bits) groups of 2^lane_bits lanes, one group a cycle.
+// The eight bits of a coefficient's index are thus spread over eight "places": the bits of its lane
+// number, then those of its cycle number. Layer b of a transform pairs the coefficients that differ
+// in index bit b, so that bit must be in the lane number. Commutator c, before stage c, moves it
+// there by swapping place 0 with one bit of the cycle number. One more commutator after the last
+// stage lets the inverse transform end in natural order too.
 package signet_ntt_pkg;
   import signet_pkg::*;
   import signet_arith_pkg::*;
 
   typedef logic [7:0][2:0] layout_t;  // the index bit in each place
 
-  // A route is one pass of one transform: twice the number of the pass, plus 1 for the inverse.
+  // A route identifies a pass and a direction: it is twice the pass number, plus 1 for the inverse.
   function automatic int layer_of(int stages, int route, int stage);
     int step = route / 2 * stages + stage;
     return route % 2 == 1 ? step : 7 - step;
@@ -30,7 +30,7 @@ package signet_ntt_pkg;
     return cycles;
   endfunction
 
-  // The index bit that a commutator brings to place 0, or -1 if it rests.
+  // The index bit that a commutator moves to place 0, or -1 if it swaps nothing on this route.
   function automatic int fetched_bit(int lane_bits, int stages, int route, int commutator);
     int layer = layer_of(stages, route, commutator);
     if (route % 2 == 1) begin
@@ -47,12 +47,12 @@ package signet_ntt_pkg;
     return stage >= 0 && stage < stages && layer < lane_bits ? layer : 0;
   endfunction
 
-  // The layout once the first `commutators` commutators are passed.
+  // The layout after the first `commutators` commutators.
   function automatic layout_t layout_of(int lane_bits, int stages, int route, int commutators);
     layout_t layout = '0;
     logic [7:0] filled = '0, placed = '0;
 
-    // The lanes are as the pass before left them.
+    // The lanes keep the order in which the previous pass left them.
     for (int place = 0; place < lane_bits; place++) layout[place] = 3'(place);
     for (int earlier = route % 2; earlier < route; earlier += 2) begin
       for (int c = 0; c <= stages; c++) begin
@@ -62,7 +62,7 @@ package signet_ntt_pkg;
     end
     for (int place = 0; place < lane_bits; place++) {filled[place], placed[layout[place]]} = 2'b11;
 
-    // The order of reading is free: put each bit where its commutator will look for it.
+    // Groups can be read in any order, so put each bit in the place that its commutator swaps.
     for (int c = 0; c <= stages; c++) begin
       int fetched = fetched_bit(lane_bits, stages, route, c);
       int place = lane_bits + swapped_bit(lane_bits, stages, c);
@@ -88,14 +88,14 @@ package signet_ntt_pkg;
     return layout;
   endfunction
 
-  // In memory, address bit b is index bit b + lane_bits. Between passes, index bit 0 stands in for
-  // the one that is in place 0.
+  // In memory, address bit b is index bit b + lane_bits. Between passes, index bit 0 takes the
+  // address bit of whichever index bit is in place 0.
   function automatic int address_bit(int lane_bits, layout_t layout, int cycle_bit);
     logic [2:0] index_bit = layout[lane_bits+cycle_bit];
     return (index_bit == 0 ? int'(layout[0]) : int'(index_bit)) - lane_bits;
   endfunction
 
-  // The most by which a route writes a group later than its place in natural order.
+  // The most cycles by which a route writes a group later than it would in natural order.
   function automatic int worst_lag(int lane_bits, int stages, int route);
     layout_t layout = layout_of(lane_bits, stages, route, stages + 1);
     int lag = 0;

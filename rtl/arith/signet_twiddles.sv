@@ -1,7 +1,7 @@
-// The twiddles of one butterfly of the transform pipeline, by route and cycle, one cycle later.
+// The twiddle ROM of one butterfly, addressed by route and cycle, with a latency of one cycle.
 //
-// On each route it meets only a part of one layer's twiddles. Those parts lie in one table with no
-// gaps, the largest first, so that each starts at a multiple of its size.
+// On each route the butterfly needs only some of one layer's twiddles. These subsets are stored
+// without gaps, the largest first, so that each starts at a multiple of its size.
 module signet_twiddles
   import signet_pkg::*;
   import signet_ntt_pkg::*;
@@ -26,7 +26,7 @@ module signet_twiddles
 
   typedef logic [GroupBits-1:0] cycle_t;
 
-  // The bits of the cycle that hold index bits above the layer's, and so choose the twiddle.
+  // A mask of the cycle bits that select the twiddle: those that hold index bits above the layer's.
   function automatic cycle_t choosing(int route);
     layout_t layout = layout_of(LaneBits, Stages, route, Stage + 1);
     cycle_t mask;
@@ -39,7 +39,7 @@ module signet_twiddles
     return route < Routes ? 2 ** $countones(choosing(route)) : 0;
   endfunction
 
-  // Of the route after the last, the table's size.
+  // Where a route's twiddles start. For route = Routes, this is the size of the table.
   function automatic int start_of(int route);
     int start = 0, size = size_of(route);
     for (int other = 0; other < Routes; other++)

@@ -1,7 +1,7 @@
-// a * b + c for coefficients of ML-DSA, in four cycles.
+// Computes a * b + c for ML-DSA's coefficients, one result a cycle, with a latency of four.
 //
-// A DSP block multiplies 24 by 17 bits, so b is split by hand, in a way that lets the blocks use
-// all their registers. The low part takes a second block, or about 90 LUTs.
+// A DSP block multiplies 24 by 17 bits, so b is split explicitly, in a way that lets the blocks use
+// all their pipeline registers. The low part takes a second block, or about 90 LUTs.
 module signet_wide_multiplier
   import signet_pkg::*;
   import signet_arith_pkg::*;
@@ -34,9 +34,8 @@ module signet_wide_multiplier
       low_q <= {1'b0, early_q + $bits(early_q)'(c_late_q)};
     end
   end else begin : g_luts
-    // Adding 110 in base 4 turns the second and third digits into digits from -1 to 2, each stored
-    // plus 1, so that they need no 3a. A digit of -1 gives ~a, and the missing 1 comes in as a
-    // carry.
+    // Adding 110 in base 4 recodes the second and third digits to the range -1 to 2, each stored
+    // plus 1, so that no row needs 3a. A digit of -1 gives ~a, and the missing 1 enters as a carry.
     typedef logic signed [CoefBits+1:0] row_t;
     typedef logic signed [CoefBits+2:0] sum_t;
 
@@ -51,7 +50,7 @@ module signet_wide_multiplier
     logic [1:0] digit_q, first_q;
     sum_t early_q;
 
-    // a times the first digit, as it is.
+    // The first digit is not recoded, so its row is a plain product.
     assign first[0] = b_q[0] && a_q[0];
     assign first[CoefBits+1:1] = {1'b0, b_q[0] ? a_q >> 1 : '0} + {1'b0, b_q[1] ? a_q : '0};
 

@@ -1,5 +1,5 @@
-// Asserts in simulation that holds_i is high on every clock edge. The instance's name says what the
-// rule is. The engine's registers hold anything until its first wipe, so checking starts after that.
+// Asserts in simulation that holds_i is high on every clock edge. The instance's name states the
+// rule. Registers are undefined until the first wipe, so checking starts after the first clear_i.
 `ifndef SYNTHESIS
 module signet_assert (
     input logic clk_i,

@@ -1,7 +1,6 @@
-// A block memory between registers, which the wipe clears. rdata_o follows a read by two cycles,
-// and a word can be read two cycles after its write.
-//
-// A deep bank is cut into segments, so that the wipe clears them side by side.
+// A RAM with registers before and after it, which the wipe clears. rdata_o follows a read by two
+// cycles, and a word can be read two cycles after its write. A deep bank is cut into segments,
+// which the wipe clears in parallel.
 module signet_bank
   import signet_pkg::*;
 #(
@@ -71,5 +70,11 @@ module signet_bank
 
   logic unused_bits;
   assign unused_bits = ^{wipe_i, waddr_i, raddr_i};
+
+`ifndef SYNTHESIS
+  wire clear_i = wipe_i.clear;
+  signet_assert a_write_in_range (.*, .holds_i(!write_i || int'(UsedBits'(waddr_i)) < Depth));
+  signet_assert a_read_in_range (.*, .holds_i(!read_i || int'(UsedBits'(raddr_i)) < Depth));
+`endif
 
 endmodule

@@ -1,5 +1,5 @@
 // Delays a value by Cycles. Only the last register is cleared, so that the others can map to
-// shift-register LUTs; the wipe is long enough to flush them.
+// shift-register LUTs. The wipe lasts long enough to flush them.
 module signet_delay #(
     parameter int Width  = 1,
     parameter int Cycles = 1

@@ -1,6 +1,5 @@
-// A first-in, first-out queue of 2^AddrBits entries. An entry shows at the output one cycle after
-// it went in. Both handshake outputs come from registers. The pointers are guarded, and the
-// entries are not.
+// A FIFO of 2^AddrBits entries. An entry appears at the output one cycle after it was pushed. Both
+// handshake outputs come from registers. The pointers and flags have parity; the entries do not.
 module signet_fifo
   import signet_pkg::*;
 #(
@@ -97,6 +96,11 @@ module signet_fifo
         .raddr_i(head_q),
         .rdata_o(data_o)
     );
+
+`ifndef SYNTHESIS
+    wire clear_i = wipe_i.clear;
+    signet_assert a_flags_match_pointers (.*, .holds_i((head_q == tail_q) == (valid_o != ready_o)));
+`endif
   end
 
 endmodule

@@ -1,8 +1,8 @@
-// A register that notices a flipped bit: fault_o is high from the cycle of the flip until the next
-// load. Whatever could steer a verification past a check is kept in one.
+// A register with parity. fault_o is high from the cycle in which a bit flips until the next load.
+// Any state whose corruption could let a verification skip a check is kept in such a register.
 //
-// There is a parity bit for every six bits, so that data_i passes only one more LUT. It is odd,
-// or synthesis would merge it with a bit whose five companions are constant.
+// There is a parity bit for every six bits, so that data_i passes through only one more LUT. The
+// parity is odd, or synthesis would merge it with a data bit when the other five are constant.
 module signet_guarded #(
     parameter int Width = 8,
     parameter logic [Width-1:0] Cleared = '0

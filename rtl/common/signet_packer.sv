@@ -1,6 +1,6 @@
-// Joins groups of up to MaxBits bits into words, lowest bits first. Its user counts the bits: it
-// gives a group only while less than a word is left over, says at which position, and takes each
-// word that is complete. A word shows two cycles after it was taken.
+// Packs groups of up to MaxBits bits into words, lowest bits first, at one group a cycle. The
+// parent counts the bits: it supplies a group and its position only while less than a word is
+// pending, and raises take_i for each complete word. That word appears two cycles later.
 module signet_packer
   import signet_pkg::*;
 #(
@@ -21,7 +21,7 @@ module signet_packer
   logic [Bits-1:0] shifted, shifted_q, waiting_q, merged;
   logic take_q;
 
-  always_comb begin  // the narrowest shift first, while there are fewest bits to move
+  always_comb begin  // The smallest shift comes first, while there are fewest bits to move.
     shifted = Bits'(bits_i);
     for (int b = GrainBits; b < 6; b++) if (position_i[b]) shifted <<= 2 ** b;
   end
@@ -36,5 +36,9 @@ module signet_packer
       word_o <= merged[WordBits-1:0];
     end
   end
+
+`ifndef SYNTHESIS
+  signet_assert a_groups_do_not_overlap (.*, .holds_i((waiting_q & shifted_q) == '0));
+`endif
 
 endmodule

@@ -10,7 +10,7 @@ package signet_pkg;
   typedef logic [CoefBits-1:0] coef_t;  // in [0, Q)
   typedef logic [WordBits-1:0] word_t;  // eight bytes, the first in bits 7:0
 
-  // The schemes of a build. They share the arithmetic, which is as wide as the widest needs.
+  // The schemes in a build. They share the arithmetic, whose width is that of the largest modulus.
   typedef struct packed {
     bit ml_dsa;
     bit falcon;
@@ -23,13 +23,13 @@ package signet_pkg;
     return schemes.ml_dsa ? CoefBits : FalconBits;
   endfunction
 
-  // A constant in a build with one scheme, so that the other's logic falls away.
+  // In a build with one scheme this is a constant, so synthesis removes the other scheme's logic.
   function automatic logic runs_falcon(schemes_t schemes, logic chosen);
     return schemes.falcon && (chosen || !schemes.ml_dsa);
   endfunction
 
-  // A sampler's own request to the hash unit, on the four words at `addr`: SHAKE with the nonce
-  // after them, or with `custom`, cSHAKE with the nonce as its customization string.
+  // A sampler's request that the hash unit hash the four words at `addr`. It uses SHAKE with the
+  // nonce appended or, if `custom` is set, cSHAKE with the nonce as the customization string.
   typedef struct packed {
     logic        valid;
     logic        custom;
@@ -38,14 +38,14 @@ package signet_pkg;
     logic [15:0] nonce;
   } seed_t;
 
-  // What a unit tells its queue.
+  // The status that a unit reports to its instruction queue.
   typedef struct packed {
     logic ready;
     logic done;
     logic busy;
   } report_t;
 
-  // Q - 1 is ten ones and then thirteen zeros.
+  // In binary, Q - 1 is ten ones and then thirteen zeros.
   function automatic logic is_below_q(coef_t candidate);
     return candidate[22:13] != '1 || candidate[12:0] == '0;
   endfunction
@@ -167,8 +167,8 @@ package signet_pkg;
     word_t      data;
   } beat_t;
 
-  // A wipe holds every unit in reset. Meanwhile it writes zeros to all memories at once, then
-  // reads them, to replace what their output latches hold.
+  // A wipe erases the engine. It holds every unit in reset while it writes zeros to all memories at
+  // once. It then reads the memories, to overwrite the data in their output latches.
   localparam int WipeAddrBits = 10;
   typedef struct packed {
     logic                    clear;
@@ -185,8 +185,8 @@ package signet_pkg;
     return result;
   endfunction
 
-  // The vector and accumulator banks are rings of 16 slots. They turn by one vector on every new
-  // attempt, so that what one attempt prepares for the next, that one finds in its own slots.
+  // The vector and accumulator banks are circular buffers of 16 slots. They rotate by one vector at
+  // each new signing attempt, so an attempt finds in its own slots what the last one precomputed.
   function automatic logic [3:0] in_ring(logic [3:0] slot, logic [1:0] quarter_turns);
     return {slot[3:2] + quarter_turns, slot[1:0]};
   endfunction

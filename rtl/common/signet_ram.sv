@@ -1,9 +1,9 @@
-// Every writable memory of the engine: one write port and one read port on one clock. Replace this
-// module to use a chip's own RAMs.
+// Every writable memory of the engine is an instance of this RAM, which has one write port and one
+// read port on one clock. Replace this module to use a chip's own RAMs.
 //
-// With Registered, rdata_o follows a read by one cycle and then holds; without, it follows raddr_i
-// at once. The engine uses no registered read of a word that is written on the same edge, and needs
-// no initial contents. SIGNET_STRICT_RAM makes a simulation hold it to that.
+// If Registered is set, rdata_o follows a read by one cycle and then holds. Otherwise it follows
+// raddr_i at once. The engine needs no initial contents, and never uses a registered read of a word
+// that is written on the same edge. Define SIGNET_STRICT_RAM to test that in simulation.
 module signet_ram #(
     parameter int Width = 8,
     parameter int Depth = 16,

@@ -1,6 +1,6 @@
-// Closes the gaps among candidates of which only some are kept. Item n of the result belongs in way
-// n mod Ways; count_i is the number of the first item that is kept now, modulo Ways. A way below it
-// gets an item of the next row. Combinational.
+// Compacts the inputs that keep_i selects, with no clock. Item n of the compacted stream goes to
+// way (memory column) n mod Ways. count_i is the number of items that were kept before, modulo
+// Ways. The ways below count_i are already full in this row, so their items belong to the next row.
 module signet_scatter #(
     parameter int Width = 8,
     parameter int Inputs = 2,

@@ -1,5 +1,5 @@
-// Picks one of many words, as a tree of choices among four, each of which is one six-input LUT for
-// a bit. Synthesis makes half as many LUTs again of `words_i[index_i]`.
+// A combinational multiplexer, built as a tree of 4-to-1 multiplexers that each take one six-input
+// LUT per bit. Synthesis of a plain `words_i[index_i]` takes about 50% more LUTs.
 module signet_select #(
     parameter int Width = 8,
     parameter int Words = 16,

@@ -1,10 +1,10 @@
-// A small memory that reads without a clock, and that the wipe clears.
+// A small RAM with an asynchronous read port. The wipe clears it.
 module signet_table
   import signet_pkg::*;
 #(
     parameter int Width = 8,
     parameter int AddrBits = 4,
-    // Set where wdata_i comes from a register that the wipe clears: that saves a gate on each bit.
+    // Set this if wdata_i comes from a register that the wipe clears. It saves a gate on each bit.
     parameter bit DataCleared = 0
 ) (
     input  logic                 clk_i,
@@ -20,8 +20,8 @@ module signet_table
     $error("signet_table is deeper than the wipe");
   end
 
-  // The wipe lasts for more than one round of its addresses, so a word that the first round fills
-  // from a register not yet cleared is written again.
+  // The wipe sweeps the addresses more than once. If the first sweep writes a word from a register
+  // that is not yet cleared, a later sweep overwrites it.
   signet_ram #(
       .Width     (Width),
       .Depth     (2 ** AddrBits),

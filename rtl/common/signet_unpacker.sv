@@ -1,6 +1,6 @@
-// Cuts a stream of words into pieces of step_i bits, lowest bits first, at a piece or a word a
-// cycle, whichever is slower. It looks a full MaxBits ahead, so the stream must run on past its
-// last piece.
+// Cuts a stream of words into pieces of step_i bits, lowest bits first. It handles one piece or one
+// word a cycle, whichever is slower, with a latency of two. Its output cannot stall. It reads a
+// full MaxBits ahead, so the stream must continue past its last piece.
 module signet_unpacker
   import signet_pkg::*;
 #(
@@ -26,12 +26,12 @@ module signet_unpacker
   logic [8:GrainBits] next_q, next;  // of the piece after it
   logic whole_q, whole, shift;
 
-  always_comb begin  // the widest shift first, so that the later ones have fewer bits to move
+  always_comb begin  // The largest shift comes first, so that later ones have fewer bits to move.
     aligned = window_q;
     for (int b = 5; b >= GrainBits; b--) if (offset_q[b]) aligned >>= 2 ** b;
   end
 
-  // Counting one piece ahead lets word_ready_o, which travels far, come straight from registers.
+  // word_ready_o has a long route. Counting one piece ahead lets it come straight from registers.
   assign word_ready_o = next_q[8:6] != '0;
   assign shift = word_valid_i && word_ready_o;
   assign next = {next_q[8:6] - 3'(shift), next_q[5:GrainBits]};
@@ -51,5 +51,9 @@ module signet_unpacker
 
   logic unused_step;
   assign unused_step = ^step_i;
+
+`ifndef SYNTHESIS
+  signet_assert a_step_is_legal (.*, .holds_i(!whole || (step_i != 0 && step_i % 8'(Grain) == 0)));
+`endif
 
 endmodule

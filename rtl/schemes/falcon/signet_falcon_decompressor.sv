@@ -1,11 +1,11 @@
-// Decodes the compressed code of a signature, Bytes bytes a cycle. Bit 0 is the first in time.
+// Decodes a compressed signature at Bytes bytes a cycle, with a latency of six. Bit 0 comes first.
 //
 // A coefficient is a head of eight bits (its sign and low bits), a run of zeros, and a stop bit, so
-// at most one stops in each byte. All that a byte must know of those before it is how many of its
-// bits are still head: one more than the place of the stop bit in the byte before, or else none.
+// each byte holds at most one stop bit. The only state between bytes is the "skip": how many bits
+// of the next byte belong to a head. It is the stop bit's position plus one, or 0 if there is none.
 //
-// Only a minus zero is refused here. A run of over 15 gives a size that is too small, and bits
-// after the last coefficient give none: the caller finds both by adding up the sizes.
+// Only minus zero is refused here. A run of over 15 zeros gives too small a size, and bits after
+// the last coefficient give no size. signet_falcon_length_check finds both by adding up the sizes.
 module signet_falcon_decompressor #(
     parameter int Bytes = 1  // 1, 2 or 4
 ) (
@@ -15,7 +15,7 @@ module signet_falcon_decompressor #(
     input  logic [Bytes-1:0][ 7:0] bytes_i,
     output logic [Bytes-1:0]       valid_o,  // six cycles later
     output logic [Bytes-1:0][11:0] values_o,  // in two's complement
-    output logic [Bytes-1:0][ 4:0] sizes_o,  // of their codes in bits, and else 0
+    output logic [Bytes-1:0][ 4:0] sizes_o,  // encoded sizes in bits; 0 where not valid
     output logic                   refuse_o,
     output logic                   fault_o
 );
@@ -39,7 +39,8 @@ module signet_falcon_decompressor #(
     bytes_q <= clear_i ? '0 : {bytes_q[2:1], bytes_i};
   end
 
-  // ---- The skips. Only a look-up for each stride is in the loop: its table is made a cycle ahead.
+  // ---- The skips. A table for every Stride bytes is computed a cycle ahead, so that the feedback
+  // loop holds only the look-ups.
 
   skip_t carried_q;
   skip_t entering[Bytes/Stride+1];
@@ -71,7 +72,7 @@ module signet_falcon_decompressor #(
     skips_q[Bytes] <= carried_q;
   end
 
-  // ---- The head that ends in each byte, and the run's stop in it.
+  // ---- For each byte, the head that ends in it and its stop bit.
 
   typedef struct packed {
     logic       has_head;
@@ -98,7 +99,7 @@ module signet_falcon_decompressor #(
     end
   end
 
-  // ---- Values. A run is at most 15 bits long, so its head ends in its last three bytes.
+  // ---- Values. A run has at most 15 zeros, so a head ends at most two bytes before its stop bit.
 
   logic [Bytes-1:0] stops_q, minus_zero, minus_zero_q;
   logic [Bytes-1:0][4:0] sizes;

@@ -1,8 +1,9 @@
-// Takes the public key or the signature from the input, checks its header byte and its length, and
-// gives the bytes after the header as words: the nonce's, then the body's, then zeros without end.
+// Reads the public key or the signature from the input, at up to one word a cycle, and checks its
+// header byte and its length. It outputs the bytes after the header as words: the nonce, then the
+// body, then zeros indefinitely.
 //
-// The signature's length comes before the key. No valid signature has 2^12 bytes, so a greater
-// length is refused, and what is not read here goes into the hash with the message.
+// The signature's length comes before the key. No valid signature has 2^12 bytes or more, so such a
+// length is refused. The bytes that are not read here are then hashed with the message.
 module signet_falcon_framer
   import signet_pkg::*;
   import signet_falcon_pkg::*;
@@ -11,8 +12,8 @@ module signet_falcon_framer
     input  logic          clear_i,
     input  logic          large_i,
     input  format_e       format_i,
-    input  logic          running_i,  // low between segments
-    input  logic          signature_i,  // or else the key; holds until the next segment
+    input  logic          running_i,  // low between the key and the signature
+    input  logic          signature_i,  // low for the key; holds until the next run
     input  logic          beat_valid_i,
     output logic          beat_ready_o,
     input  beat_t         beat_i,
@@ -72,7 +73,7 @@ module signet_falcon_framer
     end
   end
 
-  // What is cut from a signature would join the message, so the counts of its bytes are guarded.
+  // Bytes cut from a signature would become part of the message, so the byte counts have parity.
   signet_guarded #(
       .Width($bits({measured_q, length_q}))
   ) u_length (
@@ -113,7 +114,7 @@ module signet_falcon_framer
     end
   end
 
-  // A compressed code ends in a one bit, so a last byte of zero is padding.
+  // A compressed signature ends in a one bit, so a last byte of zero must be padding.
   logic at_header, fixed_width, too_long, bad_header, bad_format, bad_padding, padded_q, full_q;
 
   assign at_header = valid_q && beats_q == 3'd1;
@@ -147,5 +148,10 @@ module signet_falcon_framer
 
   logic unused_bytes;
   assign unused_bytes = ^beat_i.bytes;
+
+`ifndef SYNTHESIS
+  signet_assert_stream a_body (
+      .*, .clear_i(!running_i), .valid_i(body_valid_o), .ready_i(body_ready_i), .data_i(word_o));
+`endif
 
 endmodule

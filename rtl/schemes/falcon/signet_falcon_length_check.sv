@@ -1,8 +1,10 @@
-// Measures a compressed code twice: where the signature's last one bit is as it enters, and where
-// the decoded coefficients say that their last stop bit is.
+// Checks that a compressed signature ends where its coefficients do. It finds the last one bit of
+// the input, and adds up the coefficients' sizes to find their last stop bit. The two positions
+// differ if a run of zeros is too long for a coefficient, or if bits follow the last coefficient.
 //
-// The two differ if a run is too long for a coefficient, or if bits follow the last one. They also
-// differ if a fault made the decoder pass over bytes, so only this end of it needs guards.
+// They also differ if a fault made the decompressor skip bytes, so its inner registers need no
+// parity. The registers here and the decompressor's outputs do need it. So do the valid bits after
+// the decompressor, in signet_falcon_load, and the framer's byte counts.
 module signet_falcon_length_check
   import signet_pkg::*;
   import signet_falcon_pkg::*;
@@ -11,9 +13,9 @@ module signet_falcon_length_check
 ) (
     input  logic                   clk_i,
     input  logic                   clear_i,  // also starts a new signature
-    input  logic                   step_i,  // beat_i is the next one from the next cycle on
+    input  logic                   step_i,  // beat_i holds a new beat in the next cycle
     input  word_t                  beat_i,  // with zeros past the signature's end
-    input  logic  [Width-1:0][4:0] sizes_i,  // the bits that each new coefficient needs
+    input  logic  [Width-1:0][4:0] sizes_i,  // the encoded size of each new coefficient
     output logic                   agrees_o,  // three cycles later
     output logic                   fault_o
 );
@@ -29,7 +31,7 @@ module signet_falcon_length_check
   logic [4:0] faults;
   assign fault_o = |faults;
 
-  // ---- The last one bit: in each byte, and then among the bytes.
+  // ---- The last one bit: first its position within each byte, then the last byte that has one.
 
   logic [7:0] has_one, has_one_q;
   logic [7:0][2:0] digits, digits_q;

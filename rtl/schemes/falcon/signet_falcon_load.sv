@@ -1,6 +1,7 @@
-// Falcon's load unit: decodes the public key or the signature from the input, or makes the hash
-// into a point, at Lanes / 2 fields or bytes a cycle. The polynomial's parts go to slots of the
-// plain bank that follow each other, and a signature's nonce goes to the word memory.
+// Falcon's load unit. It decodes the public key or the signature from the input, or computes
+// HashToPoint from the hash, at Lanes / 2 fields or bytes a cycle. The polynomial is split into
+// parts of 256 coefficients, which go to consecutive slots of the plain bank. A signature's nonce
+// goes to the word memory.
 module signet_falcon_load
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -64,7 +65,7 @@ module signet_falcon_load
       .fault_o(faults[0])
   );
 
-  // ---- From words to bits. Falcon reads each byte and each field from its highest bit.
+  // ---- From words to bits. Falcon reads each byte and each field most significant bit first.
 
   logic body_valid, wants_word, drained, bad_frame, bits_valid, takes_beat;
   logic [2:0] nonce_index;
@@ -213,9 +214,9 @@ module signet_falcon_load
 
   assign plain_addr_o = {SlotBits'({instr_q.target[2], instr_q.target[1:0] | part}), group};
 
-  // ---- The end. A code ends with its bytes, and must by then have given every coefficient.
+  // ---- The end. A compressed signature must yield every coefficient before its bytes run out.
 
-  localparam int WayCycles = 12;  // more than from the unpacker's window to the splitter's count
+  localparam int WayCycles = 12;  // exceeds the latency from the unpacker to the splitter's count
   logic [$clog2(WayCycles)-1:0] waited_q;
   logic malformed;
 
@@ -240,5 +241,9 @@ module signet_falcon_load
 
   assign code_ended = compressed && waited_q == $bits(waited_q)'(WayCycles);
   assign done_o = busy_o && (compressed ? code_ended && (finished || !exact) : finished);
+
+`ifndef SYNTHESIS
+  signet_assert a_decoder_drains_in_time (.*, .holds_i(!code_ended || coef_valid_q == '0));
+`endif
 
 endmodule

@@ -1,6 +1,6 @@
-// Falcon's store unit: takes the squares of a polynomial's coefficients from what is left of the
-// bound on the norm, Lanes / 2 in a cycle, and refuses the signature once too little is left. The
-// polynomial is a slot of the plain bank, or that less a slot of the result bank.
+// Falcon's norm check. It subtracts the squares of a polynomial's coefficients from the bound on
+// the squared norm, Lanes / 2 a cycle, and refuses the signature ten cycles after the read that
+// exceeds the bound. The polynomial is a slot of the plain bank, or that minus a result slot.
 module signet_falcon_norm
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -65,7 +65,7 @@ module signet_falcon_norm
       .fault_o(faults[1])
   );
 
-  // A step is read for two cycles, centred in two, squared, and summed in one.
+  // A step takes two cycles to read, two to centre, MultiplierCycles to square and one to sum.
   logic upper, less_result, counts, restarts;
 
   signet_delay #(
@@ -121,7 +121,7 @@ module signet_falcon_norm
   end
 
   logic [SumBits-1:0] sum, sum_q;
-  logic [SumBits:0] left, left_q;  // the top bit is set when it has run out
+  logic [SumBits:0] left, left_q;  // the top bit is set once the bound is exceeded
   logic counted_q, unused_squares;
 
   always_comb begin

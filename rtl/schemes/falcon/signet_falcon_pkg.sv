@@ -4,7 +4,7 @@ package signet_falcon_pkg;
 
   typedef logic [FalconBits-1:0] falcon_coef_t;  // in [0, FalconQ)
 
-  // The format that a signature must have, on cmd_mode_i.
+  // The signature format that the command requires. It arrives on cmd_mode_i.
   typedef enum logic [1:0] {
     FormatAny,
     FormatCompressed,

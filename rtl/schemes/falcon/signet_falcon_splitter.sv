@@ -1,8 +1,8 @@
-// Deals a polynomial's coefficients out to its two or four parts: coefficient i is coefficient
-// i / parts of part i mod parts. Up to Lanes / 2 come in a cycle; any past the last are dropped.
+// Splits a polynomial into two or four parts: coefficient i becomes coefficient i / parts of part i
+// mod parts. It takes up to Lanes / 2 coefficients a cycle, and drops any after the last.
 //
-// They pass through a window, in rows of Lanes / 2. When it holds a group of every part, those
-// groups leave one after the other, each from its own taps, while the rows keep coming.
+// The coefficients enter a shift register (the window) in rows of Lanes / 2. Once it holds a group
+// of every part, those groups leave in turn, each from its own taps, while more rows arrive.
 module signet_falcon_splitter
   import signet_pkg::*;
   import signet_falcon_pkg::*;
@@ -20,14 +20,14 @@ module signet_falcon_splitter
     output logic         [          1:0] part_o,
     output logic         [GroupBits-1:0] group_o,
     output falcon_coef_t [    Lanes-1:0] coefs_o,
-    output logic                         exact_o,  // as many have come as the degree
+    output logic                         exact_o,  // the number received equals the degree
     output logic                         finished_o,
     output logic                         fault_o
 );
 
   // ---- Rows.
 
-  logic [11:0] count_q;  // enough for the longest code that the framer lets in
+  logic [11:0] count_q;  // wide enough for the longest signature that the framer accepts
   falcon_coef_t [Width-1:0] row;
   logic row_valid;
   logic [2:0] faults;
@@ -78,7 +78,7 @@ module signet_falcon_splitter
       .fault_o(faults[0])
   );
 
-  // ---- The window, with the newest coefficient first. A group of every part is 2 * parts rows.
+  // ---- The window has the newest coefficient first. A group of every part takes 2 * parts rows.
 
   localparam int Ages = 4 * Lanes + 3 * (Width - 1);
 
@@ -87,8 +87,8 @@ module signet_falcon_splitter
   endfunction
 
   falcon_coef_t [Ages-1:0] window_q;
-  logic [GroupBits:0] groups_q;  // that are complete
-  logic [2:0] rows_q;  // since then
+  logic [GroupBits:0] groups_q;  // complete groups of each part
+  logic [2:0] rows_q;  // rows since the last complete group
   logic shifts, completes, finishes, shifted_q, any_group_q;
 
   assign shifts = !finished_o && (row_valid || groups_q[GroupBits]);
@@ -141,5 +141,9 @@ module signet_falcon_splitter
     end
     assign coefs_o[lane] = large_i ? of_four[part_o] : of_two[part_o[0]];
   end
+
+`ifndef SYNTHESIS
+  signet_assert a_count_fits (.*, .holds_i(int'(count_q) + Width < 2 ** $bits(count_q)));
+`endif
 
 endmodule

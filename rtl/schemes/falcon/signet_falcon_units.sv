@@ -1,4 +1,4 @@
-// Falcon's own units: its load unit, and the check of the norm as its store unit.
+// Falcon's units: its load unit, and the norm check, which serves the store queue.
 module signet_falcon_units
   import signet_falcon_pkg::*;
 // generated: scheme ports

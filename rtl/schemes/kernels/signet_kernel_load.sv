@@ -1,7 +1,6 @@
-// The kernels' load unit: puts a polynomial of 32-bit coefficients from the word memory, or a
-// constant one, into the plain, key or vector bank, at two coefficients a cycle.
-//
-// The MAC unit divides every product by 256. A polynomial that is `scaled` makes up for that.
+// The kernels' load unit. It writes a polynomial to the plain, key or vector bank, two coefficients
+// a cycle with a latency of three. They are 32-bit values from the word memory, or a constant. The
+// MAC unit divides every product by 256, so a `scaled` polynomial is multiplied by 256 here.
 module signet_kernel_load
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -69,7 +68,7 @@ module signet_kernel_load
     assign field = word_i[32*half+:32];
     assign out_of_range[half] = field[31:CoefBits] != '0 || !is_below_q(field[CoefBits-1:0]);
 
-    // What is shifted out comes back, as 2^23 = 2^13 - 1 mod Q.
+    // The bits that are shifted out are folded back in, using 2^23 = 2^13 - 1 mod Q.
     assign {shifted_out, kept} = instr_q.scaled ? {given_q, 8'b0} : {8'b0, given_q};
     assign pair[half] = reduce_once(folded_q);
 
@@ -79,7 +78,7 @@ module signet_kernel_load
     end
   end
 
-  // Each group is written again and again, and the last time it is complete.
+  // A group is written once for each pair of coefficients. Only the last write is complete.
   always_ff @(posedge clk_i) begin
     if (clear_i) coefs_o <= '0;
     else if (valid_q[1]) coefs_o <= $bits(coefs_o)'({pair, coefs_o} >> $bits(pair));
@@ -91,5 +90,9 @@ module signet_kernel_load
 
   logic unused_addr;
   assign unused_addr = ^instr_q.addr;
+
+`ifndef SYNTHESIS
+  signet_assert a_no_word_is_dropped (.*, .holds_i(!(word_valid_i && word_ready_o) || takes));
+`endif
 
 endmodule

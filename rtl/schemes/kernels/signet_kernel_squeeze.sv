@@ -1,5 +1,5 @@
-// The move unit of the SHAKE kernels: one instruction takes a length from the input, and another
-// sends so many bytes of the hash.
+// The move unit of the SHAKE kernels. One instruction reads a length from the input. Another sends
+// that many bytes of the hash to the output, at up to one word a cycle.
 module signet_kernel_squeeze
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -33,7 +33,7 @@ module signet_kernel_squeeze
   } state_e;
 
   state_e state_q;
-  logic [31:0] left_q;  // bytes, less one
+  logic [31:0] left_q;  // the bytes left to send, minus one
   logic measures, sends, last, unused_bytes;
 
   assign ready_o = state_q == Idle;
@@ -67,5 +67,10 @@ module signet_kernel_squeeze
     end
     for (int b = 1; b < 8; b++) if (sends && last && 3'(b) > left_q[2:0]) out_o.data[8*b+:8] <= '0;
   end
+
+`ifndef SYNTHESIS
+  signet_assert_stream #($bits(out_o)) a_output (
+      .*, .valid_i(out_valid_o), .ready_i(out_ready_i), .data_i(out_o));
+`endif
 
 endmodule

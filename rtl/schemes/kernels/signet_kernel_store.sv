@@ -1,5 +1,5 @@
-// The kernels' store unit: writes a slot of the sum or the result bank to the word memory, as
-// 32-bit coefficients, two in a cycle.
+// The kernels' store unit. It copies a slot of the sum or the result bank to the word memory as
+// 32-bit coefficients, two a cycle, with a latency of two.
 module signet_kernel_store
   import signet_pkg::*;
   import signet_isa_pkg::*;

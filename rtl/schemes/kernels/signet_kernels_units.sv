@@ -1,4 +1,4 @@
-// The kernels' own units. ExpandA also uses ML-DSA's matrix unit, and SHAKE replaces the move unit.
+// The kernels' load and store units, and SHAKE's move unit. ExpandA also uses ML-DSA's matrix unit.
 module signet_kernels_units
 // generated: scheme ports
 /* verilator lint_off UNUSED */  // No scheme needs every parameter and input.

@@ -1,8 +1,9 @@
-// SampleInBall (FIPS 204, Algorithm 29): takes a byte a cycle until the challenge is complete, then
-// gives it in 256 / Lanes consecutive groups, of the fields 1 - c.
+// SampleInBall (FIPS 204, Algorithm 29). It takes one byte a cycle until the challenge c is
+// complete, and then outputs the values 1 - c in 256 / Lanes consecutive cycles.
 //
-// A step writes twice, c[i] = c[j] and c[j] = +-1. So that it takes one cycle, the first write goes
-// to a table of its own, which counts only where the second table holds 0. Reading out clears both.
+// A step of the shuffle writes twice: c[i] = c[j] and c[j] = +-1. To do both in one cycle, the
+// first write goes to u_moved and the second to u_placed. An entry of u_moved is used only where
+// u_placed holds 0. Reading the challenge out clears both tables.
 module signet_ball
   import signet_pkg::*;
   import signet_mldsa_pkg::*;
@@ -37,7 +38,7 @@ module signet_ball
 
   state_e state_q, state_d;
   logic [63:0] signs_q;
-  logic [5:0] step_q;  // counts the bytes of signs, then the signs
+  logic [5:0] step_q;  // counts the sign bytes as they arrive, then the sign bits used
   logic [5:0] i_q, first_i;  // i - 192: tau is under 64
   logic [7:0] j_q;  // while reading out, the index of the group's first coefficient
   logic offered_q, accept, state_fault, count_fault;
@@ -111,7 +112,7 @@ module signet_ball
         .rdata_o(placed)
     );
 
-    // Written again and again until a j is accepted; the last write is the one that counts.
+    // Entry i is rewritten every cycle until a j is accepted, so only the last write matters.
     signet_table #(
         .Width   (2),
         .AddrBits(GroupBits - 2)
@@ -128,5 +129,9 @@ module signet_ball
     assign group[lane] = placed.nonzero || j_q[7:6] != 2'b11 ? placed : moved;
     assign fields_o[lane] = {group[lane].negative, !group[lane].nonzero};
   end
+
+`ifndef SYNTHESIS
+  signet_assert a_starts_idle (.*, .clear_i(wipe_i.clear), .holds_i(!start_i || state_q == Idle));
+`endif
 
 endmodule

@@ -1,6 +1,6 @@
-// RejBoundedPoly (FIPS 204, Algorithm 31): takes Lanes half-bytes a cycle and gives full groups of
-// the fields eta - s, which is how a private key encodes s. Its time depends only on which
-// half-bytes are dropped.
+// RejBoundedPoly (FIPS 204, Algorithm 31). It takes Lanes half-bytes a cycle, and outputs a group
+// of Lanes values eta - s two cycles after the group is full. That is how a private key encodes s.
+// Its timing depends only on which half-bytes are rejected.
 module signet_bounded
   import signet_pkg::*;
   import signet_mldsa_pkg::*;
@@ -27,7 +27,7 @@ module signet_bounded
   logic [Lanes-1:0] keep_q;
   logic [Lanes-1:0][3:0] fields_q;
 
-  // Two groups: one fills while the other is read.
+  // The ring holds two groups, so that one fills while the other is read.
   logic [2*Lanes-1:0][3:0] ring_q, wdata;
   logic [2*Lanes-1:0] write, unused_next_row;
   logic [CountBits-1:0] count_q;

@@ -1,9 +1,10 @@
-// Decompose (FIPS 204, Algorithm 36), in three cycles. Of the low part it gives all that the
-// standard asks about it: whether it is positive, and whether its size is gamma2 - beta or more.
+// Decompose (FIPS 204, Algorithm 36), for one coefficient a cycle, with a latency of three. Of the
+// low part it outputs only what the standard tests: whether it is positive, and whether its
+// magnitude is at least gamma2 - beta.
 //
-// The high part steps up just above each odd multiple of gamma2. The top six bits of r tell the
-// nearest such boundary, and the distance to it tells the rest. gamma2 is a multiple of 256 and
-// beta is less, so the distance is needed only in blocks of 256.
+// The high part increases just above each odd multiple of gamma2. The top six bits of r select the
+// nearest such boundary, and the distance from it decides all three outputs. gamma2 is a multiple
+// of 256 and beta is below 256, so the distance is needed only in blocks of 256.
 module signet_decompose
   import signet_pkg::*;
   import signet_mldsa_pkg::*;
@@ -21,7 +22,7 @@ module signet_decompose
   typedef small_t belows_t[64];
   typedef blocks_t boundaries_t[64];
 
-  // The high part just below the boundary that is nearest to the middle of each stretch of 2^17.
+  // For each interval of 2^17 values, the high part just below the boundary nearest to its middle.
   function automatic belows_t belows(int half);
     belows_t by_stretch;
     for (int i = 0; i < 64; i++) by_stretch[i] = small_t'((i * 2 ** 17 + 2 ** 16) / (2 * half));

@@ -1,9 +1,9 @@
-// HintBitUnpack (FIPS 204, Algorithm 21), as a cursor that walks the encoding beside the store
-// unit. Rows go from 0 to k - 1 in order, and then the padding is checked as if it were one more
-// group.
+// HintBitUnpack (FIPS 204, Algorithm 21). A cursor moves through the encoded hints in step with the
+// store unit, which must ask for rows 0 to k - 1 in order. The padding is then checked as if it
+// were one more group. Each hint delays its group by one cycle.
 //
-// A group is held back one cycle for each of its hints. An index that is out of order is never met,
-// and is still pending when its row ends. So is a count that decreases, or is over omega.
+// An index that is out of order never matches a group, so it is still pending when its row ends,
+// and malformed_o rises. A count that decreases or exceeds omega is caught at the row's end too.
 module signet_hint_decoder
   import signet_pkg::*;
   import signet_mldsa_pkg::*;
@@ -138,5 +138,11 @@ module signet_hint_decoder
       .data_o ({pending_q, index_q}),
       .fault_o(faults[4])
   );
+
+`ifndef SYNTHESIS
+  wire clear_i = wipe_i.clear;
+  signet_assert a_loaded_while_idle (.*, .holds_i(!write_i || state_q == Idle));
+  signet_assert a_cursor_in_range (.*, .holds_i(state_q == Idle || cursor_q <= 7'(omega(level_i))));
+`endif
 
 endmodule

@@ -1,6 +1,6 @@
-// HintBitPack (FIPS 204, Algorithm 20). Takes the hints of rows 0 to k - 1 in order, a group a
-// cycle, and then gives any byte of their encoding, or 0 past its end, a cycle after it is asked
-// for.
+// HintBitPack (FIPS 204, Algorithm 20). It takes the hints of rows 0 to k - 1 in order, one group a
+// cycle. Afterwards byte_o is the byte of their encoding at position_i, with a latency of one
+// cycle. Bytes past the end are 0.
 module signet_hint_encoder
   import signet_pkg::*;
   import signet_mldsa_pkg::*;
@@ -77,7 +77,7 @@ module signet_hint_encoder
       .rdata_o(row_count)
   );
 
-  // The count wraps only long after it has passed omega, and one report rejects the attempt.
+  // The count wraps only long after it has passed omega, when the attempt is already rejected.
   assign too_many_o = counted_q && count_q > 7'(omega(level_i));
 
   always_ff @(posedge clk_i) begin
@@ -90,5 +90,10 @@ module signet_hint_encoder
     else if (position_i >= 7'(omega(level_i))) byte_o <= row_count;
     else byte_o <= position_i < count_q ? indices[position_i[LaneBits-1:0]] : '0;
   end
+
+`ifndef SYNTHESIS
+  wire clear_i = wipe_i.clear;
+  signet_assert a_rows_in_order (.*, .holds_i(!(valid_i && counted_q) || row_i - row_q <= 3'd1));
+`endif
 
 endmodule

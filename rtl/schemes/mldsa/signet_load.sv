@@ -1,8 +1,8 @@
-// The load unit: makes a polynomial from words of the word memory, the input or the hash unit, at a
-// group or a word a cycle, whichever is slower.
+// ML-DSA's load unit. It decodes or samples a polynomial from the word memory, the input or the
+// hash unit. It handles one group of Lanes coefficients or one word a cycle, whichever is slower.
 //
-// Every format comes down to fields that each stand for the coefficient `offset - field`. The
-// coefficients go to the plain bank, and the fields of s1 and s2 can go to the small bank too.
+// Every format yields bit fields, each of which encodes the coefficient `offset - field`. The
+// coefficients go to the plain bank. The fields of s1 and s2 can also go to the small bank.
 module signet_load
   import signet_pkg::*;
   import signet_mldsa_pkg::*;
@@ -46,7 +46,7 @@ module signet_load
     output logic                   fault_o
 );
 
-  // ---- What a format means.
+  // ---- The field width and the offset of each format.
 
   function automatic int width_of(decode_e format);
     case (format)
@@ -88,7 +88,7 @@ module signet_load
   logic [GroupBits-1:0] group_q;
   logic [4:0] faults;
 
-  // Verification's formats come first, so that a build with no others can drop their logic.
+  // Verification's formats have the lowest codes, so a verify-only build drops the others' logic.
   always_comb begin
     instr = instr_i;
     if (!Private) instr.format = decode_e'({1'b0, instr_i.format[1:0]});
@@ -144,7 +144,7 @@ module signet_load
     end else if (takes) words_left_q <= words_left_q - 1'b1;
   end
 
-  // ---- From words to fields. What the unpacker sees past the last word does not count.
+  // ---- From words to fields. The unpacker reads past the last word, but those bits are not used.
 
   logic from_input, offered, wants_word, asks, bits_valid;
   logic [Lanes*FieldBits-1:0] bits;
@@ -234,7 +234,7 @@ module signet_load
 
   // ---- From fields to coefficients.
 
-  field_t z_low, z_high;  // |z| < gamma1 - beta strictly between these fields
+  field_t z_low, z_high;  // |z| < gamma1 - beta if its field is strictly between these
   logic [Lanes-1:0] out_of_range, out_of_range_q;
 
   assign z_low = field_t'(beta(level_i));
@@ -295,5 +295,11 @@ module signet_load
 
   logic unused_addr;
   assign unused_addr = ^{instr_q.addr, beat_i.bytes};
+
+`ifndef SYNTHESIS
+  wire clear_i = wipe_i.clear;
+  signet_assert a_stays_in_its_span (.*, .holds_i(!takes || sampled_q || words_left_q != '0));
+  signet_assert a_ends_after_its_last_word (.*, .holds_i(!done_o || drained_q || drains));
+`endif
 
 endmodule

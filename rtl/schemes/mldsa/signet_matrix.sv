@@ -1,9 +1,9 @@
-// The matrix unit: ExpandA (FIPS 204, Algorithm 32), one entry to an instruction, on Cores sponges
-// of its own, or with none, on the hash unit's. An entry takes a core about 140 cycles.
-// Instructions end in the order in which they began.
+// The matrix unit, which computes ExpandA (FIPS 204, Algorithm 32), one entry per instruction. It
+// has Cores sponges of its own, or uses the hash unit's if Cores is 0. A core takes about 140
+// cycles for an entry. Instructions finish in the order in which they began.
 //
-// Unless a key is loaded, the matrix is never stored whole: the last Slots entries wait for the MAC
-// unit, which reads Lanes coefficients at a time. Slot n belongs to core n mod Cores.
+// Unless a key is loaded, the whole matrix is never stored. The last Slots entries are kept for the
+// MAC unit, which reads Lanes coefficients at a time. Slot n belongs to core n mod Cores.
 module signet_matrix
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -24,7 +24,7 @@ module signet_matrix
     output logic                   busy_o,
     input  logic                   rho_valid_i,  // rho, in four words
     input  word_t                  rho_i,
-    output logic                   seed_valid_o,  // these six are for the hash unit's sponge
+    output logic                   seed_valid_o,  // these six ports connect to the hash unit
     output logic    [        15:0] seed_nonce_o,
     input  logic                   seeded_i,
     input  logic                   squeeze_valid_i,
@@ -50,13 +50,13 @@ module signet_matrix
     return OwnSlotBits'(slot >> $clog2(Samplers));
   endfunction
 
-  // ---- Which cores are at work, and which began first.
+  // ---- Which cores are busy, and which of them started first.
 
   logic [Samplers-1:0] start, start_q, sampling, taken_q;
   core_t oldest;
   logic any_taken;
 
-  // A core is free again in the cycle in which its entry is reported.
+  // A core can take a new instruction in the cycle in which done_o reports its last one.
   assign done_o = any_taken && !sampling[oldest];
   assign ready_o = !taken_q[core_of(instr_i.slot)] || (done_o && oldest == core_of(instr_i.slot));
   assign start = Samplers'(valid_i && ready_o) << core_of(instr_i.slot);
@@ -92,7 +92,7 @@ module signet_matrix
     );
   end
 
-  // ---- Sponges. Until one has taken its seed, it still shows words of the hash before.
+  // ---- Sponges. Until a sponge has absorbed its seed, it outputs words of the previous hash.
 
   logic [Samplers-1:0] word_valid, word_ready;
   word_t word[Samplers];
@@ -100,7 +100,7 @@ module signet_matrix
   if (Cores == 0) begin : g_shared
     logic seeding_q, unused_rho;
 
-    // A wrong matrix helps no forger, but a stray request would replace another unit's hash.
+    // A wrong matrix does not help a forger, but a stray request would replace another unit's hash.
     signet_guarded #(
         .Width($bits({seed_valid_o, seeding_q}))
     ) u_request (
@@ -190,5 +190,11 @@ module signet_matrix
       );
     end
   end
+
+`ifndef SYNTHESIS
+  wire clear_i = wipe_i.clear;
+  signet_assert a_slot_in_range (.*, .holds_i(!valid_i || int'(instr_i.slot) < Slots));
+  signet_assert a_sampler_starts_while_idle (.*, .holds_i((start & sampling) == '0));
+`endif
 
 endmodule

@@ -7,7 +7,7 @@ package signet_mldsa_pkg;
     Level87
   } level_e;
 
-  // A choice among constants. Do arithmetic in the arguments, where it costs no logic.
+  // Selects one of three constants. Do any arithmetic in the arguments, where it costs no logic.
   function automatic int by_level(level_e level, int at44, int at65, int at87);
     return level == Level44 ? at44 : level == Level65 ? at65 : at87;
   endfunction
@@ -52,7 +52,7 @@ package signet_mldsa_pkg;
 
   localparam int Gamma2Narrow = gamma2(Level44), Gamma2Wide = gamma2(Level65);
   localparam int FieldBits = 20;  // the widest encoding of a coefficient
-  localparam int SmallBits = 6;  // holds a coefficient of w1, or the field of one of s1 or s2
+  localparam int SmallBits = 6;  // holds an encoded coefficient of w1, s1 or s2
 
   typedef logic [FieldBits-1:0] field_t;
   typedef logic [SmallBits-1:0] small_t;

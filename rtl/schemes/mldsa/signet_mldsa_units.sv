@@ -1,7 +1,7 @@
-// ML-DSA's own units: load, matrix and store, and a second hash unit for the masks.
+// ML-DSA's load, matrix and store units, and an optional second hash unit for the masks y.
 //
-// The small bank holds narrow companions for the store unit: s1 and s2 from the load unit during
-// key generation, and its own high parts during signing.
+// The small bank holds the store unit's narrow second operand. In key generation, the load unit
+// writes s1 and s2 there. In signing, the store unit keeps the high parts that it computed there.
 module signet_mldsa_units
   import signet_mldsa_pkg::*;
 // generated: scheme ports
@@ -186,7 +186,7 @@ module signet_mldsa_units
 
   assign {seed_o.custom, seed_o.shake128, seed_o.addr} = {2'b01, 6'(RhoAddr)};
 
-  // The ExpandA kernel names its entry in the operand, which is zero in every other command.
+  // The ExpandA kernel passes its row and column in the operand, which is zero in other commands.
   matrix_t entry;
   assign entry = '{slot: '0, row: operand_i[6:4], column: operand_i[2:0]};
 

@@ -1,8 +1,6 @@
-// One lane of the store unit: from a coefficient r of a result, the field that a format encodes,
-// and the verdicts on it, in RoundCycles.
-//
-// small_i is the coefficient's companion in the small bank: eta - s2, or the high part of w - c *
-// s2.
+// One lane of the store unit. It takes a coefficient r every cycle, and RoundCycles later outputs
+// the bit field that encodes it, the result of the norm check, and the hint. small_i is the
+// matching entry of the small bank: eta - s2, or the high part of w - c * s2.
 module signet_round
   import signet_pkg::*;
   import signet_mldsa_pkg::*;
@@ -45,8 +43,8 @@ module signet_round
     else hinted = high == '0 ? top : high - 1'b1;
   end
 
-  // ---- The other fields are the complement of a shifted value: t + 2^12 - 1, whose upper bits are
-  // t1 (Algorithm 35), or z + gamma1 - 1. Only t has s2 added.
+  // ---- The other fields are the complement of a value plus an offset: of t + 2^12 - 1, whose
+  // upper bits are t1 (Algorithm 35), or of z + gamma1 - 1. s2 is added only for t.
 
   logic signed [3:0] s2;
   coef_t s2_residue, shift, value_q, shifted_q;
@@ -59,7 +57,7 @@ module signet_round
     s2_residue = coef_t'(s2[2:0]);
     for (int s = -4; s < 0; s++) if (s2 == 4'(s)) s2_residue = coef_t'(Q + s);
 
-    // In the upper half, a residue stands for itself less Q.
+    // A residue in the upper half of the range represents the negative number residue - Q.
     if (format_i[2] != EncodeZ) shift = 2 ** (T0Bits - 1) - 1;
     else if (level_i == Level44) shift = coef_t'(value_q[22] ? 2 ** 17 - 1 - Q : 2 ** 17 - 1);
     else shift = coef_t'(value_q[22] ? 2 ** 19 - 1 - Q : 2 ** 19 - 1);
@@ -75,7 +73,7 @@ module signet_round
       .data_o(companion)
   );
 
-  // ---- The norm of z or of c * t0 is too large from its bound up to the residue of minus that.
+  // ---- A coefficient of z or of c * t0 is too large if it lies from bound to Q - bound.
 
   coef_t bound, minus_bound;
   logic large_q;
@@ -98,7 +96,7 @@ module signet_round
     too_large_o <= Private && (large_q || (format_i[3] == EncodeCheckLow && low_too_large));
     hint_o <= high != companion;  // MakeHint (Algorithm 39)
 
-    // Bits above a format's width do not count.
+    // The store unit ignores the bits above a format's width.
     field_o <= Private ? ~shifted_q[FieldBits-1:0] : '0;
     if (Private && format_i[3] == EncodeT1) field_o[T1Bits-1:0] <= shifted_q[CoefBits-1:T0Bits];
     else if (Private && format_i[3] == EncodeSecret) field_o[SmallBits-1:0] <= companion;

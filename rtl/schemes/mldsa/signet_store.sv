@@ -1,6 +1,7 @@
-// The store unit: rounds and checks a polynomial of the result bank, and packs it into the word
-// memory, at a group or a word a cycle, whichever is slower. The next instruction may follow
-// without a gap. All pacing is done at the start of the pipeline; nothing after it stalls.
+// ML-DSA's store unit. It rounds and checks a polynomial of the result bank, and packs it into the
+// word memory. It handles one group of Lanes coefficients or one word a cycle, whichever is slower,
+// and the next instruction may follow without a gap. Only the issue stage stalls; the nine pipeline
+// stages after it never do.
 module signet_store
   import signet_pkg::*;
   import signet_mldsa_pkg::*;
@@ -83,7 +84,7 @@ module signet_store
   logic [Lanes-1:0] hints;
   step_t step;
 
-  // Verification's formats come first, so that a build with no others can drop their logic.
+  // Verification's formats have the lowest codes, so a verify-only build drops the others' logic.
   always_comb begin
     instr = instr_i;
     if (!Private) instr.format = encode_e'({3'b000, instr_i.format[0]});
@@ -180,7 +181,7 @@ module signet_store
     assign unused_hints = ^{write_hints_i, hints_addr_i, hints_i};
   end
 
-  // ---- The lanes. A step is read for two cycles, rounded, joined in one, and packed in two.
+  // ---- The pipeline: two cycles to read, RoundCycles to round, one to join and two to pack.
 
   localparam int Rounded = 2 + RoundCycles, Joined = Rounded + 1, Packed = Joined + 2;
 
@@ -281,5 +282,10 @@ module signet_store
 
   logic unused_fields;
   assign unused_fields = ^{steps_q[Packed], rounded, fields};
+
+`ifndef SYNTHESIS
+  wire clear_i = wipe_i.clear;
+  signet_assert a_ends_on_a_whole_word (.*, .holds_i(!step.last || owed[5:GrainBits] == '0));
+`endif
 
 endmodule

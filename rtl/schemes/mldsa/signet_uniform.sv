@@ -1,8 +1,8 @@
-// RejNTTPoly (FIPS 204, Algorithm 30): turns SHAKE128 words into an entry of the matrix, at a word
-// a cycle, and keeps Slots such entries to be read Lanes coefficients at a time, two cycles later.
+// RejNTTPoly (FIPS 204, Algorithm 30). It samples a matrix entry from one SHAKE128 word a cycle,
+// and stores Slots entries. A read returns Lanes coefficients two cycles later.
 //
-// A word holds up to three candidates, so the memory has at least four ways, each with its own
-// write address: dropping a candidate costs no buffer and no cycle.
+// A word holds up to three candidates, so the memory has at least four ways (columns), each with
+// its own write address. Rejecting a candidate therefore needs no buffer and no extra cycle.
 module signet_uniform
   import signet_pkg::*;
 #(

@@ -1,4 +1,4 @@
-// signet_uniform for a MAC unit with one lane: a candidate a cycle, into one narrow memory.
+// Like signet_uniform, for a one-lane MAC unit: it tests one candidate a cycle and needs one RAM.
 module signet_uniform_serial
   import signet_pkg::*;
 #(

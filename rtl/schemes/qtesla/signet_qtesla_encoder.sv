@@ -1,5 +1,5 @@
-// Rounds, checks and packs the rows that pass by. To pack t, z or a secret it takes one lane in
-// each cycle, and sees each row once for each. The words go to one buffer of the word memory.
+// Rounds, checks and packs one row a cycle, into a fixed buffer in the word memory. For t, z or a
+// secret it packs one lane a cycle, so each row must be held for Lanes cycles.
 module signet_qtesla_encoder
   import signet_pkg::*;
   import signet_isa_pkg::*;

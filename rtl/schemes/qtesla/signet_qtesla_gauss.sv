@@ -1,8 +1,9 @@
-// The Gaussian sampler: a sample is the number of rows of a table that 62 random bits reach.
+// The Gaussian sampler. A sample's magnitude is the number of entries of a cumulative distribution
+// table that are at most a random 62-bit value.
 //
-// A binary search finds it in eight steps, whatever it is. A step takes three cycles, so three
-// searches go round at once. The rest of a sample's random words are dropped: they would change it
-// with a chance below 2^-54.
+// A binary search finds it in eight steps of three cycles, whatever its value. Three searches are
+// interleaved, for up to one sample every eight cycles. A sample's remaining random words are
+// dropped, since they would change it with a probability below 2^-54.
 module signet_qtesla_gauss
   import signet_pkg::*;
   import signet_qtesla_pkg::*;

@@ -1,7 +1,8 @@
-// The key checks: is the sum of the `weight` largest sizes over the limit?
+// The key check, which tests whether the sum of the weight_i largest magnitudes exceeds limit_i.
 //
-// It counts how often each size comes. The sum is then that, over every t from 1 up, of how many
-// sizes reach t, or of `weight` if more do: a scan of 256 cycles, which also clears the counts.
+// It builds a histogram, one magnitude a cycle, so it need not sort. The sum equals the sum over
+// all t >= 1 of min(weight_i, the number of magnitudes that are at least t). A scan of 256 cycles
+// computes that, and also clears the histogram.
 module signet_qtesla_largest
   import signet_pkg::*;
 (
@@ -36,7 +37,7 @@ module signet_qtesla_largest
       .rdata_o(count)
   );
 
-  // Size t is read in cycle 256 - t, and is in the sum three cycles later.
+  // The count for magnitude t is read in cycle 256 - t, and is in the sum three cycles later.
   assign reaching = reaching_q + count_q;
   assign done_o = scanned_q == 9'd258;
   assign too_large_o = done_o && sum_q > 14'(limit_i);

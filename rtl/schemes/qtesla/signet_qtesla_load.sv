@@ -1,9 +1,9 @@
-// qTESLA's load unit: makes a polynomial in the bank, a coefficient at a time, from the input or by
-// sampling.
+// qTESLA's load unit. It decodes a polynomial from the input, or samples one, and writes it to the
+// bank at up to one coefficient a cycle.
 //
-// The input and each request to cSHAKE hold a known number of pieces. A sampler asks the hash unit
-// for further requests, with the next separator, until it has enough. Most pieces come down to a
-// field that stands for `field - offset`.
+// The input and each cSHAKE request hold a known number of pieces, one for each candidate. A
+// sampler makes further requests, each with the next domain separator, until it has enough
+// coefficients. Most pieces hold a bit field that encodes the coefficient `field - offset`.
 module signet_qtesla_load
   import signet_pkg::*;
   import signet_isa_pkg::*;
@@ -36,7 +36,7 @@ module signet_qtesla_load
     output qtesla_coef_t                   coef_o
 );
 
-  // ---- What an origin means.
+  // ---- The format of the pieces, for each parameter set and origin.
 
   typedef struct packed {
     logic [5:0]   step;          // bits of a piece
@@ -128,7 +128,7 @@ module signet_qtesla_load
   assign enough = count_q == format_q.wanted;
   assign done_o = checked || (state_q == Settling && settled && enough && !gaussian);
 
-  // Draws are numbered from 1, and every draw of s comes after the one of e that was kept.
+  // Sampled polynomials are numbered from 1, and every try for s comes after the e that was kept.
   assign nu = retries_i + (instr_q.origin == OriginGaussS ? 8'd2 : 8'd1);
   assign seed_o = '{
           valid: state_q == Asking,
@@ -169,7 +169,7 @@ module signet_qtesla_load
     end
   end
 
-  // ---- Pieces. What the unpacker sees past the input's last word does not count.
+  // ---- Pieces. The unpacker reads past the input's last word, but those bits are not used.
 
   logic reading, offered, wants_word, gauss_wants_word, bits_valid, gauss_taken, gauss_busy;
   logic sample_valid, sample_negative;
@@ -255,7 +255,7 @@ module signet_qtesla_load
       default: wanted = 1'b1;
     endcase
 
-    // Set II's public polynomial comes in natural order, and its transforms leave another.
+    // Set II samples its public polynomial in natural order, but its NTTs bit-reverse each block.
     index = challenge ? place_q : count_q[10:0];
     if (instr_q.origin == OriginPublic && set_i == SetII) index[6:0] = {<<{count_q[6:0]}};
   end
@@ -282,5 +282,12 @@ module signet_qtesla_load
 
   logic unused_fields;
   assign unused_fields = ^beat_i.bytes;
+
+`ifndef SYNTHESIS
+  wire clear_i = wipe_i.clear;
+  signet_assert a_stays_in_its_request (.*, .holds_i(!piece || pieces_q != '0));
+  signet_assert a_places_are_cleared_first (.*, .holds_i(!(valid_q && challenge) || places_ready));
+  signet_assert a_scan_follows_all_samples (.*, .holds_i(!sample_valid || state_q != Checking));
+`endif
 
 endmodule

@@ -3,7 +3,7 @@ package signet_qtesla_pkg;
 
   localparam int QteslaBits = 25;
   localparam int BlockBits = 7;  // a block is 128 coefficients, and slots are whole blocks
-  localparam int PlaceBits = 11;  // of a coefficient in its polynomial
+  localparam int PlaceBits = 11;  // of a coefficient's index in its polynomial
 
   typedef logic [QteslaBits-1:0] qtesla_coef_t;  // in [0, q)
   typedef logic signed [QteslaBits:0] qtesla_signed_t;  // in [-q, q)
@@ -45,7 +45,7 @@ package signet_qtesla_pkg;
     return qtesla_addr_t'({block, BlockBits'(0)} >> $clog2(lanes));
   endfunction
 
-  // B - S.
+  // The largest magnitude that a coefficient of z may have, B - S.
   function automatic int largest_z(set_e set);
     return 2 ** (Sets[set].z_bits - 1) - 1 - Sets[set].s_margin;
   endfunction

@@ -1,4 +1,4 @@
-// Which places of the challenge are taken. It forgets them all in the 64 cycles after clear_i.
+// A bitmap of the challenge's positions that are taken. It clears in the 64 cycles after clear_i.
 module signet_qtesla_places
   import signet_pkg::*;
 (
@@ -8,7 +8,7 @@ module signet_qtesla_places
     output logic         ready_o,
     input  logic         take_i,
     input  logic  [10:0] place_i,
-    output logic         free_o  // until this cycle's take
+    output logic         free_o  // before this cycle's take_i has its effect
 );
 
   logic [6:0] cleared_q;

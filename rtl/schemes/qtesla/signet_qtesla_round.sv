@@ -1,4 +1,4 @@
-// One lane of qTESLA's rounding and checks. Its outputs follow r_i by two cycles.
+// One lane of qTESLA's rounding and checks. It takes a coefficient a cycle, with a latency of two.
 module signet_qtesla_round
   import signet_isa_pkg::*;
   import signet_qtesla_pkg::*;
@@ -7,13 +7,13 @@ module signet_qtesla_round
     input  set_e               set_i,
     input  use_e               use_i,  // holds from a cycle before r_i
     input  qtesla_coef_t       r_i,
-    output qtesla_coef_t       field_o,  // r, or its centred residue; not cut to size
+    output qtesla_coef_t       field_o,  // r or its centred residue, not yet masked
     output logic         [7:0] high_o,
     output logic               too_large_o
 );
 
-  // A size is too large from `least` up, so r is from `least` to `most`. The low part is too large
-  // where, with the offset, it is at most `margin`.
+  // A magnitude of `least` or more is too large, which means a residue r from `least` to `most`.
+  // The low part is too large if, after `offset` is added, it is at most `margin`.
   typedef struct packed {
     qtesla_coef_t q;
     qtesla_coef_t least;

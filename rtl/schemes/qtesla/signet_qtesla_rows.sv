@@ -1,7 +1,7 @@
-// qTESLA's store unit: takes a polynomial, a row in each cycle, from the bank, the transform core's
-// A, both, or a table. It writes that to the bank or the core, and can round, check or pack it.
-//
-// The core has one port, so an instruction either reads it or writes it.
+// qTESLA's store unit. It reads a polynomial, one row of Lanes coefficients a cycle, from the bank,
+// the NTT core's polynomial A, both, or a ROM. Five cycles later it writes the row to the bank or
+// the core, and can also round, check or pack it. The core has one port, so an instruction cannot
+// both read and write it.
 module signet_qtesla_rows
   import signet_isa_pkg::*;
   import signet_scheme_pkg::*;
@@ -35,14 +35,14 @@ module signet_qtesla_rows
     output word_write_t  write_word_o
 );
 
-  // From a row's number to its result, and to the end of all that follows.
+  // The latency from a row's address to its result, and to the last check or write that follows.
   localparam int ResultCycles = 5, LastCycles = ResultCycles + 5;
   localparam int BlockRowBits = BlockBits - LaneBits;
 
   qtesla_rows_t instr_q;
   count_t row_q, read_row, last_row, written_q;
   logic [LaneBits-1:0] lane_q;
-  logic [LastCycles:0] valid_q;  // from the issue on
+  logic [LastCycles:0] valid_q;  // bit n is n cycles after the issue
   logic by_lanes, ends_row, writes_core;
 
   assign ready_o = !busy_o;
@@ -78,7 +78,7 @@ module signet_qtesla_rows
   assign read_bank_o = valid_q[0] && uses_bank;
   assign bank_raddr_o = row_of(instr_q.source, Lanes) + qtesla_addr_t'(read_row);
 
-  // The sets' tables lie with the largest first, so each starts at a multiple of its size.
+  // The sets' tables are stored largest first, so each starts at a multiple of its size.
   localparam logic [3:0][9:0] TableRows = {10'd0, 10'd512, 10'd896, 10'd768};
 
   for (genvar i = 0; i < Lanes / 4; i++) begin : g_four_twiddles
@@ -100,7 +100,7 @@ module signet_qtesla_rows
     q_q <= qtesla_coef_t'(Sets[set_i].q);
   end
 
-  // Every term is the core's coefficient, or 0, less something in [0, q].
+  // Every term is computed as the core's coefficient, or 0, minus a value in [0, q].
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
     qtesla_coef_t other, taken_q;
     qtesla_signed_t value_q;
@@ -137,5 +137,9 @@ module signet_qtesla_rows
       .reject_o,
       .write_o(write_word_o)
   );
+
+`ifndef SYNTHESIS
+  signet_assert a_core_is_read_or_written (.*, .holds_i(!(busy_o && uses_core && writes_core)));
+`endif
 
 endmodule

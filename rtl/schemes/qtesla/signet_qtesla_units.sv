@@ -1,4 +1,4 @@
-// qTESLA's own units, around one bank: a load unit, a store unit that moves rows, and the flexible
+// qTESLA's units, which share one bank: a load unit, a store unit that moves rows, and the flexible
 // NTT core. The programs let only one unit at a time write the bank, and only one use the core.
 module signet_qtesla_units
   import signet_qtesla_pkg::*;
@@ -194,5 +194,12 @@ module signet_qtesla_units
       .wdata_i     (row),
       .rdata_o     (core_row)
   );
+
+`ifndef SYNTHESIS
+  wire clear_i = wipe_i.clear;
+  signet_assert a_bank_has_one_writer (.*, .holds_i(!rows_write || load_writes == '0));
+  signet_assert a_core_is_written_while_idle (.*, .holds_i(!(writes_core && core.busy)));
+  signet_assert a_core_accepts_every_command (.*, .holds_i(!unused_error));
+`endif
 
 endmodule
