@@ -34,7 +34,7 @@ class Mutant(NamedTuple):
         pattern = re.sub(r"(\\\s)+", r"\\s+", re.escape(marked)).replace("«", "(").replace("»", ")")
         found = [
             (str(path.relative_to(sources.RTL)), *match.span(1))
-            for path in sources.RTL.glob(f"*/signet_{self.module}.sv")
+            for path in sources.RTL.rglob(f"signet_{self.module}.sv")
             for match in re.finditer(pattern, path.read_text())
         ]
         if len(found) != 1:
