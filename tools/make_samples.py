@@ -1,4 +1,4 @@
-"""Writes src/signet/samples/*.json anew. Run it as `python -m scripts.make_samples`.
+"""Writes the package's samples anew. Run it as `python -m tools.make_samples`.
 
 The signers are PQClean and `cryptography`. Both draw fresh randomness, so the files change.
 The digests do not. ML-DSA's are dilithium-py's. No library has qTESLA, so its digests are those of

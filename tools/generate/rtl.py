@@ -12,6 +12,7 @@ from textwrap import dedent
 from signet.flow import sources
 from signet.microcode.verilog import enum_type, snake, struct_type
 from signet.schemes import COMMANDS, NAMES
+from signet.schemes.qtesla.sets import SETS
 from signet.spec import algorithms, commands
 from signet.spec.algorithms import ML_DSA, MlDsa
 from signet.spec.commands import Rights, Settings
@@ -83,6 +84,19 @@ def ml_dsa_levels(*_: str) -> Iterator[str]:
     yield "// Bits of the field that encodes a coefficient of s1 or s2, of y or z, and of w1."
     for name in ("secret_bits", "mask_bits", "high_bits"):
         yield _by_level(name, attrgetter(name))
+
+
+def qtesla_sets(*_: str) -> Iterator[str]:
+    of_alg = {"n": "degree", "q_bits": "modulus_bits", "z_bits": "response_bits"}
+    of_alg |= {"secret_bits": "secret_bits"}
+    names = "n q q_bits weight dropped_bits z_bits secret_bits e_sum s_sum e_margin s_margin"
+    names += " matrix_blocks rate sample_words chunk"
+    row = attrgetter(*(f"alg.{of_alg[n]}" if n in of_alg else n for n in names.split()))
+    yield "// signet.schemes.qtesla.sets says what the fields mean.\ntypedef struct packed {"
+    yield from (f"  int {name};" for name in names.split())
+    yield "} set_t;\n\nlocalparam set_t Sets[4] = '{"
+    yield ",\n".join(f"    '{{{', '.join(map(str, row(each)))}}}" for each in SETS)
+    yield "};"
 
 
 def key_pair_layout(*_: str) -> Iterator[str]:
@@ -168,6 +182,7 @@ REGIONS: dict[str, Writer] = {
     "build": build,
     "interface types": interface_types,
     "ML-DSA levels": ml_dsa_levels,
+    "qTESLA sets": qtesla_sets,
     "key pair layout": key_pair_layout,
     "scheme ports": scheme_ports,
     "schemes": schemes,

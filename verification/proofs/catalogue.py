@@ -74,7 +74,7 @@ _KEY_PORT = _faults(
     stored_only_if_whole=("words_q + 1'b1 : '0", "words_q + 1'b1 : words_q"),
     shows_what_was_written=("write_i && !locked_o", "write_i"),
 )
-_FILTER = _faults("public_filter", marks_the_public_key=("8'(SeedBeats)", "8'(SeedBeats + 1)"))
+_FILTER = _faults("public_filter", marks_the_public_key=("8'(RhoBeats)", "8'(RhoBeats + 1)"))
 _IN_WINDOW = _faults("in_window", order_is_kept=(" + RowBits'(tail_q[2])", ""))
 _OUT_WINDOW = _faults("out_window", order_is_kept=(" + RowBits'(head_q[2])", ""))
 _AP_CTRL = _faults(

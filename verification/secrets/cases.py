@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from signet.device import protocol
+from signet.schemes.kernels.commands import SHA3
 from signet.spec.algorithms import COEFFICIENTS, K_BYTES, RHO_BYTES, MlDsa, QTesla
 from signet.spec.ports import BEAT_BYTES, KERNELS, Command, Op, Status
 from verification.bench.base import Bench, Job, tries
@@ -106,6 +107,7 @@ def kernel_jobs(draw: random.Random) -> Iterator[Job]:
         else:
             packet = (500).to_bytes(BEAT_BYTES, "little") + draw.randbytes(100)
         yield Job(Command(op, 0), packet)
+    yield from (Job(Command(each.op, each.alg_code), draw.randbytes(200)) for each in SHA3)
 
 
 def _private_key(bench: Bench, alg: MlDsa | QTesla, keygen: Case) -> tuple[bytes, bytes]:

@@ -14,6 +14,7 @@ from dataclasses import replace
 from signet.backends.sim.binding import Signal
 from signet.backends.transport import Reply
 from signet.device import protocol
+from signet.schemes.kernels.commands import SHA3
 from signet.spec.algorithms import K_BYTES, RHO_BYTES, MlDsa, QTesla
 from signet.spec.ports import BEAT_BYTES, KERNELS, Command, Op, Status
 from verification.bench.base import WIPE_CYCLES, Bench, Job, finish
@@ -145,7 +146,7 @@ class Checks:
             bench.execute(job)
             bench.interrupt(Signal.ZEROIZE)
             self._compare("ZEROIZE after a kernel", bench.state_at_rest(), self._blank)
-        return len(KERNELS)
+        return len(KERNELS) + len(SHA3)
 
     def stored_seed(self, alg: MlDsa, job: Job) -> int:
         """No word of the seed, K, s1, s2 or t0 is ever on the bus or the stream."""

@@ -16,22 +16,24 @@ package signet_qtesla_pkg;
     SetV
   } set_e;
 
+  // generated: qTESLA sets
+  // signet.schemes.qtesla.sets says what the fields mean.
   typedef struct packed {
     int n;
     int q;
     int q_bits;
-    int weight;         // h
-    int dropped_bits;   // d
+    int weight;
+    int dropped_bits;
     int z_bits;
     int secret_bits;
-    int e_sum;          // LE
-    int s_sum;          // LS
-    int e_margin;       // E
-    int s_margin;       // S
-    int matrix_blocks;  // in GenA's first request
-    int rate;           // of the set's own SHAKE, in bytes
-    int sample_words;   // of 32 bits, for one Gaussian sample
-    int chunk;          // Gaussian samples to a request
+    int e_sum;
+    int s_sum;
+    int e_margin;
+    int s_margin;
+    int matrix_blocks;
+    int rate;
+    int sample_words;
+    int chunk;
   } set_t;
 
   localparam set_t Sets[4] = '{
@@ -40,6 +42,7 @@ package signet_qtesla_pkg;
       '{1024, 8404993, 24, 48, 22, 22, 9, 1147, 1233, 1147, 1233, 38, 136, 4, 512},
       '{2048, 16801793, 25, 61, 23, 23, 9, 1554, 1554, 1554, 1554, 98, 136, 7, 512}
   };
+  // end generated
 
   function automatic qtesla_addr_t row_of(logic [6:0] block, int lanes);
     return qtesla_addr_t'({block, BlockBits'(0)} >> $clog2(lanes));

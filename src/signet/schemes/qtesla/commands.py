@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from signet.spec.algorithms import QTESLA, RND_BYTES, SEED_BYTES, QTesla
+from signet.schemes.qtesla.sets import SETS
+from signet.spec.algorithms import RND_BYTES, SEED_BYTES, QTesla
 from signet.spec.commands import (
-    SHAKE128_WORDS,
-    SHAKE256_WORDS,
     Descriptor,
     Entry,
     Need,
@@ -14,16 +13,16 @@ from signet.spec.commands import (
     hashing,
 )
 from signet.spec.packets import MESSAGE, whole
-from signet.spec.ports import Op, Status
+from signet.spec.ports import BEAT_BYTES, Op, Status
 
 
-def _commands(alg: QTesla) -> Iterator[Descriptor]:
+def _commands(alg: QTesla, rate: int) -> Iterator[Descriptor]:
     pk = whole("public key", "pk", alg.public_key_bytes)
     sk = whole("private key", "sk", alg.private_key_bytes)
     sig = whole("signature", "sig", alg.signature_bytes)
     secret = Rights(refusal=Status.BAD_KEY)
     # The nonce counts the retries.
-    settings = hashing(SHAKE128_WORDS if alg.degree < 1024 else SHAKE256_WORDS, nonce_step=1)
+    settings = hashing(rate // BEAT_BYTES, nonce_step=1)
     for op, takes, gives, rights in (
         (Op.KEYGEN, (whole("seed", "seed", SEED_BYTES),), (pk, sk), secret),
         (Op.SIGN, (sk, whole("rnd", "rnd", RND_BYTES), MESSAGE), (sig,), secret),
@@ -34,4 +33,4 @@ def _commands(alg: QTesla) -> Iterator[Descriptor]:
         yield Descriptor(op, alg, needs, entry, units, takes, gives, rights, settings)
 
 
-COMMANDS = tuple(command for alg in QTESLA for command in _commands(alg))
+COMMANDS = tuple(command for each in SETS for command in _commands(each.alg, each.rate))
