@@ -126,26 +126,29 @@ static const segment_t key_pair_6[] = {
     {0, 0, 0},
 };
 static const segment_t *const key_pairs[] = {
-    [SIGNET_ML_DSA_44] = key_pair_0,
-    [SIGNET_ML_DSA_65] = key_pair_1,
-    [SIGNET_ML_DSA_87] = key_pair_2,
-    [SIGNET_DILITHIUM2] = key_pair_4,
-    [SIGNET_DILITHIUM3] = key_pair_5,
-    [SIGNET_DILITHIUM5] = key_pair_6,
+    key_pair_0,
+    key_pair_1,
+    key_pair_2,
+    NULL,
+    key_pair_4,
+    key_pair_5,
+    key_pair_6,
 };
 /* end generated */
 
 static const sizes_t *sizes_of(signet_alg_t alg) {
   static const sizes_t none = {0, 0, 0}, sizes[] = {
       /* generated: sizes */
-      [SIGNET_ML_DSA_44] = {1312, 2560, 2420},
-      [SIGNET_ML_DSA_65] = {1952, 4032, 3309},
-      [SIGNET_ML_DSA_87] = {2592, 4896, 4627},
-      [SIGNET_DILITHIUM2] = {1312, 2528, 2420},
-      [SIGNET_DILITHIUM3] = {1952, 4000, 3293},
-      [SIGNET_DILITHIUM5] = {2592, 4864, 4595},
-      [SIGNET_FALCON_512] = {897, 0, 0},
-      [SIGNET_FALCON_1024] = {1793, 0, 0},
+      {1312, 2560, 2420},
+      {1952, 4032, 3309},
+      {2592, 4896, 4627},
+      {0, 0, 0},
+      {1312, 2528, 2420},
+      {1952, 4000, 3293},
+      {2592, 4864, 4595},
+      {0, 0, 0},
+      {897, 0, 0},
+      {1793, 0, 0},
       /* end generated */
   };
   return (unsigned)alg < sizeof sizes / sizeof *sizes ? &sizes[alg] : &none;

@@ -94,7 +94,7 @@ module signet_ap_ctrl
   // Only a command whose descriptor grants it gets the stored seed. Whether this build has the
   // command is for the engine to say, so this ROM has the rights of every command.
   descriptor_t descriptor;
-  logic unused_descriptor;
+  logic lacks_seed, unused_descriptor;
 
   signet_descriptors #(
       .Build('1)
@@ -104,7 +104,9 @@ module signet_ap_ctrl
       .descriptor_o(descriptor)
   );
 
-  assign seeded_op = KeyPort != 0 && descriptor.rights.takes_stored_seed;
+  assign seeded_op = descriptor.rights.takes_stored_seed;
+  // This grants nothing. It only picks the status with which a call is refused.
+  assign lacks_seed = KeyPort != 0 && !alg_q[3] && op_q inside {OpKeyGen, OpSignFromSeed};
   assign unused_descriptor = ^descriptor;
 
   always_ff @(posedge ap_clk) begin
@@ -128,7 +130,7 @@ module signet_ap_ctrl
         if (!stored_key_q || (seeded_op && key_stored_o && alg_q == key_alg_o)) state_q <= Offering;
         else begin
           state_q   <= Closing;
-          result_q <= seeded_op ? StatusNoKey : StatusBadCommand;
+          result_q <= lacks_seed ? StatusNoKey : StatusBadCommand;
         end
         Offering: if (cmd_ready) state_q <= Running;
         Running:

@@ -340,7 +340,7 @@ def test_dma_takes_one_packet_for_each_command(driver):
     packet = reference.flatten(request.packet)
     signing = SK + bytes(32) + MSG
     assert through_dma(driver, command(Op.SIGN, ML_DSA_44), signing) == (Result.OK, SIG)
-    assert through_dma(driver, Op.SIGN | 3 << 4, signing) == (Result.UNSUPPORTED, b"")
+    assert through_dma(driver, Op.SIGN | 7 << 4, signing) == (Result.UNSUPPORTED, b"")
     assert through_dma(driver, command(Op.VERIFY, ML_DSA_44), packet) == (Result.OK, b"")
     assert through_dma(driver, command(Op.VERIFY, ML_DSA_44), packet[:99])[0] == Result.INPUT_SHORT
     assert driver.model.counts().packets_received == 1

@@ -32,11 +32,17 @@ def lengths(*_: str) -> Iterator[str]:
         yield f"#define SIGNET_MAX_{name.upper()}_BYTES {longest}"
 
 
+def _by_code(rows: dict[int, str], otherwise: str) -> Iterator[str]:
+    """The driver also compiles as C++, which has no designated initializers for arrays."""
+    return (f"{rows.get(code, otherwise)}," for code in range(max(rows) + 1))
+
+
 def sizes(*_: str) -> Iterator[str]:
+    rows = {alg.code: f"{{{alg.public_key_bytes}, 0, 0}}" for alg in FALCON}
     for alg in ML_DSA_FAMILY:
-        row = f"{alg.public_key_bytes}, {alg.private_key_bytes}, {alg.signature_bytes}"
-        yield f"[{_name(alg)}] = {{{row}}},"
-    yield from (f"[{_name(alg)}] = {{{alg.public_key_bytes}, 0, 0}}," for alg in FALCON)
+        lengths = alg.public_key_bytes, alg.private_key_bytes, alg.signature_bytes
+        rows[alg.code] = f"{{{', '.join(map(str, lengths))}}}"
+    return _by_code(rows, "{0, 0, 0}")
 
 
 def key_pairs(*_: str) -> Iterator[str]:
@@ -46,7 +52,7 @@ def key_pairs(*_: str) -> Iterator[str]:
             yield f"    {{{part.size}, {part.places.get('pk', -1)}, {part.places.get('sk', -1)}}},"
         yield "    {0, 0, 0},\n};"
     yield "static const segment_t *const key_pairs[] = {"
-    yield from (f"    [{_name(alg)}] = key_pair_{alg.code}," for alg in ML_DSA_FAMILY)
+    yield from _by_code({alg.code: f"    key_pair_{alg.code}" for alg in ML_DSA_FAMILY}, "    NULL")
     yield "};"
 
 

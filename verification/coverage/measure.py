@@ -32,7 +32,7 @@ class Run(NamedTuple):
 
 
 def rtl() -> dict[str, str]:
-    paths = sorted(sources.RTL.glob("*/*.sv"))
+    paths = sorted(each for each in sources.RTL.rglob("*.sv") if "_assert" not in each.name)
     return {str(path.relative_to(sources.RTL)): path.read_text() for path in paths}
 
 
