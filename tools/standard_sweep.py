@@ -47,7 +47,8 @@ def main() -> None:
     results.SHIPPED.write_bytes(results.encode(each for each in measured if not each.failure))
     for name, query in PLOTS.items():
         (ROOT / "docs" / f"choosing-{name}.svg").write_bytes(picture.draw(Report(query, measured)))
-    sys.exit("\n".join(Report(Query(), measured).warnings()) or None)
+    print(*Report(Query(), measured).warnings(), sep="\n")
+    sys.exit(any(each.failure for each in measured))
 
 
 if __name__ == "__main__":

@@ -6,13 +6,19 @@ from collections.abc import Iterator
 from random import Random
 
 from verification.faults.bench import Bench, Flip
+from verification.registers import Register
 
-_VERDICT = re.compile(r"\bu_(command|sequencer)\.|\.u_move\.u_")
-_SEQUENCER = re.compile(r"\bu_(command|sequencer|program|queue)\.")
+_VERDICT = re.compile(r"\bu_(command|decoder|sequencer)\.|\.u_move\.u_")
+_SEQUENCER = re.compile(r"\bu_(command|decoder|sequencer|program|queue)\.")
 _DECODERS = re.compile(r"\.u_load\.|hint")
 _FLAGS, _REFUSED = "u_sequencer.u_flags.data_o", 0b10
 _LAST_CYCLES, _WAY_CYCLES, _DECODING_CYCLES = 32, 5, 64
 _NARROW, _SELDOM = 20, 32
+
+
+def _is_narrow(register: Register) -> bool:
+    """The decoder's one register is wide only because it packs many narrow settings."""
+    return register.bits <= _NARROW or "u_decoder." in register.name
 
 
 def anywhere(bench: Bench, draw: Random) -> Iterator[Flip]:
@@ -54,7 +60,7 @@ def decoders(bench: Bench, _: Random) -> Iterator[Flip]:
 def settings(bench: Bench, _: Random) -> Iterator[Flip]:
     """Every bit of every value of the narrow registers that seldom change, and so act longest."""
     for place, each in enumerate(bench.registers):
-        if each.bits <= _NARROW and len(cycles := bench.changes(place)) <= _SELDOM:
+        if _is_narrow(each) and len(cycles := bench.changes(place)) <= _SELDOM:
             yield from (Flip(cycle, place, bit) for cycle in cycles for bit in range(each.bits))
 
 
@@ -65,7 +71,7 @@ def _before_refusal(bench: Bench, cycles: int, names: re.Pattern[str]) -> Iterat
     flags = bench.find(_FLAGS)
     arrives = next(cycle for cycle in bench.changes(flags) if bench.value(flags, cycle) & _REFUSED)
     for place, each in enumerate(bench.registers):
-        if each.bits <= _NARROW and names.search(each.name):
+        if _is_narrow(each) and names.search(each.name):
             for cycle in range(max(arrives - cycles, 0), arrives + 1):
                 yield from (Flip(cycle, place, bit) for bit in range(each.bits))
 
