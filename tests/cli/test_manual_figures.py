@@ -55,7 +55,8 @@ def test_first_example_of_choosing_a_core(tmp_path):
     page = prose("docs/choosing.md")
     words = re.search(r"signet (explore --alg .*?) --out study", page)[1]
     best = json.loads(succeed(tmp_path, f"{words} --json").out)["recommendation"]
-    figures = f"an estimated {best['us']:.0f} µs in {best['lut']:,} LUT"
+    shipped = POINTS[best["design"], "ML-DSA-65", "verify"]  # The cache may have newer figures.
+    figures = f"an estimated {shipped.us:.0f} µs in {shipped.lut:,} LUT"
     assert f"`{best['design']}`, which takes {figures}" in page
     assert f"its last line is: {best['export']} " in page
     assert f"sweep of {len(space.STANDARD)} builds" in page
