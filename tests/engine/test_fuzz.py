@@ -58,7 +58,7 @@ def test_qtesla_decoders(engine, build, monkeypatch):
 
 @pytest.mark.key_cache
 def test_framing(engine, build, monkeypatch):
-    outcomes = fuzz_engine(framing.case, engine, build, 60, monkeypatch)
+    outcomes = fuzz_engine(framing.case, engine, build, 150, monkeypatch)
     assert outcomes >= {"ok", "invalid", "input short", "input long", "bad command"}
 
 

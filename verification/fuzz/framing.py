@@ -116,6 +116,7 @@ def _any_command(engine: Simulator, build: Preset, draw: Random) -> Status:
 
     alg = next((each for each in ALGORITHMS if each.code == command.alg), None)
     refused = alg is None or capabilities.lack(build, command.op, alg) is not None
+    refused &= not (build["Kernels"] and command.alg == 3 and command.op < 3)  # SHA3
     with_message = (Op.SIGN, Op.SIGN_FROM_SEED, Op.SIGN_LOADED, *_VERIFYING)
     if getattr(alg, "round3", False) and command.op in with_message:
         refused |= command.mode < Mode.INTERNAL
