@@ -176,7 +176,7 @@ def test_recommended_line_exports_that_build(folder):
     line = succeed(folder, f"{ONLY} --minimize area").out.splitlines()[-1].strip()
     assert line == "signet export --preset verify-tiny --param NttStages=1 --out core"
     succeed(folder, line.removeprefix("signet "))
-    assert "NttStages = 1," in (folder / "core/engine/signet_engine.sv").read_text()
+    assert "NttStages = 1," in (folder / "core/core/signet_engine.sv").read_text()
 
 
 def test_line_of_an_ntt_core_exports_it(tmp_path):
