@@ -156,6 +156,7 @@ module axi_proof
   `LEMMA(phases, (idle || waiting || emptying ? resting : starting ? resting || checking :
       running && (offering || serving || closing || done)) && `BLOCK.intact &&
       (serving ? `ENGINE.running_q != `ENGINE.done_o : !`ENGINE.running_q))
+  `LEMMA(seed_is_granted, !(`BLOCK.stored_key_q && (offering || serving)) || `BLOCK.seeded_op)
   `LEMMA(wipes_between, !`DUT.wipe.clear || idle || waiting)
   `LEMMA(block_rests, (serving || closing || !(`DUT.block_valid || `BLOCK.out_open_q)) &&
       !((resting || done) && `BLOCK.in_open_q))
