@@ -68,6 +68,19 @@ def test_every_guarded_bit_ends_the_command_with_fault(library):
             assert engine.inject(Flip(1000, place, bit)).status == Status.FAULT, names[place]
 
 
+def test_flip_of_the_decoders_setup_is_a_fault_unless_the_bit_is_a_constant(library):
+    engine = bench.Bench(library)
+    place, setups = engine.find("u_decoder.setup_q"), []
+    for attack in (attacks.falcon_padding(FALCON[0]), attacks.other_message(ML_DSA_44)):
+        assert engine.rehearse(attack.request) == Status.INVALID
+        setups.append(engine.value(place, 1000))
+    live = setups[0] ^ setups[1]
+    assert live.bit_count() > 5
+    for bit in range(engine.registers[place].bits):
+        expected = Status.FAULT if live >> bit & 1 else Status.INVALID
+        assert engine.inject(Flip(1000, place, bit)).status == expected, bit
+
+
 def test_fault_wipes_and_unloads_the_key(library):
     engine = bench.Bench(library)
     load, verify = (
