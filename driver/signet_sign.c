@@ -215,7 +215,8 @@ static signet_result_t read_to_end(signet_t *dev, uint8_t *output, size_t len) {
 }
 
 /* Sorts the output into the two keys. What only sk would hold is skipped if sk is null. */
-static signet_result_t read_key_pair(signet_t *dev, const segment_t *part, uint8_t *pk, uint8_t *sk) {
+static signet_result_t read_key_pair(signet_t *dev, const segment_t *part, uint8_t *pk,
+                                     uint8_t *sk) {
   for (; part->size; part++) {
     uint8_t *const in_sk = sk && part->sk >= 0 ? sk + part->sk : NULL;
     int i;

@@ -1,6 +1,6 @@
-// Takes a command from its acceptance to its end. It lets in one packet, counts the cycles, and gives
-// the status. A wipe follows, unless the command's rights say that it held no secret and it reached
-// its verdict. A fault anywhere in the engine ends the command too.
+// Takes a command from its acceptance to its end. It lets in one packet, counts the cycles, and
+// gives the status. A wipe follows, unless the command's rights say that it held no secret and it
+// reached its verdict. A fault anywhere in the engine ends the command too.
 module signet_command
   import signet_pkg::*;
 #(

@@ -1,4 +1,4 @@
-// The units that every command may use: the word memory, the move and hash units, and the polynomial
+// The units that every command may use: the word memory, the move and hash units, and the
 // arithmetic. The schemes' own units are attached here. A program lets only one unit at a time take
 // the input, and only one take the hash unit's output, so none of these needs an arbiter.
 module signet_datapath

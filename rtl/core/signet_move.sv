@@ -1,6 +1,6 @@
 // The move unit copies or compares words, one a cycle. One end of a move is the word memory or the
-// input, and the other is the input, the output, the hash unit's output or a scheme's unit. Unless a
-// scheme serves this queue itself, the move unit is the only way out of the engine.
+// input, and the other is the input, the output, the hash unit's output or a scheme's unit. Unless
+// a scheme serves this queue itself, the move unit is the only way out of the engine.
 module signet_move
   import signet_pkg::*;
   import signet_isa_pkg::*;

@@ -1,5 +1,5 @@
-// Holds every scheme of the build, and makes them look like one. A command's routes say which scheme
-// serves each queue, and that scheme gets the ports that belong to the queue.
+// Holds every scheme of the build, and makes them look like one. A command's routes say which
+// scheme serves each queue, and that scheme gets the ports that belong to the queue.
 //
 // The top module of each scheme has the parameters and ports of this one, but for routes_i.
 // `make generate` copies them there, and writes the instances below.

@@ -1,5 +1,5 @@
-// The Keccak state and its permutation, for the sponges in this folder. It takes whole padded blocks
-// and gives words, at 24 cycles a block either way.
+// The Keccak state and its permutation, for the sponges in this folder. It takes whole padded
+// blocks and gives words, at 24 cycles a block either way.
 //
 // A block goes in with the last round of the permutation before it, and comes out through a buffer
 // while the next permutation runs. A first block starts a new hash at any time, and drops what is

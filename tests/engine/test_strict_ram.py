@@ -1,4 +1,4 @@
-"""The strict RAM model, which the tests of the bare ports rely on, does what it is there for."""
+"""The strict RAM model and the assertions, which the tests of the bare ports rely on, work."""
 
 import subprocess
 
@@ -45,3 +45,25 @@ def test_collision_gives_garbage_and_an_overrun_stops_the_simulation(tmp_path):
         result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
         assert outcome in result.stdout
         assert (result.returncode != 0) == ("past" in outcome)
+
+
+# A word is offered and not taken. It changes once before the first clear, and perhaps once after.
+STREAM_BENCH = b"""
+module bench;
+  logic clk_i = 0, clear_i = 0, valid_i = 1, ready_i = 0, data_i = 0;
+  signet_assert_stream #(1) a_stream (.*);
+  initial for (int cycle = 0; cycle < 9; cycle++) begin
+    #1 {clk_i, clear_i} = {1'b0, cycle == 4};
+    if (cycle == 2 || (cycle == 7 && $test$plusargs("change"))) data_i = !data_i;
+    #1 clk_i = 1;
+  end
+endmodule
+"""
+
+
+def test_assertions_fail_but_only_after_the_first_clear(tmp_path):
+    cache.write_files(tmp_path, {"bench.sv": STREAM_BENCH})
+    rtl = {name: text for name, text in sources.read().items() if "_assert" in name}
+    program = builder.bench(tmp_path / "bench.sv", rtl, tmp_path, "--assert", "-Wno-fatal")
+    assert subprocess.run([program], capture_output=True).returncode == 0
+    assert b"a_stream.a_holds" in subprocess.run([program, "+change"], capture_output=True).stdout

@@ -74,6 +74,7 @@ class Model:
 
     def clock(self, cycles: int = 1) -> None:
         """Give rising edges. Inputs that were driven since the last `settle` count too."""
+        self.settle()  # or the assertions would sample their old values
         self._harness.call("clock", cycles)
 
     def save(self) -> State:
