@@ -15,14 +15,13 @@ import pytest
 
 from signet.flow import builder, cache, sources
 from signet.flow.builder import Variant
+from signet.flow.verilator import Files
 from signet.spec.errors import SignetError
 
 TESTS = sources.ROOT / "tests"
 
 #: One simulator for the tests of every scheme.
 EVERY_SCHEME = "compact+Falcon=1+Kernels=1+KeyCache=1+QTesla=1"
-
-Files = Mapping[str, bytes]
 
 
 @dataclass(eq=False)
@@ -50,10 +49,14 @@ class Outcome:
             raise SignetError(f"{name} was skipped: it needs the public vectors")
 
 
+def path_of(file: str) -> Path:
+    """Find a test file by its bare name. The path of an unknown one does not exist."""
+    return next(TESTS.glob(f"*/{file}"), TESTS / file)
+
+
 def _located(test: str) -> str:
     file, colons, name = test.partition("::")
-    (path,) = TESTS.glob(f"*/{file}")
-    return f"{path}{colons}{name}"
+    return f"{path_of(file)}{colons}{name}"
 
 
 def run(build_name: str, tests: Iterable[str], options: Sequence[str] = ()) -> Outcome:

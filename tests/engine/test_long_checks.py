@@ -16,7 +16,7 @@ def missing(tests):
     """Those that name no file, or no function of their file."""
 
     def exists(file, _, name):
-        path = next(suite.TESTS.glob(f"*/{file}"), suite.TESTS / file)
+        path = suite.path_of(file)
         return path.is_file() and (not name or f"def {name}(" in path.read_text())
 
     return [test for test in tests if not exists(*test.partition("[")[0].partition("::"))]

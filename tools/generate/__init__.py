@@ -9,10 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from textwrap import indent
 
+from signet.flow.sources import ROOT
 from signet.schemes import rom
 from tools.generate import c, cores, manual, registers, rtl, shipped_tables
-
-ROOT = Path(__file__).resolve().parents[2]
 
 _WRITERS = rtl.REGIONS | c.REGIONS | manual.REGIONS
 _FOLDERS = ("rtl", "driver", "firmware", "verification/formal", "tests/bus", "docs")

@@ -1,6 +1,7 @@
 """Rewrites whatever is stale."""
 
-from tools.generate import ROOT, files
+from signet.flow.sources import ROOT
+from tools.generate import files
 
 for path, text in files():
     if not path.exists() or path.read_text("utf-8") != text:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import pytest
 
 from signet.flow import sources
+from signet.flow.verilator import Files
 from verification import suite
 from verification.coverage.functions import countable
 
@@ -52,7 +53,7 @@ def measure(run: Run) -> Counter[Point]:
         return _merge(Path(scratch).rglob("coverage*"))
 
 
-def _with_counting(files: suite.Files) -> suite.Files:
+def _with_counting(files: Files) -> Files:
     rename = b"#define signet_delete signet_delete_uncounted\n"
     ending = Path(__file__).with_name("counting.hpp").read_bytes()
     return {**files, "harness.cpp": rename + files["harness.cpp"] + ending}

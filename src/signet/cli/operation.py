@@ -5,13 +5,13 @@ from argparse import Namespace
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, TypeVar, cast
+from typing import BinaryIO, TypeVar, cast
 
 from tqdm import tqdm
 
 from signet import files
 from signet.cli import options
-from signet.device import Device, protocol
+from signet.device import SIMULATED, Device, KeptKey, SocDevice, address, connect, protocol
 from signet.device.loaded import LoadedKey
 from signet.device.protocol import Readable
 from signet.pki import keys
@@ -20,9 +20,6 @@ from signet.spec.algorithms import QTESLA, QTESLA_WARNING, Algorithm, MlDsa
 from signet.spec.errors import InputError
 from signet.spec.ports import Mode
 from signet.spec.presets import Preset
-
-if TYPE_CHECKING:
-    from signet.device import KeptKey, SocDevice
 
 _Key = TypeVar("_Key", keys.PrivateKey, keys.PublicKey)
 
@@ -62,19 +59,17 @@ def open_build(args: Namespace, build: Preset, trace: Path | None = None) -> Dev
     return Device.open(args.device, args.preset, trace, options.parameters(args))
 
 
-def open_port(args: Namespace) -> "SocDevice":
+def open_port(args: Namespace) -> SocDevice:
     """Open a device that outlives this command."""
-    from signet import device
-
-    if device.address(args.device)[0] in ("sim", device.SIMULATED):
+    if address(args.device)[0] in ("sim", SIMULATED):
         raise InputError(
             "a kept key needs a --device that is a serial port: 'signet soc serve' simulates one"
         )
     trace = getattr(args, "trace", None)
-    return device.connect(args.device, args.preset, trace, options.parameters(args))
+    return connect(args.device, args.preset, trace, options.parameters(args))
 
 
-def kept_key(device: "SocDevice") -> "KeptKey":
+def kept_key(device: SocDevice) -> KeptKey:
     if device.kept_key is None:
         raise InputError("the device keeps no key: 'signet soc keep' gives it one")
     return device.kept_key
