@@ -129,7 +129,23 @@ def test_routed_clock(design, capsys):
     assert json.loads(json.dumps(report.json()))["utilisation"]["ff"]["used"] == 32
     assert f"{report.mhz:.1f} MHz" in report.text()
     assert ecp5.run() == report
-    assert capsys.readouterr().err.count("synthesizing") == 1
+
+    units = {path.unit: path for path in report.units}
+    assert units.keys() == {"u_control", *(f"g_unit[{i}].u_unit" for i in range(3))}
+    assert report.units[0].ns == pytest.approx(1000 / report.mhz, abs=0.01)
+    assert all(unit in path.end and "sum_q" in path.start for unit, path in units.items())
+    assert "g_unit[2].u_unit" in report.text()
+
+    other = ecp5.run(seed=2)
+    assert other.json()["seed"] == 2 and other.units != report.units
+    announced = capsys.readouterr().err
+    assert (announced.count("synthesizing"), announced.count("routing")) == (1, 2)
+
+
+@pytest.mark.parametrize("seed", [0, -1, ecp5.MAX_SEED + 1])
+def test_seed_out_of_range_is_refused(seed):
+    with pytest.raises(InputError, match="the seed must be from 1 to"):
+        ecp5.run(seed=seed)
 
 
 @pytest.mark.parametrize("flow", [synth.run, ecp5.run])

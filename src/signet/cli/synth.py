@@ -18,6 +18,12 @@ def configure(parser: ArgumentParser) -> None:
         "ecp5: placed and routed by nextpnr; "
         "asic: standard cells, timed by OpenSTA (default: %(default)s)",
     )
+    parser.add_argument("--seed", type=int, metavar="N", help="of the ECP5's placer (default: 1)")
+    parser.add_argument(
+        "--bare-round",
+        action="store_true",
+        help="route one Keccak round in place of the engine: no build has a faster clock",
+    )
     options.add_liberty(parser)
     parser.add_argument(
         "--modules", action="store_true", help="add the area by module, which takes a second run"
@@ -34,6 +40,10 @@ def run(args: Namespace) -> bool:
 
     if args.liberty and args.target != "asic":
         raise InputError("--liberty needs --target asic")
+    if (args.seed is not None or args.bare_round) and args.target != "ecp5":
+        raise InputError("--seed and --bare-round need --target ecp5")
+    if args.bare_round and (args.preset or args.params):
+        raise InputError("--bare-round has no parameters: leave out --preset and --param")
     if args.soc:
         if args.modules or args.target != "xc7":
             raise InputError("--soc is for the Basys 3: leave out --modules and --target")
@@ -45,4 +55,6 @@ def run(args: Namespace) -> bool:
         return report.show(asic.run(preset, args.liberty), as_json=args.json)
     if args.modules:
         raise InputError("--modules needs --target xc7")
-    return report.show(ecp5.run(preset), as_json=args.json)
+    seed = 1 if args.seed is None else args.seed
+    routed = ecp5.bare_round(seed) if args.bare_round else ecp5.run(preset, seed)
+    return report.show(routed, as_json=args.json)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 TOP = "signet_engine"
+BARE_ROUND = "signet_bare_round"
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 ROOT = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent.parent
@@ -33,6 +34,12 @@ def read_soc() -> dict[str, bytes]:
 def read_ntt() -> dict[str, bytes]:
     """Return the flexible NTT core's files, which need none of the others."""
     return _listed(NTT_FILE_LIST)
+
+
+def read_bare_round() -> dict[str, bytes]:
+    """Return the files of one Keccak round between registers."""
+    names = "common/signet_pkg.sv", "keccak/signet_keccak_round.sv", f"keccak/{BARE_ROUND}.sv"
+    return {name: (RTL / name).read_bytes() for name in names}
 
 
 def _listed(file_list: str) -> dict[str, bytes]:

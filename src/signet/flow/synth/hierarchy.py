@@ -12,13 +12,16 @@ from signet.flow.synth import yosys
 from signet.flow.synth.cells import FLOW, area
 from signet.spec.presets import Preset
 
+#: The instances that hold units, and are none themselves.
+CONTAINERS = ("u_datapath", "u_algebra", "u_schemes", "u_units")
+
 # read_slang names a module after its instance, as in signet_hash$signet_engine.u_datapath.u_hash.
 _COMMANDS = (
     "# Keep the instances of the top, datapath, algebra and schemes. Flatten the rest.",
     "setattr -mod -set keep_hierarchy 1 *.u_* *.u_*.u_* %d",
     *(
         f"setattr -mod -set keep_hierarchy 1 *.{parent}.*u_* *.{parent}.*u_*.u_* %d"
-        for parent in ("u_datapath", "u_algebra", "u_schemes", "u_units")
+        for parent in CONTAINERS
     ),
     f"{FLOW} -top {sources.TOP}",
     "tee -o cells.json stat -json",
