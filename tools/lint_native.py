@@ -107,6 +107,15 @@ def lint_ntt(work: Path) -> None:
     VERILATOR.run("c++", [*options, "-fsyntax-only", ntt_simulator.HARNESS], work)
 
 
+def lint_bare_round(work: Path) -> None:
+    """No file list has it, since it is part of no product."""
+    rtl = sources.read_bare_round()
+    cache.write_files(work, rtl)
+    # The package's constants are for the rest of the engine.
+    options = ["--lint-only", "-Wall", "-Wno-UNUSEDPARAM", "--top-module", sources.BARE_ROUND]
+    verilator.run([*options, *rtl], folder=work)
+
+
 def lint_gate_simulator(work: Path) -> None:
     VERILATOR.run("c++", ["-std=c++17", *CPP_WARNINGS, "-fsyntax-only", gates.SOURCE], work)
 
@@ -122,7 +131,8 @@ def main() -> None:
         list(pool.map(lint_rtl, tested))
     print("Linting the simulators, the wrappers, the driver, the SoC and the NTT core", flush=True)
     simulators = [partial(lint_simulator, variant) for variant in VARIANTS]
-    others = lint_peripheral, lint_wrapper_flips, lint_soc, lint_ntt, lint_gate_simulator
+    others = [lint_peripheral, lint_wrapper_flips, lint_soc, lint_ntt]
+    others += [lint_bare_round, lint_gate_simulator]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(in_scratch_folder, (*simulators, *others)))
     print("No warnings from Verilator or the C++ compiler")

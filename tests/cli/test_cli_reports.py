@@ -8,6 +8,7 @@ import pytest
 from dilithium_py.ml_dsa import ML_DSA_44
 
 from signet.flow import sources, synth
+from signet.flow.synth import ecp5
 from signet.spec import presets
 from tests.command_line import LEVELS, SEED, refuse, run, succeed
 
@@ -51,6 +52,38 @@ def test_synth_fails_over_a_limit(tmp_path, monkeypatch, excess, status):
     result = run(tmp_path, "synth --preset compact --json")
     assert (result.status, json.loads(result.out)["lut"]) == (status, lut)
     assert f"{lut:,}" in run(tmp_path, "synth --preset compact").out
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--seed 2", "need --target ecp5"),
+        ("--seed 0", "need --target ecp5"),
+        ("--seed 2 --target asic", "need --target ecp5"),
+        ("--seed 2 --soc", "need --target ecp5"),
+        ("--bare-round", "need --target ecp5"),
+        ("--bare-round --target asic", "need --target ecp5"),
+        ("--bare-round --target ecp5 --preset tiny", "has no parameters"),
+        ("--bare-round --target ecp5 --param Lanes=4", "has no parameters"),
+        ("--seed 0 --target ecp5", "the seed must be from 1"),
+    ],
+)
+def test_options_of_routing_are_refused_before_any_work(tmp_path, monkeypatch, words, cause):
+    monkeypatch.delattr(synth.yosys, "run")
+    refuse(tmp_path, f"synth {words}", cause=cause)
+
+
+@pytest.mark.parametrize(
+    ("words", "asked"),
+    [("--preset tiny", ("tiny", 1)), ("--bare-round --seed 3", ("bare-round", 3))],
+)
+def test_synth_routes_what_was_asked(tmp_path, monkeypatch, words, asked):
+    def routed(preset, design, seed):
+        return ecp5.Report(preset, "nextpnr", 50, {}, 1, [], [], tmp_path / "log", seed)
+
+    monkeypatch.setattr(ecp5, "_run", routed)
+    report = json.loads(succeed(tmp_path, f"synth --target ECP5 --json {words}").out)
+    assert (report["preset"], report["seed"]) == asked
 
 
 def test_export_writes_the_rtl_once(tmp_path):

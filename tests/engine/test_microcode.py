@@ -23,9 +23,9 @@ from signet.spec.algorithms import ML_DSA
 
 def test_file_lists_name_every_file():
     present = {path.relative_to(sources.RTL).as_posix() for path in sources.RTL.rglob("*.sv")}
-    assert present == {
-        name for each in sources.RTL.glob("*.f") for name in each.read_text().split()
-    }
+    listed = {name for each in sources.RTL.glob("*.f") for name in each.read_text().split()}
+    assert present == listed | sources.read_bare_round().keys()
+    assert not [name for name in listed if sources.BARE_ROUND in name]
 
 
 def blocks(overlap, level):

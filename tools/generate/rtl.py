@@ -170,7 +170,8 @@ def file_list() -> dict[str, str]:
     folders = ("common", "generated", "arith", "keccak", "core", "ntt", "schemes")
     paths = [path for folder in folders for path in sorted((sources.RTL / folder).rglob("*.sv"))]
     names = [path.relative_to(sources.RTL).as_posix() for path in paths]
-    names = [name for name in names if name not in sources.read_bus()]
+    others = {*sources.read_bus(), f"keccak/{sources.BARE_ROUND}.sv"}
+    names = [name for name in names if name not in others]
     names.sort(key=lambda name: not name.endswith("_pkg.sv"))
     return {f"rtl/{sources.FILE_LIST}": "".join(f"{name}\n" for name in names)}
 
