@@ -12,7 +12,16 @@ from signet.measure import bench
 from signet.measure.bench.client import Job
 from signet.measure.bench.counters import Measurement, Run
 from signet.measure.bench.measure import Loaded, Result
-from signet.measure.results import comparison, falcon, markdown, measurements, ours, page, qtesla
+from signet.measure.results import (
+    comparison,
+    falcon,
+    markdown,
+    measurements,
+    ours,
+    page,
+    qtesla,
+    times,
+)
 from signet.measure.results.measurements import Build, Measurements
 from signet.spec import presets
 from signet.spec.algorithms import FALCON, ML_DSA, QTESLA
@@ -25,7 +34,7 @@ def counted(cycles, wipe=0):
     return Measurement([Run(cycles + each, 4, wipe, dict.fromkeys(UNITS, 1)) for each in (-9, 9)])
 
 
-def build(preset, limits=None, excess=0, **area):
+def build(preset, limits=None, excess=0, wipe=77, **area):
     """Meets each limit exactly, but for `excess` cycles of verifying with three algorithms."""
     limits = limits or preset.limits
     results, clients = [], {}
@@ -33,7 +42,7 @@ def build(preset, limits=None, excess=0, **area):
         cycles = {**presets.FALCON_TINY.limits.cycles, **limits.cycles}[alg.name]._asdict()
         cycles["verify"] += excess * (alg.name in ("ML-DSA-65", "Falcon-1024", "qTESLA-V"))
         built = preset.operations_of(alg)
-        operations = {op: counted(cycles[op], 77 * (op != "verify")) for op in built}
+        operations = {op: counted(cycles[op], wipe * (op != "verify")) for op in built}
         clients[alg] = Job(cycles["verify"] + 100, cycles["verify"], 2 * alg.public_key_bytes, 600)
         loaded = {"sign": Loaded(counted(111), counted(222))} if preset.loads_keys else {}
         first = dict.fromkeys(built, Run(1000, 2, 0, {})) if alg in QTESLA else None
@@ -43,7 +52,16 @@ def build(preset, limits=None, excess=0, **area):
     return Build(bench.Report(preset, "made-up messages", results, clients), report)
 
 
-def measured(*changed):
+def routed(preset, mhz, seed):
+    path = [ecp5.Step(0, "from_q"), ecp5.Step(16, f"seed_{seed}_q")]
+    return ecp5.Report(preset, "nextpnr", mhz, {"ff": ecp5.Usage(8, 9)}, 1, path, [], "", seed)
+
+
+def seeded(preset, clocks):
+    return [routed(preset, mhz, seed) for seed, mhz in enumerate(clocks, 1)]
+
+
+def measured(*changed, **clocks):
     builds = {preset.name: build(preset) for preset in presets.PRESETS}
     builds |= {each.preset.name: each for each in changed}
     cached = build(measurements.WITH_KEY_CACHE, presets.COMPACT.limits, lut=18_450, bram=40.5)
@@ -52,12 +70,11 @@ def measured(*changed):
         (builds[plain.name], build(both, plain.limits, lut=plain.limits.lut + 1_500))
         for plain, both in pairs
     ]
-    path = [ecp5.Step(0, "from_q"), ecp5.Step(16, "to_q")]
-    routed = ecp5.Report(
-        presets.COMPACT, "nextpnr", 62.5, {"ff": ecp5.Usage(8, 9)}, 1, path, [], ""
-    )
+    clocks = {"compact": (80, 130, 100), "falcon-tiny": (85,), "full": (50,), **clocks}
+    routes = [each for name, mhz in clocks.items() for each in seeded(presets.lookup(name), mhz)]
+    bare_round = seeded(ecp5.BARE_ROUND, (141, 142, 140))
     return Measurements(
-        "Verilator", list(builds.values()), cached, with_falcon, [routed], b"<svg/>"
+        "Verilator", list(builds.values()), cached, with_falcon, routes, b"<svg/>", bare_round
     )
 
 
@@ -105,7 +122,58 @@ def test_figures_that_stand_apart():
     assert row(ours.loaded_cycles(measured()), "Loading the key, once")[0] == "111 / 111 / 111"
     assert row(ours.loaded_cycles(measured()), "With the loaded key")[0] == "222 / 222 / 222"
     assert row(ours.loaded_area(measured()), "added") == ["+450", "+0", "+0", "+16.5", "+0"]
-    assert row(ours.routed(measured()), "`compact`") == ["62.5", "8", "`from_q` to `to_q`"]
+
+
+def test_routed_clocks_beside_their_limits_and_the_bare_round():
+    table = ours.routed(measured())
+    clocks = ["1 / 2 / 3", "80.00 / 130.00 / 100.00", "100.00", "90"]
+    assert row(table, "`compact`") == [*clocks, "8", "`from_q` to `seed_3_q`"]
+    assert row(table, "`falcon-tiny`")[:4] == ["1", "85.00", "85.00", "85"]
+    assert row(table, "`full`")[2:4] == ["50.00", ""]
+    assert row(table, "Bare round")[2:4] == ["141.00", ""]
+    assert row(table, "The part has")[4] == "9"
+    assert "not routed: `fast`, `tiny`, " in table
+    assert "✗" not in table and not measured().over_limit()
+
+
+def test_median_under_its_limit_is_marked_though_one_seed_reaches_it():
+    missed = measured(compact=(89.99, 130, 80))
+    assert row(ours.routed(missed), "`compact`")[2] == "**89.99 ✗**"
+    assert missed.over_limit() == ["compact"]
+
+
+@pytest.mark.parametrize(("excess", "over"), [(0, []), (1, ["fast"])])
+def test_wipe_over_its_limit_is_marked(excess, over):
+    limit = presets.FAST.limits.wipe_cycles
+    made = measured(build(presets.FAST, wipe=limit + excess), build(presets.TINY, wipe=9_999))
+    assert made.over_limit() == over
+    table = ours.extremes(made)
+    assert row(table, "`fast`")[2].count("✗") == table.count("✗") == 2 * excess
+    assert row(table, "limit") == ["", "", str(limit)]
+
+
+def test_times_leave_out_the_wipe_and_rates_count_it():
+    made = measured(build(presets.COMPACT, wipe=800))
+    keygen = [presets.COMPACT.limits.cycles[alg.name].keygen for alg in ML_DSA]
+    for table, mhz in ((times.routed, 100), (times.estimated, presets.estimated_mhz(3.3))):
+        us = " / ".join(f"{cycles / mhz:.1f}" for cycles in keygen)
+        rates = " / ".join(f"{1e6 * mhz / (cycles + 800):,.0f}" for cycles in keygen)
+        for figure, cell in ((times.microseconds, us), (times.per_second, rates)):
+            assert row(table(made, figure=figure), "`compact`")[:3] == [
+                "ML-DSA",
+                f"{mhz:.1f}",
+                cell,
+            ]
+
+
+def test_only_routed_presets_have_routed_times():
+    table = times.routed(measured(), figure=times.microseconds)
+    names = re.findall(r"`(.*)` *\| (\S+)", table)
+    full = [("full", scheme) for scheme in ("ML-DSA", "Falcon", "qTESLA")]
+    assert names == [("compact", "ML-DSA"), ("falcon-tiny", "Falcon"), *full]
+    assert row(table, "`falcon-tiny`")[2:4] == ["", ""]
+    estimates = times.estimated(measured(), figure=times.microseconds)
+    assert "`fast`" in estimates and "Estimated MHz" in estimates
 
 
 def test_falcon_beside_its_limits_and_rivals():
@@ -157,11 +225,14 @@ def test_each_build_gets_its_own_cycles_and_area(monkeypatch):
     builds = {each.preset.name: each for each in (*made.builds, *extra)}
     monkeypatch.setattr(measurements, "_benchmark", lambda preset, _: builds[preset.name].cycles)
     monkeypatch.setattr(synth, "run", lambda preset: builds[preset.name].area)
-    monkeypatch.setattr(ecp5, "run", lambda preset: preset.name)
+    monkeypatch.setattr(ecp5, "run", lambda preset, seed: (preset.name, seed))
+    monkeypatch.setattr(ecp5, "bare_round", lambda seed: seed)
     taken = measurements.take(None)
     assert (taken.builds, taken.with_key_cache) == (made.builds, made.with_key_cache)
     assert taken.with_falcon == made.with_falcon
-    assert taken.routed == ["verify-tiny", "compact"]
+    assert taken.routed[:4] == [("compact", 1), ("compact", 2), ("compact", 3), ("tiny", 1)]
+    assert dict(taken.routed).keys() == presets.ROUTING.keys()
+    assert taken.bare_round == [1, 2, 3]
     assert re.fullmatch(r"Verilator [\d.]+", taken.simulator)
     assert b"ML-DSA-65 signing" in taken.picture
 

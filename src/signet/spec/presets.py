@@ -51,6 +51,14 @@ class Limits:
     bram: float
     delay_ns: float
     cycles: Mapping[str, Cycles]
+    wipe_cycles: int | None = None
+
+
+class Routing(NamedTuple):
+    """A preset's routed clock is the median over these seeds of the ECP5's placer."""
+
+    seeds: tuple[int, ...]
+    least_mhz: float | None = None
 
 
 @dataclass(frozen=True)
@@ -135,10 +143,11 @@ def _limits(
     keygen: tuple[int | None, ...] = (None, None, None),
     sign: tuple[int | None, ...] = (None, None, None),
     verify: tuple[int, ...],
+    wipe: int | None = None,
 ) -> Limits:
     """Cycles are for ML-DSA-44, -65 and -87."""
     rows = zip(ML_DSA, map(Cycles, keygen, sign, verify), strict=True)
-    return Limits(lut, dsp, bram, DELAY_NS, {alg.name: row for alg, row in rows})
+    return Limits(lut, dsp, bram, DELAY_NS, {alg.name: row for alg, row in rows}, wipe)
 
 
 def _falcon_limits(lut: int, dsp: int, bram: int, *, verify: tuple[int, int]) -> Limits:
@@ -187,6 +196,7 @@ FAST = Preset(
         keygen=(1_300, 2_050, 2_800),
         sign=(6_400, 10_700, 13_800),
         verify=(1_330, 2_350, 3_070),
+        wipe=320,
     ),
     "Signing servers",
 )
@@ -238,6 +248,17 @@ ML_DSA_PRESETS = (COMPACT, FAST, TINY, VERIFY_FAST, VERIFY_TINY)
 FALCON_PRESETS = (FALCON_FAST, FALCON_TINY)
 PRESETS = (*ML_DSA_PRESETS, *FALCON_PRESETS, FULL)
 DEFAULT = COMPACT
+
+#: The presets that are routed, by name.
+ROUTING: Mapping[str, Routing] = {
+    COMPACT.name: Routing((1, 2, 3), least_mhz=90),
+    TINY.name: Routing((1,), least_mhz=85),
+    VERIFY_TINY.name: Routing((1, 2, 3), least_mhz=90),
+    FALCON_FAST.name: Routing((1,)),
+    FALCON_TINY.name: Routing((1,), least_mhz=85),
+    FULL.name: Routing((1,)),
+}
+BARE_ROUND_SEEDS = (1, 2, 3)
 
 
 def estimated_mhz(delay_ns: float) -> float:

@@ -8,7 +8,7 @@ from signet.backends.sim import simulator
 from signet.device import Device
 from signet.flow import cache, synth
 from signet.flow.synth import ecp5
-from signet.measure import bench
+from signet.measure import bench, routing
 from signet.measure.bench import timeline
 from signet.spec import algorithms, presets
 from signet.spec.algorithms import Algorithm
@@ -17,7 +17,7 @@ from signet.spec.presets import Preset
 WITH_KEY_CACHE = presets.COMPACT.with_parameters({"KeyCache": 1})
 GAINING_FALCON = (presets.COMPACT, presets.VERIFY_TINY)
 WITH_FALCON = [preset.with_parameters({"Falcon": 1}) for preset in GAINING_FALCON]
-ROUTED = (presets.VERIFY_TINY, presets.COMPACT)
+ROUTED = tuple(map(presets.lookup, presets.ROUTING))
 PICTURED = (presets.COMPACT, algorithms.lookup("ML-DSA-65"), "sign")
 
 
@@ -29,14 +29,26 @@ class Build(NamedTuple):
     def preset(self) -> Preset:
         return self.cycles.preset
 
+    @property
+    def wipe_limit(self) -> int | None:
+        return self.preset.limits.wipe_cycles if self.preset.limits else None
+
+    @property
+    def ok(self) -> bool:
+        counted = (each for result in self.cycles.results for each in result.operations.values())
+        limit = self.wipe_limit
+        wipes = limit is None or all(each.wipe_cycles <= limit for each in counted)
+        return self.cycles.ok and self.area.ok and wipes
+
 
 class Measurements(NamedTuple):
     simulator: str
     builds: Sequence[Build]
     with_key_cache: Build
     with_falcon: Sequence[tuple[Build, Build]]  # a preset, and the same with Falcon switched on
-    routed: Sequence[ecp5.Report]
+    routed: Sequence[ecp5.Report]  # one for each preset and seed
     picture: bytes  # SVG
+    bare_round: Sequence[ecp5.Report] = ()
 
     def of(self, preset: Preset) -> Build:
         return next(build for build in self.builds if build.preset.name == preset.name)
@@ -44,8 +56,28 @@ class Measurements(NamedTuple):
     def having(self, algorithms: Collection[Algorithm]) -> list[Build]:
         return [build for build in self.builds if build.preset.has(algorithms)]
 
+    def routes(self) -> dict[str, list[ecp5.Report]]:
+        """The reports of each routed preset's seeds, by its name."""
+        routes: dict[str, list[ecp5.Report]] = {}
+        for report in self.routed:
+            routes.setdefault(report.preset.name, []).append(report)
+        return routes
+
+    def routed_mhz(self) -> dict[str, float]:
+        return {name: routing.median_mhz(reports) for name, reports in self.routes().items()}
+
+    def too_slow(self) -> list[str]:
+        """The presets whose routed clock is under its limit."""
+        clocks = self.routed_mhz()
+        return [
+            name
+            for name, (_, least) in presets.ROUTING.items()
+            if least and name in clocks and clocks[name] < least
+        ]
+
     def over_limit(self) -> list[str]:
-        return [each.preset.name for each in self.builds if not (each.cycles.ok and each.area.ok)]
+        slow = self.too_slow()
+        return [each.preset.name for each in self.builds if not each.ok or each.preset.name in slow]
 
 
 def take(vectors: Path | None) -> Measurements:
@@ -60,8 +92,9 @@ def take(vectors: Path | None) -> Measurements:
         [built[preset.name] for preset in presets.PRESETS],
         built[WITH_KEY_CACHE.name],
         [(built[plain.name], built[both.name]) for plain, both in pairs],
-        [*map(ecp5.run, ROUTED)],
+        [report for preset in ROUTED for report in routing.of_preset(preset)],
         picture,
+        routing.of_bare_round(),
     )
 
 

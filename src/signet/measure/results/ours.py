@@ -1,11 +1,11 @@
 """Tables of our own builds, beside their limits."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from signet.flow import synth
 from signet.flow.synth import ecp5
 from signet.flow.synth.xilinx import LABELS
-from signet.measure import bench
+from signet.measure import bench, routing
 from signet.measure.bench.report import TITLES, cell, figure
 from signet.measure.results.markdown import failing, table
 from signet.measure.results.measurements import Measurements
@@ -34,15 +34,19 @@ def cycles(measured: Measurements) -> str:
 
 
 def extremes(measured: Measurements) -> str:
-    rows = [
-        [
-            f"`{report.preset.name}`",
-            cell(report.levels("sign", "single_attempt_cycles")),
-            cell(report.levels("verify", "max_cycles")),
-            " / ".join(_wipe(report.levels(op, "wipe_cycles")) for op in TITLES),
-        ]
-        for report, _ in measured.having(ML_DSA)
-    ]
+    rows = []
+    for build in measured.having(ML_DSA):
+        report, limit = build.cycles, build.wipe_limit
+        rows.append(
+            [
+                f"`{report.preset.name}`",
+                cell(report.levels("sign", "single_attempt_cycles")),
+                cell(report.levels("verify", "max_cycles")),
+                " / ".join(_wipe(report.levels(op, "wipe_cycles"), limit) for op in TITLES),
+            ]
+        )
+        if limit is not None:
+            rows.append(["limit", "", "", figure(limit)])
     headers = ["Signing in one attempt", "Longest verification seen", "Wipe after each operation"]
     return table(["Preset", *headers], rows)
 
@@ -80,18 +84,37 @@ def loaded_area(measured: Measurements) -> str:
 
 
 def routed(measured: Measurements) -> str:
-    rows = [
-        [
-            f"`{report.preset.name}`",
-            f"{report.mhz:.1f}",
-            *(f"{usage.used:,}" for usage in report.utilisation.values()),
-            f"`{report.critical_path[0].signal}` to `{report.critical_path[-1].signal}`",
-        ]
-        for report in measured.routed
-    ]
+    rows = []
+    for name, reports in measured.routes().items():
+        seeds, mhz, median, *rest = _route(reports)
+        least = presets.ROUTING[name].least_mhz if name in presets.ROUTING else None
+        median = failing(median) if name in measured.too_slow() else median
+        rows.append([f"`{name}`", seeds, mhz, median, f"{least:g}" if least else "", *rest])
+    if measured.bare_round:
+        seeds, mhz, median, *rest = _route(measured.bare_round)
+        rows.append(["Bare round", seeds, mhz, median, "", *rest])
     first = measured.routed[0]
-    headers = ["Preset", "MHz", *map(str.upper, first.utilisation), "Critical path"]
-    return f"{table(headers, rows)}\n\nOn {ecp5.DEVICE}, by {first.tools}."
+    resources = map(str.upper, first.utilisation)
+    headers = ["Design", "Seeds", "MHz", "Median", "At least", *resources, "Critical path"]
+    available = [f"{usage.available:,}" for usage in first.utilisation.values()]
+    rows.append(["The part has", "", "", "", "", *available, ""])
+    notes = [f"On {ecp5.DEVICE}, by {first.tools}."]
+    names = [each.preset.name for each in measured.builds]
+    if unrouted := [f"`{name}`" for name in names if name not in measured.routes()]:
+        notes.append(f"These presets were not routed: {', '.join(unrouted)}.")
+    return "\n".join([table(headers, rows), "", *notes])
+
+
+def _route(reports: Sequence[ecp5.Report]) -> list[str]:
+    """The cells and the path are those of the seed with the median clock."""
+    middle = sorted(reports, key=lambda report: report.mhz)[(len(reports) - 1) // 2]
+    return [
+        " / ".join(str(report.seed) for report in reports),
+        " / ".join(f"{report.mhz:.2f}" for report in reports),
+        f"{routing.median_mhz(reports):.2f}",
+        *(f"{usage.used:,}" for usage in middle.utilisation.values()),
+        f"`{middle.critical_path[0].signal}` to `{middle.critical_path[-1].signal}`",
+    ]
 
 
 def added_area(plain: synth.Report, larger: synth.Report) -> list[list[str]]:
@@ -112,5 +135,6 @@ def _marked(text: str, value: float, limit: float | None) -> str:
     return failing(text) if limit is not None and value > limit else text
 
 
-def _wipe(levels: list[float | None]) -> str:
-    return figure(max((cycles for cycles in levels if cycles is not None), default=None))
+def _wipe(levels: list[float | None], limit: int | None) -> str:
+    longest = max((cycles for cycles in levels if cycles is not None), default=None)
+    return _marked(figure(longest), longest or 0, limit)

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from signet import files
-from signet.measure.results import comparison, falcon, markdown, measurements, ours, qtesla
+from signet.measure.results import comparison, falcon, markdown, measurements, ours, qtesla, times
 from signet.measure.results.measurements import Measurements
 from signet.spec.errors import InputError
 
@@ -30,6 +30,10 @@ _TABLES: Mapping[str, Callable[[Measurements], str]] = {
     "loaded-cycles": ours.loaded_cycles,
     "loaded-area": ours.loaded_area,
     "ecp5": ours.routed,
+    "ecp5-times": partial(times.routed, figure=times.microseconds),
+    "ecp5-rates": partial(times.routed, figure=times.per_second),
+    "artix7-times": partial(times.estimated, figure=times.microseconds),
+    "artix7-rates": partial(times.estimated, figure=times.per_second),
 }
 SECTIONS = (*_TABLES, "timeline")
 
