@@ -10,7 +10,7 @@ import pytest
 from signet.measure.explore import results, space
 from signet.measure.explore.points import Point
 from signet.measure.explore.query import pareto_front
-from signet.measure.explore.results import Area, Result, Timing
+from signet.measure.explore.results import Area, Result, Routed, Timing
 from signet.measure.explore.space import Build
 from signet.spec import presets
 from tests.command_line import refuse, run, succeed
@@ -70,10 +70,26 @@ def made_up_results():
     ]
 
 
+def with_routed_clocks(measured, clocks):
+    """`clocks` has the MHz of each seed, by the name of a build."""
+    routed = {
+        name: Routed("a router", dict(enumerate(mhz, 1)), {1: 120}) for name, mhz in clocks.items()
+    }
+    return [msgspec.structs.replace(each, routed=routed.get(each.build.name)) for each in measured]
+
+
 @pytest.fixture
 def folder(tmp_path):
     (tmp_path / "made-up.json").write_bytes(results.encode(made_up_results()))
     return tmp_path
+
+
+@pytest.fixture
+def routed(folder):
+    clocks = {"compact": (60, 130, 100), "verify-tiny": (80,)}
+    measured = with_routed_clocks(made_up_results(), clocks)
+    (folder / "made-up.json").write_bytes(results.encode(measured))
+    return folder
 
 
 def ask(folder, words):
@@ -200,6 +216,61 @@ def test_clock_beyond_the_estimate_is_noted(folder):
     assert "reach only" not in succeed(folder, f"{ONLY} --mhz 150").out
 
 
+def test_routed_clock_counts_only_on_its_part(routed):
+    best = ask(routed, "--part ECP5")["recommendation"]
+    assert [best[key] for key in ("design", "clock", "mhz", "us")] == ["compact", "routed", 100, 60]
+    assert best["lut"] == 15_000
+    assert ask(routed, "")["recommendation"]["mhz"] == 200
+    assert ask(routed, "--part XC7")["points"] == ask(routed, "")["points"]
+    (routed / "q.toml").write_text('Part = "Ecp5"')
+    assert ask(routed, "--config q.toml")["recommendation"] == best
+    assert ask(routed, "--config q.toml --part xc7")["recommendation"]["clock"] == "estimated"
+
+
+def test_builds_without_a_routed_clock_are_left_out_and_counted(routed):
+    out = succeed(routed, f"{ONLY} --part ecp5 --out out").out
+    assert "left out (3 here)" in out and "by a router" in out and "Artix" not in out
+    rows = csv.DictReader((routed / "out/results.csv").read_text("utf-8").splitlines())
+    ours = {(row["design"], row["clock"]) for row in rows if row["source"] == "measured"}
+    assert ours == {("compact", "routed"), ("verify-tiny", "routed")}
+    assert "routed on an ECP5" in (routed / "out/pareto.svg").read_text("utf-8")
+    kept, given = (results.read(str(routed / at)) for at in ("out/results.json", "made-up.json"))
+    assert kept == given
+    result = run(routed, f"{ONLY} --part ecp5 --alg Falcon-512")
+    assert result.status == 1 and "no routed build has that" in result.out
+
+
+def test_files_are_written_though_no_point_is_left(routed):
+    assert run(routed, f"{ONLY} --part ecp5 --alg qTESLA-I --out out").status == 1
+    assert "qTESLA-I" in (routed / "out/pareto.svg").read_text("utf-8")
+
+
+def test_given_clock_is_held_against_the_routed_one(routed):
+    def said(words):
+        return succeed(routed, f"{ONLY} --part ecp5 {words}").out
+
+    assert "compact reaches only 100 MHz, routed" in said("--mhz 100.5")
+    assert not [word for word in ("only", "left out", "not routed") if word in said("--mhz 100")]
+    assert "fast was not routed" in said("--mhz 50 --minimize time")
+    assert ask(routed, "--part ecp5 --mhz 50")["recommendation"]["clock"] == "given"
+
+
+@pytest.mark.parametrize(("rtl_hash", "mhz"), [(Build("tiny").rtl_hash(), 70), ("other", None)])
+def test_later_result_takes_over_the_clock_of_the_same_design(folder, rtl_hash, mhz):
+    (first,) = with_routed_clocks([made_up("tiny", 1, 1)], {"tiny": (70,)})
+    first.rtl_hash = rtl_hash
+    (folder / "made-up.json").write_bytes(results.encode([first, made_up("tiny", 2, 2)]))
+    best = ask(folder, "--part ecp5")["recommendation"]
+    assert (best and (best["lut"], best["mhz"])) == (mhz and (2, mhz))
+
+
+@pytest.mark.parametrize("clocks", [(), (0,), (90, -1)])
+def test_routed_clock_that_is_no_clock_is_refused(folder, clocks):
+    measured = with_routed_clocks(made_up_results(), {"tiny": clocks})
+    (folder / "made-up.json").write_bytes(results.encode(measured))
+    refuse(folder, ONLY, cause="routed.mhz")
+
+
 def test_stale_results_say_so(folder):
     assert "stale" not in succeed(folder, ONLY).out.lower()
     old = [msgspec.structs.replace(made_up("tiny", 1, 1, MaxAttempts=7), rtl_hash="other")]
@@ -262,6 +333,7 @@ def test_sweep_is_every_combination():
         ("--level 6", "level"),
         ("--operation encrypt", "encrypt"),
         ("--minimize cost", "cost"),
+        ("--part ice40", "choose from xc7, ecp5"),
         ("--sweep MaxAttempts=1,000", "write 1,000 as 1000"),
         ("--sweep Lanes", "Lanes=2,4"),
         ("--sweep Wheels=4", "unknown parameter"),
@@ -285,6 +357,7 @@ def test_bad_options(folder, words, cause):
         ("--config", 'max_lut = "many"', "max_lut"),
         ("--config", "max_lut = -1", "max_lut"),
         ("--config", "max_us = nan", "max_us"),
+        ("--config", "part = 5", "unknown part"),
         ("--config", "mhz = 1\nMHz = 2", "twice"),
         ("--config", "alg = ML-DSA-65", "line 1"),
         ("--config", "sweep = 4", "table"),

@@ -12,15 +12,17 @@ from signet.cli import parser
 from signet.measure.explore import page as pages
 from signet.measure.explore import results, settings
 from signet.measure.explore.points import LEVELS
-from signet.measure.explore.query import COSTS, LIMITED, Query
+from signet.measure.explore.query import COSTS, LIMITED, PARTS, Query
 from signet.measure.explore.report import Report
 from signet.measure.explore.results import Result
 from signet.measure.explore.space import Build
 from tests.command_line import run
-from tests.host.test_explore import NUMBERS, REFUSED_NUMBERS, made_up_results
+from tests.host.test_explore import NUMBERS, REFUSED_NUMBERS, made_up_results, with_routed_clocks
 
 MARKUP = "</script><!--<img src=x onerror=\"throw 'ran'\"> $page {mhz}"
-SHIPPED = results.read(str(results.SHIPPED))
+# The shipped clocks may all be missing, or all on one side of those that the queries give.
+CLOCKS = {"compact": (91, 104.25, 100), "tiny": (61.37, 88), "falcon-tiny": (95.5,), "full": (70,)}
+SHIPPED = with_routed_clocks(results.read(str(results.SHIPPED)), CLOCKS)
 QUERIES = 100
 
 # One call for each query: a call for each control would take minutes.
@@ -60,6 +62,8 @@ def opened(browser, tmp_path, monkeypatch):
     # Hashing the RTL for each build of each query would take most of the time.
     monkeypatch.setattr(Result, "stale", property(lambda result: result.build.is_ntt))
     monkeypatch.setattr(results, "cached", lambda *_, **__: None)
+    monkeypatch.setattr(results, "SHIPPED", tmp_path / "standard.json")
+    results.SHIPPED.write_bytes(results.encode(SHIPPED))
     path = tmp_path / "index.html"
     page, errors, fetched = browser.new_page(offline=True), [], []
     page.set_default_timeout(300_000)
@@ -96,7 +100,7 @@ def assert_agrees(page, words, folder):
     if result.status == 0:
         *_, table, notes, verdict, export = paragraphs
         assert shown["export"] == [export.strip()], words
-    elif "no measured build" in result.out:
+    elif "build has that" in result.out:
         *_, verdict, notes = paragraphs
         table = ""
     else:
@@ -108,13 +112,14 @@ def assert_agrees(page, words, folder):
     printed = [line.replace(" (stale)", "").split() for line in table.splitlines()[2:]]
     rows = [row[: 2 if query.level else 1] + row[3:-2] for row in shown["rows"]]
     assert rows == printed, words
-    assert all(row[-2] == ("yours" if query.mhz else "estimated") for row in shown["rows"])
+    clock = "yours" if query.mhz else "routed" if query.routed else "estimated"
+    assert all(row[-2] == clock for row in shown["rows"])
 
     answer = Report(query, SHIPPED).answer
     assert shown["front"] == [[p.lut for p in answer.front], [p.us for p in answer.front]], words
     assert shown["best"] == [p.lut for p in answer.front if p is answer.recommendation], words
     again = query_of(shown["command"].removeprefix("signet "))
-    for part in ("algorithms", "limits", "mhz", "goal"):
+    for part in ("algorithms", "limits", "mhz", "goal", "part"):
         assert getattr(again, part) == getattr(query, part), words
     assert set(again.operations) == set(query.operations), words
     return verdict
@@ -123,16 +128,19 @@ def assert_agrees(page, words, folder):
 def random_options(draw):
     """Limits are near the figures of real builds, and often exactly on them."""
     mhz = draw.choice([None, None, 62.5, 100, 200, 250])
-    ours = Report(Query(mhz=mhz), SHIPPED).ours
-    alg = draw.choice(list(LEVELS))
-    own = [point for point in ours if point.alg == alg]
+    part, alg = draw.choice(list(PARTS)), draw.choice(list(LEVELS))
+    on_part, anywhere = (
+        [point for point in Report(query, SHIPPED).ours if point.alg == alg]
+        for query in (Query(mhz=mhz, part=part), Query())
+    )
+    own = on_part or anywhere
     options = {"level": draw.randint(1, 5)} if draw.random() < 0.3 else {"alg": alg}
     operations = {draw.choice(own).operation for _ in range(draw.choice([1, 1, 2, 3]))}
     options["operation"] = ",".join(sorted(operations))
     for figure in draw.sample(list(LIMITED), draw.choice([0, 1, 1, 2, 3, 6])):
         limit = getattr(draw.choice(own), figure) * draw.choice([1, 1, 1, 1, 0.5, 2, 4, 0])
         options[f"max-{figure}"] = str(limit)
-    options |= {"mhz": mhz, "minimize": draw.choice([None, None, None, *COSTS])}
+    options |= {"part": part, "mhz": mhz, "minimize": draw.choice([None, None, None, *COSTS])}
     return {name: value for name, value in options.items() if value}
 
 
@@ -141,7 +149,7 @@ def test_page_answers_each_query_as_the_command_does(opened, tmp_path, seed):
     for _ in range(QUERIES):
         options = random_options(draw)
         fields = {figure: options.get(f"max-{figure}", "") for figure in LIMITED}
-        fields |= {name: options.get(name, "") for name in ("level", "mhz", "minimize")}
+        fields |= {name: options.get(name, "") for name in ("level", "part", "mhz", "minimize")}
         boxes = [options.get("alg"), *options["operation"].split(",")]
         page.evaluate(SET_CONTROLS, {"boxes": boxes, "fields": fields})
         words = " ".join(f"--{name} {value}" for name, value in options.items())
@@ -151,15 +159,17 @@ def test_page_answers_each_query_as_the_command_does(opened, tmp_path, seed):
 
 def test_page_opens_with_the_query_and_follows_each_control(opened, tmp_path):
     limits = "--max-cycles 90k --max-ff 20k --max-dsp 12 --max-bram 23.5 --max-lut 16000.125"
-    page = opened(query_of(f"explore --level 3 {limits} --mhz 62.5 --minimize time"))
+    page = opened(query_of(f"explore --level 3 {limits} --mhz 62.5 --minimize time --part ecp5"))
 
     def agrees(words):
         assert_agrees(page, f"explore {limits} {words}", tmp_path)
 
-    agrees("--level 3 --mhz 62.5 --minimize time")
+    agrees("--level 3 --mhz 62.5 --minimize time --part ecp5")
     ticked = page.locator("#algorithms label:has(:checked)")
     expect(ticked).to_have_text(["ML-DSA-65", "ML-DSA-87", "Falcon-1024"])
     page.fill("#mhz", "")
+    agrees("--level 3 --minimize time --part ecp5")
+    page.select_option("#part", "xc7")
     agrees("--level 3 --minimize time")
     page.select_option("#minimize", "")
     agrees("--level 3")

@@ -21,7 +21,7 @@ _LIMITS = {
 }
 # The options that a TOML file may give as well.
 _SETTINGS = (
-    *("alg", "level", "operation", "mhz", "minimize", "preset", "sweep"),
+    *("alg", "level", "operation", "part", "mhz", "minimize", "preset", "sweep"),
     *(f"max_{figure}" for figure in _LIMITS),
 )
 _OUTPUTS = ("results.csv", "results.json", "index.html", "pareto.svg")
@@ -43,10 +43,16 @@ def configure(parser: ArgumentParser) -> None:
     for figure, unit in _LIMITS.items():
         need(f"--max-{figure}", type=_number(figure), metavar="N", help=f"at most so many {unit}")
     need(
+        "--part",
+        metavar="NAME",
+        help="xc7: each build's estimated clock on an Artix-7 (the default); "
+        "ecp5: its routed clock, and builds without one are left out",
+    )
+    need(
         "--mhz",
         type=_number("mhz"),
         metavar="N",
-        help="your clock (default: each build's estimate)",
+        help="your clock (default: each build's, on the part)",
     )
     need("--minimize", metavar="GOAL", help="area, time or area-time (default: by the limits)")
 

@@ -6,8 +6,8 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const COLOURS = ["#2a9d8f", "#0b63b6", "#7b3fa0", "#d98e04", "#c1391f", "#7a8b2e", "#b0568c", "#5c6f7b", "#6b4a2b", "#222222"];
 const ALGORITHMS = Object.keys(rules.levels);
 const UNITS = {...rules.limited, mhz: "MHz"};
-const CLOCKS = {estimated: "estimated", given: "yours", published: "the authors'"};
-const TIMES = {estimated: "estimated", given: "at your clock", published: "at the authors' clock"};
+const CLOCKS = {estimated: "estimated", routed: "routed", given: "yours", published: "the authors'"};
+const TIMES = {estimated: "estimated", routed: "routed on an ECP5", given: "at your clock", published: "at the authors' clock"};
 const HEADINGS = ["Build", "Algorithm", "Level", ...Object.values(rules.shown).map(([heading]) => heading), "Clock", "Cycles and area"];
 
 const colourOf = (alg) => COLOURS[ALGORITHMS.indexOf(alg) % COLOURS.length];
@@ -25,7 +25,7 @@ function tick(group, values) {
   for (const box of all(`#${group} input`)) box.checked = values.includes(box.value);
 }
 
-function makeControls({algorithms, level, operations, limits, mhz, minimize}) {
+function makeControls({algorithms, level, operations, limits, mhz, minimize, part}) {
   for (const [group, values] of [["algorithms", ALGORITHMS], ["operations", rules.operations]]) {
     for (const value of values) {
       const label = add($(`#${group}`), "label");
@@ -38,17 +38,19 @@ function makeControls({algorithms, level, operations, limits, mhz, minimize}) {
   for (const [id, unit] of Object.entries(UNITS)) {
     const value = id === "mhz" ? mhz : limits[id];
     const label = add($(id === "mhz" ? "#clock" : "#limits"), "label");
-    const placeholder = id === "mhz" ? "estimated" : "any";
+    const placeholder = id === "mhz" ? "the part's" : "any";
     add(label, "input", {id, type: "text", inputMode: "decimal", placeholder, value: value == null ? "" : spelled(id, value)});
     label.append(` ${unit}`);
   }
   for (const least in rules.atLeast) $("#level").add(new Option(`${least} or more`, least));
   for (const goal in rules.costs) $("#minimize").add(new Option(goal));
+  for (const [name, text] of Object.entries(rules.parts)) $("#part").add(new Option(text, name));
   for (const row of all("thead tr")) for (const textContent of HEADINGS) add(row, "th", {textContent});
   tick("algorithms", algorithms);
   tick("operations", operations);
   $("#level").value = level ?? "";
   $("#minimize").value = minimize ?? "";
+  $("#part").value = part;
 }
 
 function readControls() {
@@ -63,16 +65,17 @@ function readControls() {
   const {mhz, ...limits} = values, algorithms = ticked("algorithms"), operations = ticked("operations");
   if (!algorithms.length) errors.push("Tick an algorithm.");
   if (!operations.length) errors.push("Tick an operation.");
-  return {query: {algorithms, level: $("#level").value, operations, limits, mhz, minimize: $("#minimize").value || null}, errors};
+  const minimize = $("#minimize").value || null, part = $("#part").value;
+  return {query: {algorithms, level: $("#level").value, operations, limits, mhz, minimize, part}, errors};
 }
 
 // The command takes one algorithm or a level, so other sets of algorithms have none.
-function commandFor({algorithms, level, operations, limits, mhz, minimize}) {
+function commandFor({algorithms, level, operations, limits, mhz, minimize, part}) {
   if (!level && algorithms.length > 1) return "";
   return [
     "signet explore", level ? `--level ${level}` : `--alg ${algorithms[0]}`, `--operation ${operations}`,
     ...Object.entries(limits).map(([figure, limit]) => `--max-${figure} ${spelled(figure, limit)}`),
-    mhz && `--mhz ${spelled("mhz", mhz)}`, minimize && `--minimize ${minimize}`,
+    part !== rules.defaultPart && `--part ${part}`, mhz && `--mhz ${spelled("mhz", mhz)}`, minimize && `--minimize ${minimize}`,
   ].filter(Boolean).join(" ");
 }
 
@@ -136,7 +139,8 @@ function drawPlot(query, {ours, published, front, best}) {
     trace("best", best ? [best] : [], "markers", 21, "circle-open"),
   ];
   const axis = (text) => ({title: {text}, type: "log", tickformat: ",~r", dtick: "D2", automargin: true});
-  const latency = axis(query.mhz ? `Latency (µs), ours at ${query.mhz} MHz` : "Latency (µs), ours estimated");
+  const own = TIMES[query.part === rules.routedPart ? "routed" : "estimated"];
+  const latency = axis(`Latency (µs), ours ${query.mhz ? `at ${query.mhz} MHz` : own}`);
   const {lut, us} = query.limits, dotted = {type: "line", line: {color: "#59626f", width: 1, dash: "dot"}};
   const shapes = [
     lut && {...dotted, x0: lut, x1: lut, yref: "paper", y0: 0, y1: 1},
@@ -152,9 +156,10 @@ function drawPlot(query, {ours, published, front, best}) {
   Plotly.react("plot", traces, layout, config);
 }
 
-function verdictOf(query, {goal, best, nearest}) {
+function verdictOf(query, {goal, best, nearest, leftOut}) {
   if (best) return `${say(goal)} ${best.design}, ${best.alg}: ${summary(best)}`;
   if (nearest.length) return `${say("nearest")} ${[...new Set(nearest.map((point) => point.design))].join(", ")}`;
+  if (leftOut) return say("absent_routed");
   const measured = data.ours.filter((point) => query.algorithms.includes(point.alg)).map((point) => point.operation);
   return say("absent") + (measured.length ? ` There are figures for ${[...new Set(measured)].join(", ")}.` : "");
 }

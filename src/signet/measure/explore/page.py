@@ -21,6 +21,9 @@ _RULES = {
     "atLeast": {level: query.Query(level=level).algorithms for level in range(1, 6)},
     "withdrawn": [alg.name for alg in QTESLA],
     "operations": get_args(Operation),
+    "parts": query.PARTS,
+    "defaultPart": query.DEFAULT_PART,
+    "routedPart": query.ROUTED_PART,
     "limited": query.LIMITED,
     "costs": query.COSTS,
     "times": query.TIMES,
@@ -42,13 +45,14 @@ _RULES = {
 def write(report: Report) -> bytes:
     asked = report.query
     # Unrounded, so that a point on a limit falls on the same side as in the command, and at the
-    # estimated clocks, since the page has its own field for a clock.
+    # estimated clocks, since the page has its own controls for a clock and a part.
     ours = [point for each in report.results for point in points.measured(each, None)]
     data = {
         "rules": _RULES,
         "ours": [*map(asdict, ours)],
         "published": [*map(asdict, report.published)],
         "tools": report.tools,
+        "routingTools": report.routing_tools,
         "warnings": report.failed_and_stale(),
         "query": {
             "algorithms": asked.algorithms,
@@ -57,6 +61,7 @@ def write(report: Report) -> bytes:
             "limits": asked.limits,
             "mhz": asked.mhz,
             "minimize": asked.minimize,
+            "part": asked.part,
         },
     }
     page = Template(_read("page.html")).substitute(

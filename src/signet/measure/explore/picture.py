@@ -23,7 +23,8 @@ def draw(report: Report) -> bytes:
     axes = figure.subplots()
     ours, theirs = report.answer.candidates, report.query.candidates(report.published)
     front = pareto_front(ours)
-    clock = f"at {report.query.mhz:g} MHz" if report.query.mhz else "estimated clock"
+    own = "clock routed on an ECP5" if report.query.routed else "estimated clock"
+    clock = f"at {report.query.mhz:g} MHz" if report.query.mhz else own
     axes.plot(*_place(ours), "o", color=_OURS, alpha=0.3, label=f"Signet: Yosys, {clock}")
     axes.plot(*_place(front), "o-", color=_OURS, drawstyle="steps-post", label="Its Pareto front")
     if theirs:
@@ -36,6 +37,8 @@ def draw(report: Report) -> bytes:
 
     axes.set(title=report.title, xlabel="LUT", ylabel="Latency (µs)", xscale="log", yscale="log")
     axes.margins(x=0.15)
+    if not ours and not theirs:  # A logarithmic axis finds no range of its own then.
+        axes.set(xlim=(1_000, 100_000), ylim=(1, 1_000))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(LogLocator(subs=(1, 2, 3, 5)))
         axis.set_major_formatter("{x:,g}")

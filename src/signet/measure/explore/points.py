@@ -35,7 +35,8 @@ class Point:
     delay_ns: float | None = None
     variant: str | None = None
     export: str | None = None
-    clock: Literal["estimated", "given", "published"] = "published"  # where `mhz` is from
+    clock: Literal["estimated", "routed", "given", "published"] = "published"  # `mhz`'s origin
+    routed_mhz: float | None = None
 
     @property
     def level(self) -> int | None:
@@ -56,8 +57,12 @@ class Point:
         return 1e6 * self.mhz / (self.cycles + self.wipe_cycles) / self.lut
 
 
-def measured(result: Result, mhz: float | None) -> Iterator[Point]:
+def measured(result: Result, mhz: float | None, *, routed: bool = False) -> Iterator[Point]:
+    """At `mhz`, or else at the build's estimated clock or its routed one, which it may lack."""
     if (area := result.area) is None or result.failure:
+        return
+    routed_mhz = result.routed.median if result.routed else None
+    if not (at := mhz or (routed_mhz if routed else presets.estimated_mhz(area.delay_ns))):
         return
     build, stale = result.build, result.stale
     for alg, timings in result.timings.items():
@@ -67,10 +72,11 @@ def measured(result: Result, mhz: float | None) -> Iterator[Point]:
                 source="stale" if stale else "measured",
                 alg=alg,
                 operation=operation,
-                mhz=mhz or presets.estimated_mhz(area.delay_ns),
+                mhz=at,
                 variant=build.variant if build.qtesla == (alg in map(str, QTESLA)) else None,
                 export=build.export,
-                clock="given" if mhz else "estimated",
+                clock="given" if mhz else "routed" if routed else "estimated",
+                routed_mhz=routed_mhz,
                 **asdict(timing),
                 **asdict(area),
             )

@@ -38,11 +38,11 @@ function spelled(figure, value) {
 const sorted = (points, ...keys) =>
   [...points].sort((a, b) => keys.map((key) => a[key] - b[key]).find(Boolean) ?? 0);
 
-function withFigures(point, query, clock) {
-  const mhz = clock ?? point.mhz, us = point.cycles / mhz;
+function withFigures(point, query, {mhz: given, routed}) {
+  const mhz = given ?? (routed ? point.routed_mhz : point.mhz), us = point.cycles / mhz;
   const figures = {
     ...point, mhz, us,
-    clock: clock ? "given" : point.clock,
+    clock: given ? "given" : routed ? "routed" : point.clock,
     estimated_mhz: point.mhz,
     lut_ms: point.lut * us / 1000,
     ops_per_s_per_lut: 1e6 * mhz / (point.cycles + point.wipe_cycles) / point.lut,
@@ -53,7 +53,7 @@ function withFigures(point, query, clock) {
 }
 
 // For each design and algorithm that has every operation, the slowest of them.
-function candidates(points, query, clock) {
+function candidates(points, query, clock = {}) {
   const groups = new Map();
   for (const point of points) {
     if (!query.algorithms.includes(point.alg) || !query.operations.includes(point.operation)) continue;
@@ -76,17 +76,28 @@ function paretoFront(points) {
 function answerTo(query) {
   const limited = Object.keys(query.limits), timed = limited.some((figure) => rules.times.includes(figure));
   const goal = query.minimize ?? (timed ? "area" : limited.length ? "time" : "area-time"), cost = rules.costs[goal];
-  const ours = candidates(data.ours, query, query.mhz);
+  const routed = query.part === rules.routedPart, hasClock = (point) => query.mhz || !routed || point.routed_mhz;
+  const ours = candidates(data.ours.filter(hasClock), query, {mhz: query.mhz, routed});
+  const lost = candidates(data.ours.filter((point) => !hasClock(point)), query);
+  const leftOut = new Set(lost.map((point) => point.export)).size;
   const front = paretoFront(ours.filter((point) => point.fits));
   const bound = Math.min(...front.map((point) => point[cost])) * (1 + rules.noise);
   const [best] = sorted(front.filter((point) => point[cost] <= bound), ...rules.tieBreakers, cost);
   const nearest = best ? [] : sorted(ours, "worstMiss").slice(0, rules.nearest);
 
-  const method = `${data.tools} ${query.mhz ? say("given", {mhz: formatted(query.mhz, "g")}) : say("estimated")}`;
+  const own = routed ? say("routed", {tools: data.routingTools}) : say("estimated");
+  const method = `${data.tools} ${query.mhz ? say("given", {mhz: formatted(query.mhz, "g")}) : own}`;
   const warnings = [...data.warnings];
-  if (best && best.mhz > best.estimated_mhz) {
+  if (leftOut) warnings.push(say("left_out", {count: leftOut}));
+  if (best && routed) {
+    if (!best.routed_mhz) {
+      warnings.push(say("unrouted", {design: best.design}));
+    } else if (best.mhz > best.routed_mhz) {
+      warnings.push(say("too_fast_routed", {design: best.design, mhz: formatted(best.routed_mhz, "g")}));
+    }
+  } else if (best && best.mhz > best.estimated_mhz) {
     warnings.push(say("too_fast", {design: best.design, mhz: formatted(best.estimated_mhz, ".0f")}));
   }
   if (query.algorithms.some((alg) => rules.withdrawn.includes(alg))) warnings.push(say("withdrawn"));
-  return {ours, published: candidates(data.published, query), goal, front, best, nearest, method, warnings};
+  return {ours, published: candidates(data.published, query), goal, front, best, nearest, leftOut, method, warnings};
 }

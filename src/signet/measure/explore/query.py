@@ -19,6 +19,10 @@ DEFAULT_ALGORITHM = "ML-DSA-65"
 #: The figures of a point that can be limited, and their units.
 LIMITED = {"us": "µs", "cycles": "cycles", "lut": "LUT", "ff": "FF", "dsp": "DSP", "bram": "BRAM"}
 
+#: Where times hold: on an Artix-7 by an estimate, or on an ECP5 by routing.
+DEFAULT_PART, ROUTED_PART = "xc7", "ecp5"
+PARTS = {DEFAULT_PART: "Artix-7, estimated", ROUTED_PART: "ECP5, routed"}
+
 Goal = Literal["area", "time", "area-time"]
 _Limit = Annotated[float, Meta(ge=0, le=MAX_LIMIT)] | None
 
@@ -44,12 +48,19 @@ class Query(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     max_bram: _Limit = None
     mhz: Annotated[float, Meta(ge=MIN_MHZ, le=MAX_MHZ)] | None = None
     minimize: Goal | None = None
+    part: str = DEFAULT_PART
 
     def __post_init__(self) -> None:
         if self.alg is not None and self.level:
             raise InputError("give an algorithm or a level, not both")
         if not self.algorithms:
             raise InputError(f"no figures for {self.alg!r}: choose from {', '.join(LEVELS)}")
+        if self.part not in PARTS:
+            raise InputError(f"unknown part {self.part!r}: choose from {', '.join(PARTS)}")
+
+    @property
+    def routed(self) -> bool:
+        return self.part == ROUTED_PART
 
     @property
     def algorithms(self) -> list[str]:

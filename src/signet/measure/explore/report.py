@@ -9,6 +9,7 @@ from typing import Any
 from tabulate import tabulate
 
 from signet import files
+from signet.flow.synth import ecp5
 from signet.measure.explore import points, results
 from signet.measure.explore.points import Point
 from signet.measure.explore.query import LIMITED, Answer, Query
@@ -40,10 +41,17 @@ WORDS = {
     "front": "Pareto front of LUTs and time",
     "nearest": "NOTHING FITS. The nearest:",
     "absent": "NOTHING FITS: no measured build has that.",
+    "absent_routed": "NOTHING FITS: no routed build has that.",
     "given": "Times are at {mhz} MHz.",
     "estimated": f"Clocks are estimates for an Artix-7: a period of {presets.PERIOD_PER_DELAY} "
     "times the cell delay.",
     "too_fast": "{design} is estimated to reach only {mhz} MHz on an Artix-7.",
+    "routed": f"Clocks are routed on the ECP5 {ecp5.DEVICE} by {{tools}}, each the median of its "
+    "seeds. The area is not the ECP5's.",
+    "left_out": "Builds without a routed clock are left out ({count} here). "
+    "Give a clock to compare them too.",
+    "too_fast_routed": "{design} reaches only {mhz} MHz, routed on the ECP5.",
+    "unrouted": "{design} was not routed: it may not fit the ECP5, or reach that clock.",
     "withdrawn": f"{QTESLA_WARNING}.",
 }
 
@@ -51,7 +59,11 @@ WORDS = {
 class Report:
     def __init__(self, query: Query, measured: Sequence[Result]) -> None:
         self.query, self.results = query, measured
-        self.ours = [point for each in measured for point in points.measured(each, query.mhz)]
+        self.ours = [
+            point
+            for each in measured
+            for point in points.measured(each, query.mhz, routed=query.routed)
+        ]
         self.published = list(points.published())
         self.failed = [each for each in measured if each.failure]
         self.answer = Answer(query, query.candidates(self.ours))
@@ -71,11 +83,29 @@ class Report:
         names = "; ".join(sorted({_printable(each.tools) for each in self.results if each.tools}))
         return f"Mean cycles and 7-series area by {names or 'Verilator and Yosys'}."
 
+    @cached_property
+    def routing_tools(self) -> str:
+        names = {_printable(each.routed.tools) for each in self.results if each.routed}
+        return "; ".join(sorted(names)) or "nextpnr"
+
     @property
     def method(self) -> str:
-        mhz = self.query.mhz
-        clock = WORDS["given"].format(mhz=f"{mhz:g}") if mhz else WORDS["estimated"]
+        if mhz := self.query.mhz:
+            clock = WORDS["given"].format(mhz=f"{mhz:g}")
+        elif self.query.routed:
+            clock = WORDS["routed"].format(tools=self.routing_tools)
+        else:
+            clock = WORDS["estimated"]
         return f"{self.tools} {clock}"
+
+    @cached_property
+    def left_out(self) -> int:
+        """How many builds have what the query asks for, but no clock on its part."""
+        if self.query.mhz or not self.query.routed:
+            return 0
+        unrouted = (each for each in self.results if not each.routed)
+        lost = self.query.candidates(p for each in unrouted for p in points.measured(each, None))
+        return len({point.export for point in lost})
 
     def text(self) -> str:
         limits = [f"{limit:,.10g} {LIMITED[name]}" for name, limit in self.query.limits.items()]
@@ -87,7 +117,7 @@ class Report:
         elif self.answer.nearest:
             paragraphs += [WORDS["nearest"], self._table(self.answer.nearest)]
         else:
-            paragraphs += [WORDS["absent"]]
+            paragraphs += [WORDS["absent_routed" if self.left_out else "absent"]]
         paragraphs += ["\n".join([self.method, *self.warnings()])]
         if best := self.answer.recommendation:
             paragraphs += [WORDS[self.query.goal], f"    {best.export}"]
@@ -102,7 +132,15 @@ class Report:
 
     def warnings(self) -> list[str]:
         notes, best = self.failed_and_stale(), self.answer.recommendation
-        if best and best.delay_ns and best.mhz > (likely := presets.estimated_mhz(best.delay_ns)):
+        if self.left_out:
+            notes += [WORDS["left_out"].format(count=self.left_out)]
+        if best and self.query.routed:
+            if best.routed_mhz is None:
+                notes += [WORDS["unrouted"].format(design=best.design)]
+            elif best.mhz > best.routed_mhz:
+                reached = f"{best.routed_mhz:g}"
+                notes += [WORDS["too_fast_routed"].format(design=best.design, mhz=reached)]
+        elif best and best.delay_ns and best.mhz > (likely := presets.estimated_mhz(best.delay_ns)):
             notes += [WORDS["too_fast"].format(design=best.design, mhz=f"{likely:.0f}")]
         if self.query.algorithms[0] in map(str, QTESLA):
             notes += [WORDS["withdrawn"]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from statistics import median
 from typing import Annotated, Literal
 
 import msgspec
@@ -10,6 +11,7 @@ from msgspec import Meta, Struct
 from signet import files
 from signet.flow import cache
 from signet.flow.toolchain import VERILATOR, YOSYS
+from signet.measure.explore.numbers import MAX_MHZ, MIN_MHZ
 from signet.measure.explore.space import Build
 from signet.spec.errors import InputError
 
@@ -21,6 +23,9 @@ Operation = Literal[
     "keygen", "sign", "verify", "sign-loaded", "verify-loaded", "forward", "inverse", "pointwise"
 ]
 _Positive = Annotated[float, Meta(gt=0)]
+_MhzBySeed = Annotated[
+    dict[int, Annotated[float, Meta(ge=MIN_MHZ, le=MAX_MHZ)]], Meta(min_length=1)
+]
 
 
 class Area(Struct):
@@ -36,6 +41,22 @@ class Timing(Struct):
     wipe_cycles: Annotated[int, Meta(ge=0)] = 0
 
 
+class Routed(Struct):
+    """A build's clock on the ECP5, and that of its bare Keccak round by the same tools."""
+
+    tools: str
+    mhz: _MhzBySeed
+    bare_round_mhz: _MhzBySeed
+
+    @property
+    def median(self) -> float:
+        return median(self.mhz.values())
+
+    @property
+    def bare_round_median(self) -> float:
+        return median(self.bare_round_mhz.values())
+
+
 class Result(Struct, omit_defaults=True):
     build: Build
     rtl_hash: str
@@ -46,6 +67,7 @@ class Result(Struct, omit_defaults=True):
     area: Area | None = None
     timings: dict[str, dict[Operation, Timing]] = {}  # by algorithm
     design_key: str = ""  # Older files lack it.
+    routed: Routed | None = None
 
     @property
     def stale(self) -> bool:

@@ -25,8 +25,8 @@ def load(name: str | None, options: Mapping[str, Any]) -> tuple[Query, list[Buil
         builds = space.sweep(settings.pop("preset", None), _values(settings.pop("sweep", {})))
         if "operation" in settings:
             settings["operation"] = [str(each).lower() for each in _listed(settings["operation"])]
-        if "minimize" in settings:
-            settings["minimize"] = str(settings["minimize"]).lower()
+        for key in settings.keys() & {"minimize", "part"}:
+            settings[key] = str(settings[key]).lower()
         return msgspec.convert(settings, Query), builds
     except (ValueError, RecursionError) as error:
         source = "" if name is None else f"{files.input_label(name)}: "

@@ -43,7 +43,12 @@ def run(
         for result in _measured(missing, Vectors.read(vectors) if vectors else None, workers):
             results.keep(result)
             found[result.build.key] = result
-    return [replace(found[key], build=build) for key, build in wanted.items()]
+    # No job routes, so a newer result for the same design would otherwise hide its clock.
+    routed = {each.build.key: each.routed for each in known if each.routed and not each.stale}
+    return [
+        replace(found[key], build=build, routed=routed.get(key, found[key].routed))
+        for key, build in wanted.items()
+    ]
 
 
 def _measured(builds: list[Build], public: Vectors | None, workers: Workers) -> Iterator[Result]:
