@@ -1,10 +1,12 @@
 """The tables of README.md and docs/choosing.md, from the shipped standard sweep."""
 
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from msgspec.structs import replace
 
 from signet.flow.sources import ROOT
+from signet.flow.synth import ecp5
 from signet.measure.bench.report import TITLES
 from signet.measure.explore import points, results
 from signet.measure.explore.points import Point
@@ -32,6 +34,7 @@ def generate() -> dict[str, str]:
         "ml-dsa": _ml_dsa(),
         "falcon": _falcon(),
         "qtesla": _qtesla(),
+        "times": times(_SHIPPED),
         "variants": _variants(),
     }
     pages = "README.md", "docs/choosing.md"
@@ -62,6 +65,36 @@ def _qtesla() -> str:
     sets = {alg.name: _operations(presets.FULL.name, alg.name) for alg in QTESLA}
     rows = [[alg, *_cycles(own), _wipe(own)] for alg, own in sets.items()]
     return markdown.table(["`full`", *TITLES.values(), "Wipe"], rows)
+
+
+def times(shipped: Sequence[results.Result]) -> str:
+    """Each preset in security category 5, at its routed clock and at its estimated one."""
+    by_name = {each.build.name: replace(each, design_key="") for each in shipped}
+    rows = []
+    for preset in presets.PRESETS:
+        result, alg = by_name[preset.name], "ML-DSA-87" if preset.operations else "Falcon-1024"
+        routed, estimated = (
+            [point for point in points.measured(result, None, routed=kind) if point.alg == alg]
+            for kind in (True, False)
+        )
+        on_ecp5 = ["not routed", "", ""]
+        if clock := result.routed:
+            on_ecp5 = [f"{clock.median:.1f}", f"{clock.bare_round_median:.1f}", _us(routed)]
+        rows.append([f"`{preset.name}`", alg, *on_ecp5, f"{estimated[0].mhz:.0f}", _us(estimated)])
+    headers = ["ECP5, MHz", "Bare round, MHz", "ECP5, µs"]
+    headers += ["Artix-7, estimated MHz", "Artix-7, estimated µs"]
+    table = markdown.table(["Preset", "Algorithm", *headers], rows, text_columns=2)
+    tools = "; ".join(sorted({each.routed.tools for each in shipped if each.routed}))
+    return (
+        f"{table}\n\nThe ECP5 is an {ecp5.DEVICE}, and its clocks are by {tools}."
+        if tools
+        else table
+    )
+
+
+def _us(own: Iterable[Point]) -> str:
+    by_operation = {point.operation: point.us for point in own}
+    return " / ".join(f"{by_operation[op]:,.0f}" for op in TITLES if op in by_operation)
 
 
 def _variants() -> str:
