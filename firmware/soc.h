@@ -4,7 +4,11 @@
 
 #include <stdint.h>
 
+// Signet's firmware counts cycles, and so runs at any clock. A program that needs the rate defines
+// this, unless it is for the Basys 3's default.
+#ifndef SOC_CLOCK_HZ
 #define SOC_CLOCK_HZ 100000000u
+#endif
 
 typedef struct {
     int32_t uart_data;  // read: a byte, or -1; write: waits for room

@@ -11,7 +11,7 @@ from pathlib import Path
 from signet.backends.soc import simulator
 from signet.flow import builder, cache, sources, verilator
 from signet.flow.builder import Variant
-from signet.flow.soc import design
+from signet.flow.soc import boards, design
 from signet.flow.toolchain import VERILATOR
 from signet.measure.energy import gates
 from signet.measure.results.measurements import WITH_FALCON
@@ -87,11 +87,10 @@ def lint_wrapper_flips(work: Path) -> None:
 
 
 def lint_soc(work: Path) -> None:
-    """The board with all of its RTL, and its harness. The firmware's warnings stop its build."""
-    rtl = simulator.CONFIGURATION | design.rtl(design.engine())
-    cache.write_files(work, rtl)
-    options = [*simulator.verilator_options(Variant()), "-Wall", "--Mdir", "model", *rtl]
-    verilator.run(options, folder=work)
+    """Each board with all of its RTL, and the harness. The firmware's warnings stop its build."""
+    for target in (boards.BASYS3.at(75), *boards.BOARDS.values()):
+        options = [*simulator.verilator_options(Variant(), target), "-Wall", "--Mdir", "model"]
+        verilator.run(options, simulator.files(design.engine(), target), work)
     options = [*builder.compiler_options(Variant()), *CPP_WARNINGS, f"-I{builder.HARNESS}"]
     VERILATOR.run("c++", [*options, "-fsyntax-only", simulator.HARNESS], work)
 

@@ -1,6 +1,10 @@
 // The SoC on Digilent's Basys 3. Simulated, and not yet run on a board.
 module signet_basys3 #(
-    parameter Firmware = "server.hex"
+    parameter Firmware = "server.hex",
+    // The PLL's settings, which `signet soc export --mhz` chooses
+    parameter int InputDivide = 1,
+    parameter int Multiply = 12,
+    parameter int OutputDivide = 12
 ) (
     input  logic       clk_i,       // 100 MHz
     input  logic       reset_i,     // the centre button
@@ -10,22 +14,58 @@ module signet_basys3 #(
     output logic [3:0] leds_o
 );
 
-  // The initial values are the reset after configuration.
-  /* verilator lint_off PROCASSINIT */
-  (* ASYNC_REG = "TRUE" *) logic [1:0] released_q = '0;
-  logic [3:0] running_q = '0;
-  /* verilator lint_on PROCASSINIT */
+  localparam int OscillatorHz = 100_000_000;
+  localparam int ClockHz = signet_soc_pkg::pll_hz(OscillatorHz, InputDivide, Multiply, OutputDivide);
 
-  always @(posedge clk_i) begin
-    released_q <= {released_q[0], !reset_i};
-    running_q  <= released_q[1] ? {running_q[2:0], 1'b1} : '0;
+  logic clk, locked, rst_n;
+
+  if (ClockHz == OscillatorHz) begin : g_oscillator
+    assign clk = clk_i;
+    assign locked = 1'b1;
+  end else begin : g_pll
+    logic feedback, unbuffered;
+
+    /* verilator lint_off PINCONNECTEMPTY */
+    PLLE2_BASE #(
+        .CLKIN1_PERIOD (1e9 / OscillatorHz),
+        .DIVCLK_DIVIDE (InputDivide),
+        .CLKFBOUT_MULT (Multiply),
+        .CLKOUT0_DIVIDE(OutputDivide)
+    ) u_pll (
+        .CLKIN1  (clk_i),
+        .CLKFBIN (feedback),
+        .RST     (1'b0),
+        .PWRDWN  (1'b0),
+        .CLKFBOUT(feedback),
+        .CLKOUT0 (unbuffered),
+        .CLKOUT1 (),
+        .CLKOUT2 (),
+        .CLKOUT3 (),
+        .CLKOUT4 (),
+        .CLKOUT5 (),
+        .LOCKED  (locked)
+    );
+    /* verilator lint_on PINCONNECTEMPTY */
+
+    BUFG u_buffer (
+        .I(unbuffered),
+        .O(clk)
+    );
   end
 
+  signet_board_reset u_reset (
+      .clk_i   (clk),
+      .locked_i(locked),
+      .button_i(reset_i),
+      .rst_no  (rst_n)
+  );
+
   signet_soc #(
-      .Firmware(Firmware)
+      .Firmware(Firmware),
+      .ClockHz (ClockHz)
   ) u_soc (
-      .clk_i,
-      .rst_ni(running_q[3]),
+      .clk_i (clk),
+      .rst_ni(rst_n),
       .baud_i(switches_i),
       .rx_i,
       .tx_o,

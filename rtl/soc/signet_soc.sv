@@ -1,4 +1,4 @@
-// A system around the engine: a VexRiscv CPU, 64 KiB of RAM and a UART, on one clock of 100 MHz.
+// A system around the engine: a VexRiscv CPU, 64 KiB of RAM and a UART, on one clock.
 // docs/soc.md is its manual.
 module signet_soc
   import signet_soc_pkg::*;
@@ -20,7 +20,8 @@ module signet_soc
     parameter int Kernels = 1,  // Hashes and polynomial arithmetic as commands
     parameter int KeyCache = 0,  // Keys that stay loaded
     parameter int MaxAttempts = 821,  // Signing attempts before the engine gives up
-    parameter int QTesla = 0  // qTESLA, for research and comparison only
+    parameter int QTesla = 0,  // qTESLA, for research and comparison only
+    parameter int ClockHz = 100000000  // The rate of clk_i, from which the baud rates are made
     // end generated
 ) (
     input  logic       clk_i,
@@ -87,7 +88,9 @@ module signet_soc
       .rdata_o     (ram_data)
   );
 
-  signet_system u_system (
+  signet_system #(
+      .ClockHz(ClockHz)
+  ) u_system (
       .*,
       .valid_i (valid && to_system),
       .access_i(access),

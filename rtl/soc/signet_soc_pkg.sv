@@ -1,9 +1,14 @@
 // The SoC's clock, baud rates and memory map. firmware/soc.h has the same map for C.
 package signet_soc_pkg;
 
-  localparam longint ClockHz = 100_000_000;
+  function automatic int pll_hz(int oscillator_hz, int input_divide, int multiply,
+                                int output_divide);
+    return int'(longint'(oscillator_hz) * multiply / (longint'(input_divide) * output_divide));
+  endfunction
 
-  // The switches select a rate. A value past the table's end selects the first.
+  // The switches select a rate. A value past the table's end selects the first, and so does one
+  // whose bits would be too short for the receiver and the firmware to keep up.
+  localparam int MinBitCycles = 8;
   localparam int BaudRates = 12;
   localparam int Baud[BaudRates] = '{
       3_000_000, 2_000_000, 1_000_000, 921_600, 460_800, 230_400,
@@ -14,8 +19,11 @@ package signet_soc_pkg;
   localparam int PhaseBits = 24;
   typedef logic [PhaseBits-1:0] phase_t;
 
-  function automatic phase_t phase_step(int baud);
-    return phase_t'(((longint'(baud) << PhaseBits) + ClockHz / 2) / ClockHz);
+  function automatic phase_t phase_step(int switches, int clock_hz);
+    int baud;
+    baud = Baud[switches<BaudRates?switches : 0];
+    if (baud * MinBitCycles > clock_hz) baud = Baud[0];
+    return phase_t'(((longint'(baud) << PhaseBits) + longint'(clock_hz) / 2) / longint'(clock_hz));
   endfunction
 
   // RAM is at 0. The CPU caches nothing from 0x8000_0000, where the system's registers are, and

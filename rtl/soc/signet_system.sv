@@ -2,7 +2,9 @@
 module signet_system
   import signet_pkg::*;
   import signet_soc_pkg::*;
-(
+#(
+    parameter int ClockHz = 100_000_000
+) (
     input logic clk_i,
     input logic rst_ni,
 
@@ -18,11 +20,15 @@ module signet_system
     output logic [3:0] leds_o
 );
 
+  if (ClockHz < Baud[0] * MinBitCycles) begin : g_slow_clock
+    $error("ClockHz is too low for the UART's first rate");
+  end
+
   (* ASYNC_REG = "TRUE" *) logic [3:0] baud_meta_q, baud_q;
   phase_t steps[16], step_q;
 
   for (genvar i = 0; i < 16; i++) begin : g_steps
-    assign steps[i] = phase_step(Baud[i<BaudRates?i : 0]);
+    assign steps[i] = phase_step(i, ClockHz);
   end
 
   always_ff @(posedge clk_i) {step_q, baud_q, baud_meta_q} <= {steps[baud_q], baud_meta_q, baud_i};

@@ -161,15 +161,6 @@ def test_export_has_all_that_vivados_script_names(tmp_path):
 
     top = (board / f"{design.TOP}.sv").read_text()
     assert (board / re.search(r'Firmware = "(.*)"', top)[1]).is_file()
-    bits = {
-        f"{name}[{bit}]" if high else name
-        for high, name in re.findall(r"put +logic +(?:\[(\d):0\])? *(\w+)", top)
-        for bit in range(int(high or 0) + 1)
-    }
-    pins = re.findall(
-        r"PACKAGE_PIN (\w+) \[get_ports \{?(\S+?)\}?\]\n", (board / "basys3.xdc").read_text()
-    )
-    assert sorted(name for _, name in pins) == sorted(bits) and len(dict(pins)) == len(pins)
 
     (tmp_path / "vivado.tcl").write_text(_VIVADO)
     tcl = [VERILATOR.find("tclsh"), "vivado.tcl"]

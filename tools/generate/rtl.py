@@ -23,13 +23,17 @@ Writer = Callable[[str, str], Iterable[str]]
 
 
 def parameters(defaults: str, old: str) -> Iterator[str]:
-    """Instances may set parameters by position, so a module keeps its order. New ones go last."""
-    known = {each.name: each for each in PARAMETERS}
-    order = dict.fromkeys([*re.findall(r"parameter int (\w+)", old), *known])
+    """Instances may set parameters by position, so a module keeps its order. New ones go last.
+
+    A parameter of the module's own stays as it is written.
+    """
+    written = re.findall(r"parameter int (\w+) = (\w+),? +// (.*)", old)
+    declared = {name: (default, meaning) for name, default, meaning in written}
+    declared |= {each.name: (each.default, each.meaning) for each in PARAMETERS}
     overrides = dict(each.split("=") for each in defaults.split())
-    for number, name in enumerate(order, 1):
-        default, comma = overrides.get(name, known[name].default), "," * (number < len(order))
-        yield f"parameter int {name} = {default}{comma}  // {known[name].meaning}"
+    for number, (name, (default, meaning)) in enumerate(declared.items(), 1):
+        comma = "," * (number < len(declared))
+        yield f"parameter int {name} = {overrides.get(name, default)}{comma}  // {meaning}"
 
 
 def passed_parameters(*_: str) -> Iterator[str]:

@@ -1,12 +1,14 @@
-"""Export the SoC for a Basys 3, simulate it on a serial port, or manage the key that it keeps."""
+"""Export the SoC for a board, simulate it on a serial port, or manage the key that it keeps."""
 
 import sys
 import threading
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
+from pathlib import Path
 
 from signet import files
 from signet.cli import operation, options
+from signet.flow.soc import boards
 from signet.pki import keys
 from signet.spec import algorithms
 from signet.spec.algorithms import SEED_BYTES
@@ -23,11 +25,17 @@ def configure(parser: ArgumentParser) -> None:
         each.set_defaults(action=action)
     for each in (export, serve):
         options.add_preset(each)
+        _add_board(each)
     for each in (keep, status, forget):
         each.add_argument("--device", required=True, metavar="PORT", help="PORT or PORT@BAUD")
         each.set_defaults(preset=None, params=[])
 
     export.add_argument("--out", required=True, metavar="DIR", help="the folder to write")
+    export.add_argument(
+        "--bitstream",
+        action="store_true",
+        help="for the ULX3S, also build the bitstream, with Yosys, nextpnr and ecppack",
+    )
     options.add_force(export)
     serve.add_argument("--baud", default="3000000", help="the rate (default: %(default)s)")
     source = keep.add_mutually_exclusive_group()
@@ -52,16 +60,46 @@ def run(args: Namespace) -> bool:
     return True
 
 
-def _export(args: Namespace) -> None:
-    """Write the RTL, the firmware, the pin constraints and Vivado's scripts."""
-    from signet.flow.soc import board_files, design
+def _add_board(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--board",
+        type=str.lower,
+        choices=boards.BOARDS,
+        default=boards.DEFAULT.name,
+        help="the FPGA board (default: %(default)s)",
+    )
+    defaults = ", ".join(f"{each.mhz} on {name}" for name, each in boards.BOARDS.items())
+    parser.add_argument(
+        "--mhz", type=float, metavar="N", help=f"the SoC's clock (default: {defaults})"
+    )
 
-    build = options.soc_engine(args)
-    contents = board_files.collect(build)
+
+def _target(args: Namespace) -> boards.Target:
+    return boards.BOARDS[args.board].at(args.mhz)
+
+
+def _export(args: Namespace) -> None:
+    """Write the RTL, the firmware and the pin constraints, and Vivado's scripts or a bitstream."""
+    from signet.flow.soc import bitstream, board_files, design
+
+    build, target = options.soc_engine(args), _target(args)
+    path = Path(args.out, bitstream.name(target)) if args.bitstream else None
+    contents = board_files.collect(build, target)
     with files.Outputs(design.originals(), force=args.force) as outputs:
         outputs.add_tree(args.out, contents)
+        if path:
+            output = outputs.add_file(files.quote(path), str(path))
+            built = bitstream.run(build, target)
+            output.write(built.contents)
     print(f"Wrote {len(contents)} files of the SoC around {build.name} to {files.quote(args.out)}")
-    print("There, run: vivado -mode batch -source build.tcl")
+    if path:
+        print(f"{files.quote(path)} meets its timing at {target.clock.mhz} MHz", end=": ")
+        print(f"its paths allow {built.routed_mhz:.2f} MHz. No board has run it.")
+        print(f"nextpnr's log: {built.log}")
+    elif target.vivado_scripts:
+        print("There, run: vivado -mode batch -source build.tcl")
+    else:
+        print("With --bitstream, this command also builds the bitstream.")
 
 
 def _serve(args: Namespace) -> None:
@@ -70,8 +108,8 @@ def _serve(args: Namespace) -> None:
     from signet.backends.soc.terminal import Terminal
     from signet.flow.soc import design
 
-    baud = design.baud_rate(args.baud)
-    with Board(options.soc_engine(args), baud=baud) as board, closing(Terminal(board)) as terminal:
+    build, baud, target = options.soc_engine(args), design.baud_rate(args.baud), _target(args)
+    with Board(build, baud=baud, target=target) as board, closing(Terminal(board)) as terminal:
         print(f"The simulated SoC is --device {terminal.path}", flush=True)
         terminal.serve(threading.Event())
 

@@ -5,6 +5,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 
 #include "Vengine.h"
 #include "verilated_syms.h"
@@ -13,6 +14,7 @@
 namespace signet {
 
 constexpr int kBitsPerByte = 10;  // with the start and stop bits
+constexpr uint64_t kHalfSecondNs = 500'000'000;
 
 class Sender {
 public:
@@ -65,8 +67,12 @@ struct Testbench {
     explicit Testbench(VerilatedContext& context) : top(&context) { top.rx_i = 1; }
     ~Testbench() { top.final(); }
 
+    // Its scope is named after the board, and it is the only public variable.
     const VerilatedVar& ram() const {
-        return *top.contextp()->scopeFind("TOP.signet_basys3.u_soc.u_ram")->varFind("words");
+        for (const auto& [name, scope] : *top.contextp()->scopeNameMap()) {
+            if (const VerilatedVar* words = scope->varFind("words")) return *words;
+        }
+        throw std::logic_error("the model has no RAM");
     }
 
     void cycle() {
@@ -74,7 +80,7 @@ struct Testbench {
         for (const uint8_t level : {uint8_t{0}, uint8_t{1}}) {
             top.clk_i = level;
             top.eval();
-            if (waveform) waveform->dump(10 * cycles + 5u * level);
+            if (waveform) waveform->dump((2 * cycles + level) * kHalfSecondNs / clock_hz);
         }
         ++cycles;
         if (const auto byte = receiver.step(top.tx_o, bits_per_cycle)) received.push_back(*byte);
@@ -86,17 +92,19 @@ struct Testbench {
     Receiver receiver;
     std::deque<uint8_t> received;
     double bits_per_cycle = 0;
-    uint64_t cycles = 0;
+    uint64_t cycles = 0, clock_hz = 0;
 };
 
 }  // namespace signet
 
 #include "library.hpp"
 
-SIGNET_EXPORT int64_t signet_power_up(Simulation* sim, int32_t state_seed, const uint8_t* ram) {
+SIGNET_EXPORT int64_t signet_power_up(Simulation* sim, int32_t state_seed, const uint8_t* ram,
+                                      uint64_t clock_hz) {
     return guarded(sim, [&] {
         sim->configure(state_seed);
         sim->bench = std::make_unique<signet::Testbench>(sim->context);
+        sim->bench->clock_hz = clock_hz;
         // Until the reset has settled, a CPU in a random state may write anywhere.
         sim->bench->top.reset_i = 1;
         for (int i = 0; i < 16; ++i) sim->bench->cycle();

@@ -10,7 +10,8 @@ from typing import Self
 from signet.backends.sim import binding
 from signet.flow import builder, cache, elaboration
 from signet.flow.builder import Variant
-from signet.flow.soc import design, firmware
+from signet.flow.soc import boards, design, firmware
+from signet.flow.soc.boards import Target
 from signet.spec.errors import InputError, SimulationError
 from signet.spec.presets import Preset
 
@@ -32,7 +33,7 @@ _BOOT_CYCLES = 5_000_000
 _CYCLES_PER_CALL = 10_000
 
 _CALLS: dict[str, tuple[type, ...]] = {
-    "power_up": (c_int32, c_char_p),
+    "power_up": (c_int32, c_char_p, c_uint64),
     "record": (c_char_p,),
     "stop_recording": (),
     "set_rates": (c_uint8, c_double),
@@ -67,14 +68,18 @@ class Board:
         *,
         trace: Path | None = None,
         state_seed: int = 0,
+        target: Target = boards.DEFAULT,
     ) -> None:
         """`ram` is the server firmware if None. A `state_seed` starts all else at random."""
         ram = firmware.image("server") if ram is None else ram
         if len(ram) > design.RAM_BYTES:
             raise InputError(f"the image is {len(ram):,} bytes, and the RAM {design.RAM_BYTES:,}")
+        target.switches(baud)  # Refuses a rate before the long build.
+        self.target = target
         variant = Variant() if trace is None else Variant(builder.waveform_format(trace))
-        self._harness = binding.Harness(library(build, variant), _CALLS)
-        self._harness.call("power_up", state_seed, ram.ljust(design.RAM_BYTES, b"\0"))
+        self._harness = binding.Harness(library(build, variant, target), _CALLS)
+        ram = ram.ljust(design.RAM_BYTES, b"\0")
+        self._harness.call("power_up", state_seed, ram, target.clock.hz)
         self._recording = False
         self.set_baud(baud)
         self._boot()
@@ -96,9 +101,9 @@ class Board:
 
     def set_baud(self, baud: int, host_baud: float | None = None) -> None:
         """Set the switches, and the host's rate, which is the same unless given."""
+        rate = (host_baud or baud) / self.target.clock.hz
+        self._harness.call("set_rates", self.target.switches(baud), rate)
         self.baud = baud
-        rate = (host_baud or baud) / design.CLOCK_HZ
-        self._harness.call("set_rates", design.BAUD_RATES.index(baud), rate)
 
     def write(self, data: bytes) -> None:
         self._harness.call("send", data, len(data))
@@ -111,11 +116,12 @@ class Board:
 
     @property
     def silent(self) -> bool:
-        silence = _SILENCE_CYCLES + _SILENCE_BYTES * design.byte_cycles(self.baud)
+        byte_cycles = design.byte_cycles(self.baud, self.target.clock.hz)
+        silence = _SILENCE_CYCLES + _SILENCE_BYTES * byte_cycles
         return self.cycles > self._last_traffic + silence
 
     def now(self) -> float:
-        return self.cycles / design.CLOCK_HZ
+        return self.cycles / self.target.clock.hz
 
     def step(self) -> bytes:
         """Run for a moment, or until a byte arrives, and return what has arrived."""
@@ -155,13 +161,19 @@ class Board:
         self._last_traffic = self.cycles
 
 
-def verilator_options(variant: Variant) -> list[str]:
-    return [*builder.model_options(design.TOP, variant), '-GFirmware=""']
+def verilator_options(variant: Variant, target: Target = boards.DEFAULT) -> list[str]:
+    clock = f"-DSIGNET_SIMULATED_HZ={target.clock.hz}"
+    return [*builder.model_options(target.top, variant), '-GFirmware=""', clock]
 
 
-def library(build: Preset, variant: Variant) -> Path:
+def files(build: Preset, target: Target) -> dict[str, bytes]:
+    """Return what Verilator reads."""
+    return CONFIGURATION | design.rtl(build, target) | target.primitives()
+
+
+def library(build: Preset, variant: Variant, target: Target = boards.DEFAULT) -> Path:
     """Return the simulator of the SoC with this engine, building it if the cache lacks it."""
-    rtl = CONFIGURATION | design.rtl(build)
+    rtl, options = files(build, target), verilator_options(variant, target)
     shared = [builder.HARNESS / name for name in ("library.hpp", "waveform.hpp", "fst_writer.cpp")]
 
     def prepare() -> None:
@@ -169,5 +181,5 @@ def library(build: Preset, variant: Variant) -> Path:
         cache.announce(f"compiling the SoC around {build.name} with Verilator (once)")
 
     return builder.cached_library(
-        f"soc-{build.name}", verilator_options(variant), variant, rtl, (HARNESS, *shared), prepare
+        f"soc-{build.name}", options, variant, rtl, (HARNESS, *shared), prepare
     )

@@ -1,1 +1,1 @@
-"""The SoC's design and firmware, and the files for its board."""
+"""The SoC's design and firmware, and the files for its boards."""

@@ -1,22 +1,30 @@
-"""Everything that Vivado needs to put the SoC on a Basys 3."""
+"""Everything that an FPGA's tools need to put the SoC on a board."""
 
 from signet.flow import elaboration, sources
-from signet.flow.soc import design, firmware
+from signet.flow.soc import boards, design, firmware
+from signet.flow.soc.boards import Target
 from signet.spec.presets import Preset
 
 IMAGE = "server.hex"
 
 
-def collect(build: Preset) -> dict[str, bytes]:
+def collect(build: Preset, target: Target = boards.DEFAULT) -> dict[str, bytes]:
     """Return the files by relative path."""
     elaboration.check(build)
-    rtl = design.rtl(build)
-    scripts = ("basys3.xdc", "build.tcl", "program.tcl")
+    rtl = design.rtl(build, target)
     return {
         **rtl,
-        f"{design.TOP}.f": "".join(f"{name}\n" for name in rtl).encode(),
-        **{name: (design.BOARD / name).read_bytes() for name in scripts},
-        IMAGE: firmware.path("server").read_bytes(),
+        f"{target.top}.f": "".join(f"{name}\n" for name in rtl).encode(),
+        **data(target),
+        **{name: (target.folder / name).read_bytes() for name in target.vivado_scripts},
         "LICENSE": sources.LICENSE.read_bytes(),
         "cpu/LICENSE": design.cpu_licence(),
+    }
+
+
+def data(target: Target) -> dict[str, bytes]:
+    """Return what the tools read besides the RTL: the pins and the firmware."""
+    return {
+        target.pins: (target.folder / target.pins).read_bytes(),
+        IMAGE: firmware.path("server").read_bytes(),
     }

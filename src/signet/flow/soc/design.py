@@ -6,23 +6,19 @@ from pathlib import Path
 import pythondata_cpu_vexriscv
 
 from signet.flow import export, sources
+from signet.flow.soc import boards
+from signet.flow.soc.boards import Target
+from signet.flow.soc.pll import MHZ
 from signet.spec import presets
 from signet.spec.errors import InputError
 from signet.spec.presets import Preset
 
-TOP = "signet_basys3"
 CPU = "cpu/VexRiscv.v"
-CLOCK_HZ = 100_000_000
 RAM_BYTES = 65_536
+BAUD_RATES, DEFAULT_BAUD = boards.BAUD_RATES, boards.DEFAULT_BAUD
+#: Of the default board, on which the SoC is measured.
+TOP, BOARD, CLOCK_HZ = boards.DEFAULT.top, boards.DEFAULT.folder, round(boards.DEFAULT.mhz * MHZ)
 
-#: By the value of the board's switches, as in signet_soc_pkg.sv.
-BAUD_RATES = (
-    *(3_000_000, 2_000_000, 1_000_000, 921_600, 460_800, 230_400),
-    *(115_200, 57_600, 38_400, 19_200, 9_600, 12_000_000),
-)
-DEFAULT_BAUD = BAUD_RATES[0]
-
-BOARD = sources.ROOT / "boards" / "basys3"
 IMAGES = sources.ROOT / "firmware" / "images"
 
 _SOC = "soc/signet_soc.sv"
@@ -44,18 +40,18 @@ def named(parameters: Mapping[str, int]) -> Preset:
     return min(builds, key=lambda build: build.name.count("+"))
 
 
-def rtl(build: Preset) -> dict[str, bytes]:
+def rtl(build: Preset, target: Target = boards.DEFAULT) -> dict[str, bytes]:
     """Return the files by relative path, in the order in which they compile."""
     files = sources.read() | sources.read_bus() | sources.read_soc()
     for parameter in presets.DEFAULT_PARAMETERS:
         files[_SOC] = export.with_default(files[_SOC], parameter, build[parameter])
-    files[f"{TOP}.sv"] = (BOARD / f"{TOP}.sv").read_bytes()
-    return files | {CPU: (_CPU_FOLDER / "VexRiscv.v").read_bytes()}
+    return files | target.top_level() | {CPU: (_CPU_FOLDER / "VexRiscv.v").read_bytes()}
 
 
 def originals() -> dict[str, str | None]:
     """Name the files that an export must never overwrite."""
-    paths = [*sources.RTL.rglob("*.sv"), *BOARD.iterdir(), *IMAGES.iterdir(), sources.LICENSE]
+    paths = [*sources.RTL.rglob("*.sv"), *boards.FOLDER.glob("*/*"), *IMAGES.iterdir()]
+    paths.append(sources.LICENSE)
     return {f"Signet's own {path.relative_to(sources.ROOT)}": str(path) for path in paths}
 
 
@@ -63,9 +59,9 @@ def cpu_licence() -> bytes:
     return (_CPU_FOLDER / "ext" / "VexRiscv" / "LICENSE").read_bytes()
 
 
-def byte_cycles(baud: int) -> float:
+def byte_cycles(baud: int, clock_hz: int = CLOCK_HZ) -> float:
     """A byte is ten bits on the line."""
-    return 10 * CLOCK_HZ / baud
+    return 10 * clock_hz / baud
 
 
 def baud_rate(text: str) -> int:

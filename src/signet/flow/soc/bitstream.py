@@ -1,0 +1,83 @@
+"""The SoC's bitstream for an ECP5 board, by Yosys, nextpnr and ecppack."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from signet.flow import elaboration
+from signet.flow.soc import board_files, design
+from signet.flow.soc.boards import BOARDS, Target
+from signet.flow.synth import nextpnr, yosys
+from signet.spec.errors import InputError, ToolError
+from signet.spec.presets import Preset
+
+_NETLIST, _LOG, _REPORT = "netlist.json", "nextpnr.log", "report.json"
+_CONFIGURATION, _PACKED = "routed.config", "packed.bit"
+
+
+class Bitstream(NamedTuple):
+    contents: bytes
+    routed_mhz: float  # the fastest clock that its paths allow
+    log: Path
+
+
+def name(target: Target) -> str:
+    """Return the file's name, if the open tools can build one for this board."""
+    if target.ecp5_package is None:
+        others = " or ".join(each.name for each in BOARDS.values() if each.ecp5_package)
+        raise InputError(
+            f"only Vivado can build the {target.title}'s bitstream: "
+            f"leave out --bitstream, or use --board {others}"
+        )
+    return f"{target.top}.bit"
+
+
+def run(build: Preset, target: Target) -> Bitstream:
+    """Return a bitstream that meets its timing. The cache keeps the routing either way."""
+    name(target)
+    elaboration.check(build)
+    options = (
+        *(*nextpnr.PART, "--package", str(target.ecp5_package), "--lpf", target.pins),
+        # A miss is judged below, so that it is cached and can say what clock would do.
+        *(*nextpnr.ALGORITHMS, "--seed", "1", "--timing-allow-fail"),
+        *("--json", _NETLIST, "--log", _LOG, "--report", _REPORT, "--textcfg", _CONFIGURATION),
+    )
+
+    def route_and_pack(folder: Path) -> None:
+        nextpnr.run("nextpnr-ecp5", options, folder)
+        if not _miss(target, folder):
+            nextpnr.run("ecppack", ["--compress", _CONFIGURATION, _PACKED], folder)
+        for large in (_NETLIST, _CONFIGURATION):
+            (folder / large).unlink()
+
+    rtl = design.rtl(build, target) | target.primitives()
+    folder = yosys.run(
+        Preset(f"soc-{build.name}", {}),
+        f"for the {target.title}, and routing it",
+        nextpnr.synthesis(target.top, _NETLIST),
+        design=yosys.Design(target.top, rtl, board_files.data(target)),
+        then=route_and_pack,
+        identity=(nextpnr.version(), options),
+    )
+    if miss := _miss(target, folder):
+        raise ToolError(
+            f"the SoC misses its timing at {target.clock.mhz} MHz, so there is no bitstream: "
+            f"{miss} (see {folder / _LOG})"
+        )
+    return Bitstream((folder / _PACKED).read_bytes(), _routed_mhz(folder), folder / _LOG)
+
+
+def _routed_mhz(folder: Path) -> float:
+    clocks = json.loads((folder / _REPORT).read_text())["fmax"].values()
+    if not clocks:
+        raise ToolError("nextpnr found no path between registers")
+    return float(min(clock["achieved"] for clock in clocks))
+
+
+def _miss(target: Target, folder: Path) -> str | None:
+    if (routed := _routed_mhz(folder)) < target.mhz:
+        return f"its paths allow {routed:.2f} MHz. Lower --mhz, or choose a smaller --preset"
+    # The report has only setup times.
+    if "Hold/min time violation" in (folder / _LOG).read_text():
+        return "a path violates a hold time"
+    return None
