@@ -6,10 +6,10 @@
 /* verilator lint_off DECLFILENAME */
 (* blackbox *)
 module PLLE2_BASE #(
-    parameter real CLKIN1_PERIOD  = 0.0,
-    parameter int  DIVCLK_DIVIDE  = 1,
-    parameter int  CLKFBOUT_MULT  = 5,
-    parameter int  CLKOUT0_DIVIDE = 1
+    parameter int CLKIN1_PERIOD  = 0,
+    parameter int DIVCLK_DIVIDE  = 1,
+    parameter int CLKFBOUT_MULT  = 5,
+    parameter int CLKOUT0_DIVIDE = 1
 ) (
     input logic CLKIN1, CLKFBIN, RST, PWRDWN,
     output logic CLKFBOUT, CLKOUT0, CLKOUT1, CLKOUT2, CLKOUT3, CLKOUT4, CLKOUT5, LOCKED

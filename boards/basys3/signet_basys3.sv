@@ -27,7 +27,7 @@ module signet_basys3 #(
 
     /* verilator lint_off PINCONNECTEMPTY */
     PLLE2_BASE #(
-        .CLKIN1_PERIOD (1e9 / OscillatorHz),
+        .CLKIN1_PERIOD (1_000_000_000 / OscillatorHz),  // whole ns, because Yosys takes no real
         .DIVCLK_DIVIDE (InputDivide),
         .CLKFBOUT_MULT (Multiply),
         .CLKOUT0_DIVIDE(OutputDivide)

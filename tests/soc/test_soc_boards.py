@@ -140,7 +140,7 @@ def test_export_has_the_clock_and_names_every_port_in_its_constraints(tmp_path, 
     succeed(tmp_path, f"soc export --out . --board {target.name} --mhz 66.667 --preset falcon-tiny")
     assert (tmp_path / "server.hex").is_file()
     options = [*LINT, "--top-module", target.top, "-DSIGNET_SIMULATED_HZ=66666666"]
-    verilator.run([*options, "-f", f"{target.top}.f"], target.primitives(), tmp_path)
+    verilator.run([*options, "-f", f"{target.top}.f", "primitives.sv"], folder=tmp_path)
 
     top = (tmp_path / f"{target.top}.sv").read_text()
     bits = sorted(

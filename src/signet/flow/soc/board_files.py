@@ -15,6 +15,7 @@ def collect(build: Preset, target: Target = boards.DEFAULT) -> dict[str, bytes]:
     return {
         **rtl,
         f"{target.top}.f": "".join(f"{name}\n" for name in rtl).encode(),
+        **target.primitives(),  # Not in the list, because a vendor's tool has the real cells.
         **data(target),
         **{name: (target.folder / name).read_bytes() for name in target.vivado_scripts},
         "LICENSE": sources.LICENSE.read_bytes(),
