@@ -11,6 +11,8 @@ schemes/qtesla/signet_qtesla_pkg.sv
 common/signet_assert.sv
 common/signet_assert_stream.sv
 common/signet_bank.sv
+common/signet_copies.sv
+common/signet_credit_fifo.sv
 common/signet_delay.sv
 common/signet_fifo.sv
 common/signet_guarded.sv
@@ -29,6 +31,7 @@ arith/signet_accumulate.sv
 arith/signet_algebra.sv
 arith/signet_butterfly.sv
 arith/signet_commutator.sv
+arith/signet_dsp_product.sv
 arith/signet_lut_multiplier.sv
 arith/signet_mac.sv
 arith/signet_montgomery.sv
@@ -41,6 +44,7 @@ keccak/signet_keccak_core.sv
 keccak/signet_keccak_round.sv
 keccak/signet_seeded_sponge.sv
 keccak/signet_sponge.sv
+keccak/signet_squeezed_words.sv
 core/signet_command.sv
 core/signet_datapath.sv
 core/signet_decoder.sv
@@ -49,6 +53,7 @@ core/signet_hash.sv
 core/signet_key_state.sv
 core/signet_move.sv
 core/signet_queue.sv
+core/signet_region.sv
 core/signet_schemes.sv
 core/signet_sequencer.sv
 core/signet_wiper.sv

@@ -73,7 +73,7 @@ module signet_ntt
 
   // ---- Issue. The next pass of a transform in flight has priority over a new transform.
 
-  logic reading_q;
+  logic reading_q, last_cycle_q;
   route_t route_q, route_d;
   group_t cycle_q;
   job_t job_q, job_d;
@@ -86,7 +86,7 @@ module signet_ntt
   job_t resumed_job, leaving_job;
   logic [4:0] faults;
 
-  assign free = !reading_q || cycle_q == '1;
+  assign free = !reading_q || last_cycle_q;
   assign ready_o = free && !resumable && !under_way_q[ContextBits];
   assign begins = valid_i && ready_o;
   assign busy_o = reading_q;
@@ -103,13 +103,13 @@ module signet_ntt
   end
 
   signet_guarded #(
-      .Width($bits({reading_q, cycle_q}))
+      .Width($bits({reading_q, last_cycle_q, cycle_q}))
   ) u_cycle (
       .clk_i,
       .clear_i(wipe_i.clear),
       .load_i (1'b1),
-      .data_i ({!free || resumable || begins, cycle_q + group_t'(reading_q)}),
-      .data_o ({reading_q, cycle_q}),
+      .data_i ({!free || resumable || begins, cycle_q == ~group_t'(1), cycle_q + group_t'(reading_q)}),
+      .data_o ({reading_q, last_cycle_q, cycle_q}),
       .fault_o(faults[0])
   );
 

@@ -22,16 +22,24 @@ module signet_wide_multiplier
   coef_t a_q, a_late_q, b_q, c_q, c_late_q;
   logic [HighBits-1:0] b_late_q;
   logic signed [CoefBits+LowBits:0] low_q;
-  logic [CoefBits+HighBits-1:0] high_q, upper_q;
+  logic [CoefBits+HighBits-1:0] high, upper_q;
   logic [LowBits-1:0] lower_q;
 
   if (Dsps == 2) begin : g_dsp
-    logic [CoefBits+LowBits-1:0] early_q;
+    logic [CoefBits+LowBits-1:0] early;
+
+    signet_dsp_product #(
+        .Bits(LowBits)
+    ) u_low (
+        .clk_i,
+        .a_i      (a_q),
+        .b_i      (b_q[LowBits-1:0]),
+        .product_o(early)
+    );
 
     always_ff @(posedge clk_i) begin
-      b_q <= b_i;
-      early_q <= a_q * b_q[LowBits-1:0];
-      low_q <= {1'b0, early_q + $bits(early_q)'(c_late_q)};
+      b_q   <= b_i;
+      low_q <= {1'b0, early + $bits(early)'(c_late_q)};
     end
   end else begin : g_luts
     // Adding 110 in base 4 recodes the second and third digits to the range -1 to 2, each stored
@@ -63,11 +71,19 @@ module signet_wide_multiplier
     end
   end
 
+  signet_dsp_product #(
+      .Bits(HighBits)
+  ) u_high (
+      .clk_i,
+      .a_i      (a_late_q),
+      .b_i      (b_late_q),
+      .product_o(high)
+  );
+
   always_ff @(posedge clk_i) begin
     {a_q, c_q, c_late_q} <= {a_i, c_i, c_q};
     {a_late_q, b_late_q} <= {a_q, b_q[CoefBits-1:LowBits]};
-    high_q <= a_late_q * b_late_q;
-    upper_q <= high_q + $bits(upper_q)'(low_q >>> LowBits);
+    upper_q <= high + $bits(upper_q)'(low_q >>> LowBits);
     lower_q <= clear_i ? '0 : low_q[LowBits-1:0];  // a shift-register LUT would be too slow here
   end
 

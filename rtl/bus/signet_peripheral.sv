@@ -176,7 +176,7 @@ module signet_peripheral
   logic wiping_q;
   logic [5:0] wipe_count_q;
 
-  assign wipe = '{clear: wiping_q, addr: WipeAddrBits'(wipe_count_q), default: '0};
+  assign wipe = '{clear: wiping_q, erase: wiping_q, addr: WipeAddrBits'(wipe_count_q), default: '0};
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni || ending) {wiping_q, wipe_count_q} <= {1'b1, 6'd0};

@@ -36,8 +36,8 @@ module signet_bank
   logic [Width-1:0] rdata[Segments];
 
   always_ff @(posedge clk_i) begin
-    waddr_q <= wipe_i.clear ? wipe_i.addr[OffsetBits-1:0] : waddr_i[OffsetBits-1:0];
-    wdata_q <= wipe_i.clear ? '0 : wdata_i;
+    waddr_q <= wipe_i.erase ? wipe_i.addr[OffsetBits-1:0] : waddr_i[OffsetBits-1:0];
+    wdata_q <= wipe_i.erase ? '0 : wdata_i;
     read_segment_q <= read_i ? segment_of(UsedBits'(raddr_i)) : '0;
     rdata_o <= wipe_i.clear ? '0 : rdata[Segments>1?int'(read_segment_q) : 0];
   end
@@ -45,7 +45,7 @@ module signet_bank
   for (genvar s = 0; s < Segments; s++) begin : g_segment
     logic write_q;
     always_ff @(posedge clk_i)
-      write_q <= wipe_i.clear ? wipe_i.write : write_i && segment_of(UsedBits'(waddr_i)) == s;
+      write_q <= wipe_i.erase ? wipe_i.write : write_i && segment_of(UsedBits'(waddr_i)) == s;
 
     for (genvar part = 0; part < 2; part++) begin : g_part
       localparam int First = part == 0 ? 0 : Split;
@@ -74,6 +74,7 @@ module signet_bank
 `ifndef SYNTHESIS
   wire clear_i = wipe_i.clear;
   signet_assert a_write_in_range (.*, .holds_i(!write_i || int'(UsedBits'(waddr_i)) < Depth));
+  signet_assert a_erases_while_idle (.*, .holds_i(!(write_i && wipe_i.erase)));
   signet_assert a_read_in_range (.*, .holds_i(!read_i || int'(UsedBits'(raddr_i)) < Depth));
 `endif
 

@@ -73,6 +73,8 @@ package signet_pkg;
     bit mask_core;
     bit custom_hashes;
     bit saves_block_ram;
+    bit erases;
+    bit wipes_briefly;
     int residue_bits;
   } build_t;
 
@@ -172,6 +174,7 @@ package signet_pkg;
   localparam int WipeAddrBits = 10;
   typedef struct packed {
     logic                    clear;
+    logic                    erase;  // the banks take `addr`; a program may ask for this alone
     logic                    write;
     logic                    read;
     logic                    keep_key;  // spare the memories that hold a loaded key

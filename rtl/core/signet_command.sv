@@ -37,23 +37,26 @@ module signet_command
     input  logic        input_long_i,
     input  logic        attempted_i,
     input  logic        finished_i,
+    input  logic        erased_i,  // with finished_i: a brief wipe will do
     input  logic        refused_i,
     input  logic        exhausted_i,
     input  logic        fault_i
 );
 
   // Each has an even number of ones, so that no flip makes one of another.
-  typedef enum logic [2:0] {
-    Idle = 3'b000,
-    Starting = 3'b011,
-    Running = 3'b101,
-    Draining = 3'b110  // reads a packet that is too long up to its end
+  typedef enum logic [3:0] {
+    Idle = 4'b0000,
+    Decoding = 4'b1001,
+    Starting = 4'b0011,
+    Running = 4'b0101,
+    Draining = 4'b0110  // reads a packet that is too long up to its end
   } state_e;
 
   state_e state_q;
   status_e outcome, status_q;
-  logic idle, accept, harmless, has_key, loaded, evict, receiving_q, short_q, long_q, room;
-  logic in_valid_q, unread, ok_q, fault_q, forget;
+  logic idle, accept, aborts, cut_short, leaves_secret, has_key, loaded, evict;
+  logic receiving_q, short_q, long_q, room;
+  logic in_valid_q, unread, ok_q, fault_q, aborts_q, forget;
   logic [2:0] faults;
 
   assign idle = state_q == Idle && !wipe_o.clear && !fault_q;
@@ -61,6 +64,7 @@ module signet_command
   assign accept = cmd_valid_i && cmd_ready_o;
   assign start_o = state_q == Starting && supported_i && has_key;
   assign forget = !rst_ni || zeroize_i || fault_q;
+  assign aborts = aborts_q || (abort_i && !(state_q inside {Idle, Decoding}));
   assign unread = receiving_q || in_valid_q || beat_valid_o;
 
   always_comb begin
@@ -75,7 +79,7 @@ module signet_command
     end
     if (state_q == Draining && !receiving_q) outcome = StatusInputLong;
     if ((state_q != Idle && fault_q) || (state_q == Running && wipe_o.clear)) outcome = StatusFault;
-    if (state_q != Idle && abort_i) outcome = StatusAborted;
+    if (aborts) outcome = StatusAborted;
     if ((state_q != Idle || accept) && zeroize_i) outcome = StatusZeroized;
   end
 
@@ -96,13 +100,17 @@ module signet_command
       .fault_o     (faults[0])
   );
 
-  assign harmless = outcome inside {StatusNone, StatusBadCommand, StatusNoKey} ||
-      (outcome inside {StatusOk, StatusInvalid} && rights_i.public_data);
+  // These follow from the outcome too, but only through twice the logic.
+  assign cut_short = aborts || (state_q == Draining && !receiving_q) ||
+      (state_q == Running && (wipe_o.clear || long_q || short_q || exhausted_i));
+  assign leaves_secret = state_q == Running && ((finished_i && (unread || !rights_i.public_data)) ||
+      (refused_i && (rights_i.refusal != StatusInvalid || !rights_i.public_data)));
 
   signet_wiper u_wiper (
       .clk_i,
-      .start_i   (forget || evict || !harmless || (state_q == Running && long_q)),
+      .start_i   (forget || evict || cut_short || leaves_secret),
       .hold_i    (zeroize_i && rst_ni),
+      .brief_i   (erased_i && finished_i && !unread && !cut_short && !forget),
       .keep_key_i(loaded),
       .wipe_o
   );
@@ -117,11 +125,12 @@ module signet_command
       if (state_q != Idle) cycles_o <= cycles_o + 1'b1;
       if (state_q == Running && attempted_i) attempts_o <= attempts_o + 1'b1;
       if (accept) begin
-        state_q <= Starting;
+        state_q <= Decoding;
         {status_q, ok_q} <= '0;
         cycles_o <= 48'd1;
         attempts_o <= '0;
       end
+      if (state_q == Decoding) state_q <= Starting;
       if (start_o) begin
         state_q <= Running;
         receiving_q <= 1'b1;
@@ -136,10 +145,12 @@ module signet_command
       if (zeroize_i) {cycles_o, attempts_o, receiving_q} <= '0;
     end
 
+    // An abort waits for the decoder, so that the command still unloads a key that it does not use.
+    aborts_q <= state_q == Decoding && abort_i && !forget;
     {short_q, long_q} <= wipe_o.clear ? '0 : {input_short_i, input_long_i};
     // Before the first wipe has begun, guarded registers hold anything.
     fault_q <= !forget && !wipe_o.clear &&
-        (fault_i || faults != '0 || ^state_q || (state_q == Running && setup_differs_i));
+        (fault_i || faults != '0 || ^state_q || (state_q != Starting && setup_differs_i));
   end
 
   // Ok is one flipped bit away from four other codes, so a second register must confirm it.
@@ -189,6 +200,9 @@ module signet_command
 `ifndef SYNTHESIS
   wire clear_i = wipe_o.clear;
   signet_assert a_state_is_legal (.*, .holds_i(!(^state_q)));
+  wire harmless = outcome inside {StatusNone, StatusBadCommand, StatusNoKey} ||
+      (outcome inside {StatusOk, StatusInvalid} && rights_i.public_data);
+  signet_assert a_wipe_follows (.*, .holds_i(harmless || forget || cut_short || leaves_secret));
   signet_assert a_done_has_a_status (.*, .holds_i(!done_o || status_o != StatusNone));
   signet_assert a_input_only_in_a_command (.*, .holds_i(!in_ready_o || state_q != Idle));
 `endif

@@ -42,7 +42,7 @@ module signet_datapath
   logic [Units-1:0] claimed, core_valid;
   report_t [Units-1:0] core_reports, scheme_reports;
   acts_t move_acts, hash_acts, scheme_acts, acts;
-  logic memory_fault, algebra_fault;
+  logic memory_fault;
 
   // The core's own unit serves a queue unless the command routes that queue to a scheme.
   always_comb begin
@@ -60,13 +60,38 @@ module signet_datapath
   assign settings = setup_i.settings;
   assign core_valid = valid_i & ~claimed;
   assign acts = move_acts | hash_acts | scheme_acts;
-  assign fault_o = acts.fault || memory_fault || algebra_fault;
   assign {reject_o, refuse_o, beat_ready_o} = {acts.reject, acts.refuse, acts.takes_beat};
   assign {input_short_o, input_long_o} = {acts.input_short, acts.input_long};
 
+  localparam int Words = 0, Hash = 1, Algebra = 2, Schemes = 3, Regions = 4;
+
+  wipe_t wipes[Regions], banks_wipe;
+  word_write_t move_write, scheme_write;
+  logic erase_banks;
+  logic [Regions-1:0] faults, faults_q;
+
+  assign faults[Words] = memory_fault || move_acts.fault;
+  assign {faults[Hash], faults[Schemes]} = {hash_acts.fault, scheme_acts.fault};
+  assign fault_o = |faults_q;
+
+  always_comb begin
+    banks_wipe = wipe_i;
+    if (Build.wipes_briefly && !wipe_i.clear)
+      {banks_wipe.erase, banks_wipe.write, banks_wipe.addr} = {{2{erase_banks}}, move_write.addr};
+  end
+
+  for (genvar r = 0; r < Regions; r++) begin : g_region
+    signet_region u_region (
+        .clk_i,
+        .wipe_i  (r == Algebra ? banks_wipe : wipe_i),
+        .wipe_o  (wipes[r]),
+        .faults_i(faults[r]),
+        .fault_o (faults_q[r])
+    );
+  end
+
   reading_t [MaxReaders-1:0] reading;
   word_stream_t [MaxReaders-1:0] words;
-  word_write_t move_write, scheme_write;
 
   for (genvar r = Readers; r < MaxReaders; r++) begin : g_no_reader
     assign words[r] = '0;
@@ -78,7 +103,7 @@ module signet_datapath
       .OwnPorts(Lanes > 2)
   ) u_word_memory (
       .clk_i,
-      .wipe_i,
+      .wipe_i   (wipes[Words]),
       .write_i  (scheme_write.valid || !Moves ? scheme_write : move_write),
       .reading_i(reading[Readers-1:0]),
       .words_o  (words[Readers-1:0]),
@@ -97,13 +122,15 @@ module signet_datapath
   if (Moves) begin : g_move
     logic squeezes;
 
-    assign {move_acts.reject, move_acts.takes_squeeze, move_acts.squeezed} = {1'b0, {2{squeezes}}};
+    assign {move_acts.reject, move_acts.takes_squeeze} = {1'b0, squeezes};
+    assign move_acts.squeezed = squeezes && squeeze_valid;
 
     signet_move #(
-        .Sends(Needs.sends)
+        .Sends (Needs.sends),
+        .Erases(Build.erases)
     ) u_move (
         .clk_i,
-        .clear_i        (wipe_i.clear),
+        .clear_i        (wipes[Words].clear),
         .tail_bytes_i   (settings.tail_bytes),
         .valid_i        (core_valid[UnitMove]),
         .ready_o        (core_reports[UnitMove].ready),
@@ -128,6 +155,7 @@ module signet_datapath
         .write_ready_i  (!scheme_write.valid),
         .waddr_o        (move_write.addr),
         .wdata_o        (move_write.data),
+        .erase_banks_o  (erase_banks),
         .moved_o        (moved),
         .out_valid_o    (move_sends),
         .out_ready_i,
@@ -136,7 +164,8 @@ module signet_datapath
     );
   end else begin : g_no_move
     assign core_reports[UnitMove] = NoUnit;
-    assign {move_acts, reading[MoveReader], move_write, moved, move_sends, move_out} = '0;
+    assign {move_acts, reading[MoveReader], move_write, erase_banks} = '0;
+    assign {moved, move_sends, move_out} = '0;
   end
 
   assign {hash_acts.reject, hash_acts.refuse, hash_acts.takes_squeeze, hash_acts.squeezed} = '0;
@@ -147,7 +176,7 @@ module signet_datapath
       .Custom      (Build.custom_hashes)
   ) u_hash (
       .clk_i,
-      .clear_i        (wipe_i.clear),
+      .wipe_i         (wipes[Hash]),
       .rate_i         (settings.rate),
       .suffix_i       (settings.suffix),
       .mode_i         (settings.prefixed ? command_i.mode : ModeInternal),
@@ -190,7 +219,7 @@ module signet_datapath
       .Needs(Needs)
   ) u_algebra (
       .clk_i,
-      .wipe_i,
+      .wipe_i         (wipes[Algebra]),
       .small_modulus_i(settings.small_modulus),
       .turns_i,
       .ntt_valid_i    (core_valid[UnitNtt]),
@@ -215,7 +244,7 @@ module signet_datapath
       .raddr_i        (raddr),
       .sum_o          (sum),
       .result_o       (result),
-      .fault_o        (algebra_fault)
+      .fault_o        (faults[Algebra])
   );
 
   signet_schemes #(
@@ -223,6 +252,7 @@ module signet_datapath
       .Needs(Needs)
   ) u_schemes (
       .*,
+      .wipe_i         (wipes[Schemes]),
       .routes_i       (setup_i.routes),
       .alg_i          (command_i.alg),
       .mode_i         (command_i.mode),
@@ -260,10 +290,10 @@ module signet_datapath
 
   // Other modules use these, or only the units that a build lacks.
   logic unused_bits;
-  assign unused_bits = ^{command_i.op, settings, core_valid, reading, words};
+  assign unused_bits = ^{command_i.op, settings, core_valid, reading, words, acts.fault};
 
 `ifndef SYNTHESIS
-  wire clear_i = wipe_i.clear;
+  wire clear_i = wipe_i.clear || wipes[Words].clear;
   signet_assert a_one_unit_takes_a_beat (
       .*, .holds_i(!beat_valid_i || $onehot0({
         move_acts.takes_beat, hash_acts.takes_beat, scheme_acts.takes_beat})));

@@ -61,6 +61,9 @@ module signet_engine
   localparam bit MaskCore = Overlap == 2 && Sign != 0;
   localparam bit CustomHashes = QTesla != 0;
   localparam bit SavesBlockRam = Overlap == 0;
+  localparam bit Erases = Overlap == 2 && PrivateKeys;
+  localparam bit WipesBriefly = Erases && MacMultipliers == 8 && NttStages == 8 && MatrixCores >= 4 &&
+        KeyCache == 0 && Kernels == 0;
   localparam int ResidueBits = MlDsa ? CoefBits : FalconBits;
 
   if (!(Lanes == 2 || Lanes == 4 || Lanes == 8)) begin : g_rule_0
@@ -148,6 +151,8 @@ module signet_engine
       mask_core: MaskCore,
       custom_hashes: CustomHashes,
       saves_block_ram: SavesBlockRam,
+      erases: Erases,
+      wipes_briefly: WipesBriefly,
       residue_bits: ResidueBits
   };
   // end generated
@@ -156,14 +161,14 @@ module signet_engine
   // need.
   localparam needs_t Needs = needs_of(Build);
 
-  wipe_t wipe;
+  wipe_t wipe, queues_wipe;
   command_t command;
   rights_t rights;
   setup_t setup;
   pc_t entry, pc;
-  logic supported, setup_differs, start, attempted, finished, refused, exhausted;
+  logic supported, setup_differs, start, attempted, finished, erased, refused, exhausted;
   logic beat_valid, beat_ready, input_short, input_long;
-  logic sequencer_fault, datapath_fault;
+  logic sequencer_fault, queues_fault, datapath_fault;
   logic [Units-1:0] queue_faults;
   beat_t beat;
 
@@ -185,9 +190,10 @@ module signet_engine
       .input_long_i   (input_long),
       .attempted_i    (attempted),
       .finished_i     (finished),
+      .erased_i       (Build.wipes_briefly && erased),
       .refused_i      (refused),
       .exhausted_i    (exhausted),
-      .fault_i        (sequencer_fault || queue_faults != '0 || datapath_fault)
+      .fault_i        (sequencer_fault || queues_fault || datapath_fault)
   );
 
   signet_decoder #(
@@ -244,6 +250,7 @@ module signet_engine
       .nonce_o    (nonce),
       .attempted_o(attempted),
       .finished_o (finished),
+      .erased_o   (erased),
       .refused_o  (refused),
       .exhausted_o(exhausted),
       .fault_o    (sequencer_fault)
@@ -263,6 +270,16 @@ module signet_engine
     endcase
   endfunction
 
+  signet_region #(
+      .Faults(Units)
+  ) u_queues_region (
+      .clk_i,
+      .wipe_i  (wipe),
+      .wipe_o  (queues_wipe),
+      .faults_i(queue_faults),
+      .fault_o (queues_fault)
+  );
+
   for (genvar u = 0; u < Units; u++) begin : g_queue
     assign unit_busy[u] = report[u].busy;
 
@@ -280,7 +297,7 @@ module signet_engine
           .RunningBits(running_bits(unit_e'(u)))
       ) u_queue (
           .clk_i,
-          .wipe_i    (wipe),
+          .wipe_i    (queues_wipe),
           .barrier_i (barrier),
           .rejected_i(rejected),
           .progress_i(progress),

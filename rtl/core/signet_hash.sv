@@ -12,7 +12,7 @@ module signet_hash
     parameter bit Custom = 0  // seed_i may ask for cSHAKE too, at either of SHAKE's rates
 ) (
     input  logic         clk_i,
-    input  logic         clear_i,
+    input  wipe_t        wipe_i,
     input  rate_t        rate_i,
     input  logic  [ 7:0] suffix_i,
     input  mode_e        mode_i,
@@ -131,7 +131,7 @@ module signet_hash
       .Width($bits(state_q))
   ) u_state (
       .clk_i,
-      .clear_i,
+      .clear_i(wipe_i.clear),
       .load_i (1'b1),
       .data_i (state_d),
       .data_o ({state_q}),
@@ -142,7 +142,7 @@ module signet_hash
       .Width($bits({seeding_q, custom_q, seed128_q}))
   ) u_request (
       .clk_i,
-      .clear_i,
+      .clear_i(wipe_i.clear),
       .load_i (ready_o && (seeds || valid_i)),
       .data_i ({seeds, custom, Custom && seed_i.shake128}),
       .data_o ({seeding_q, custom_q, seed128_q}),
@@ -150,7 +150,7 @@ module signet_hash
   );
 
   always_ff @(posedge clk_i) begin
-    if (clear_i) {carry_q, carried_q, context_left_q} <= '0;
+    if (wipe_i.clear) {carry_q, carried_q, context_left_q} <= '0;
     else if (ready_o) begin
       context_left_q <= context_len_i;
       if (seeds) {carry_q, carried_q} <= {seed_i.nonce, custom ? 2'd0 : 2'd2};
@@ -176,7 +176,7 @@ module signet_hash
       .Width($bits(in_use_q))
   ) u_in_use (
       .clk_i,
-      .clear_i,
+      .clear_i(wipe_i.clear),
       .load_i (1'b1),
       .data_i (!squeezed_i && (in_use_q || (closed && !seeding_q))),
       .data_o (in_use_q),
@@ -188,7 +188,7 @@ module signet_hash
       .ShortRates(ServesMatrix ? Shake128Rate : '0)
   ) u_sponge (
       .clk_i,
-      .clear_i,
+      .wipe_i,
       .rate_i     (!seeding_q ? rate_i : seed128_q || !Custom ? Shake128Rate : Shake256Rate),
       .suffix_i   (custom_q ? CustomSuffix : suffix_i),
       .in_valid_i (offer),
@@ -205,6 +205,7 @@ module signet_hash
   );
 
 `ifndef SYNTHESIS
+  wire clear_i = wipe_i.clear;
   signet_assert a_state_is_legal (.*, .holds_i(state_q <= Closing));
   signet_assert a_seed_comes_while_idle (.*, .holds_i(!seeds || (ready_o && !valid_i)));
 `endif

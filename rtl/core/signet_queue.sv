@@ -40,7 +40,7 @@ module signet_queue
   } entry_t;
 
   entry_t entry, next, head_q;
-  logic next_valid, head_valid_q, released_q, skip, leaves, refills, never, unless_rejected;
+  logic next_valid, head_valid_q, offered_q, skipped_q, leaves, refills, never, unless_rejected;
   logic [3:0] faults;
 
   assign never = instr_i.condition == ConditionNever;
@@ -78,12 +78,14 @@ module signet_queue
 
   progress_t passed_q;
   logic [$bits(progress_t):0] passed, oldest, progress_q;
-  logic running, room, awaited;
+  logic running, room, awaited, released, skip;
 
   assign skip = head_q.never || (head_q.unless_rejected && rejected_i);
-  assign valid_o = released_q && !skip && room;
-  assign leaves = released_q && (skip || (ready_i && room));
-  assign refills = !head_valid_q || (leaves && WaitingBits != 0);
+  assign released = head_valid_q && !leaves && awaited;
+  assign valid_o = offered_q && room;
+  assign leaves = skipped_q || (valid_o && ready_i);
+  // The head is wide, so its enable does not wait for the unit's answer.
+  assign refills = !head_valid_q || (skipped_q && WaitingBits != 0);
   assign payload_o = head_q.payload;
   assign empty_o = !next_valid && !head_valid_q && !running;
   assign awaited = progress_i[head_q.after_unit] >= head_q.after_count;
@@ -98,13 +100,13 @@ module signet_queue
   end
 
   signet_guarded #(
-      .Width($bits({head_valid_q, released_q}))
+      .Width($bits({head_valid_q, offered_q, skipped_q}))
   ) u_head (
       .clk_i,
       .clear_i(wipe_i.clear),
       .load_i (1'b1),
-      .data_i ({refills ? next_valid : !leaves, head_valid_q && !leaves && awaited}),
-      .data_o ({head_valid_q, released_q}),
+      .data_i ({refills ? next_valid : !leaves, released && !skip, released && skip}),
+      .data_o ({head_valid_q, offered_q, skipped_q}),
       .fault_o(faults[1])
   );
 

@@ -31,6 +31,7 @@ module signet_sequencer
     output logic         [     15:0] nonce_o,  // it advances with each retry
     output logic                     attempted_o,
     output logic                     finished_o,
+    output logic                     erased_o,  // with finished_o: a brief wipe will do
     output logic                     refused_o,
     output logic                     exhausted_o,
     output logic                     fault_o
@@ -44,7 +45,9 @@ module signet_sequencer
   logic [RetryBits-1:0] retries_q;
   instruction_t instr_q;
   control_t control;
-  logic applies, at_control, acts, retry, jump, stop, flag_flipped, pc_flipped, loop_flipped;
+  logic applies, applied_q, at_control, acts, retry, jump, stop, finished, refused, exhausted;
+  logic [2:0] ending_q;
+  logic flag_flipped, pc_flipped, loop_flipped, ending_flipped;
 
   assign control = control_t'(instr_q.payload[$bits(control_t)-1:0]);
   assign at_control = valid_q && instr_q.barrier;
@@ -52,17 +55,18 @@ module signet_sequencer
   assign fetch_o = running_q && (!valid_q || (valid_o & ready_i) != '0 || barrier_o);
 
   assign barrier_o = settled_q[1];
-  assign acts = barrier_o && applies;
+  assign acts = barrier_o && applied_q;  // the barrier has been here for two cycles
   assign attempted_o = Retries && acts && control.kind == FlowRetry;
   assign retry = attempted_o && rejected_o;
   assign jump = retry || (acts && control.kind == FlowJump);
   // A jump may come before the input's end, so a refusal waits for the next barrier.
-  assign refused_o = barrier_o && refused_q && control.kind != FlowJump;
-  assign exhausted_o = retry && !refused_q && retries_q == RetryBits'(MaxAttempts - 1);
+  assign refused = barrier_o && refused_q && control.kind != FlowJump;
+  assign exhausted = retry && !refused_q && retries_q == RetryBits'(MaxAttempts - 1);
+  assign finished = acts && !refused_q && control.kind inside {FlowFinish, FlowFinishErased};
+  assign stop = refused || exhausted || finished;
   // A fault ends the command a cycle later, which is too late for a flip of these very flags.
-  assign finished_o = acts && !refused_q && control.kind == FlowFinish && !flag_flipped;
-  assign fault_o = flag_flipped || pc_flipped || loop_flipped || ^instr_q;
-  assign stop = refused_o || exhausted_o || finished_o;
+  assign {finished_o, refused_o, exhausted_o} = ending_flipped ? '0 : ending_q;
+  assign fault_o = flag_flipped || pc_flipped || loop_flipped || ending_flipped || ^instr_q;
 
   // Conditions that hold from one barrier to the next are settled here; the queues see the rest.
   always_comb begin
@@ -96,6 +100,7 @@ module signet_sequencer
   always_ff @(posedge clk_i) begin
     if (clear_i) instr_q <= '0;
     else if (fetch_o) instr_q <= fetched_i;
+    erased_o <= finished && control.kind == FlowFinishErased;
   end
 
   signet_guarded #(
@@ -110,12 +115,23 @@ module signet_sequencer
   );
 
   signet_guarded #(
+      .Width($bits({applied_q, ending_q}))
+  ) u_ending (
+      .clk_i,
+      .clear_i,
+      .load_i (1'b1),
+      .data_i ({applies, finished, refused, exhausted}),
+      .data_o ({applied_q, ending_q}),
+      .fault_o(ending_flipped)
+  );
+
+  signet_guarded #(
       .Width($bits(pc_o))
   ) u_pc (
       .clk_i,
       .clear_i,
       .load_i (start_i || fetch_o),
-      .data_i (start_i ? entry_i : pc_o + (jump ? control.distance : pc_t'(1))),
+      .data_i (!running_q ? entry_i : jump ? pc_o + control.distance : pc_o + 1'b1),
       .data_o (pc_o),
       .fault_o(pc_flipped)
   );

@@ -23,19 +23,26 @@ module signet_word_memory
 
   localparam int Copies = OwnPorts ? Readers : 1;
 
+  function automatic logic [Readers-1:0] lowest_of(logic [Readers-1:0] bits);
+    logic [Readers-1:0] lowest = '0;
+    for (int r = Readers - 1; r >= 0; r--) if (bits[r]) lowest = Readers'(1) << r;
+    return lowest;
+  endfunction
+
   logic [Readers-1:0] asks, granted;
   logic [1:0][Readers-1:0] granted_q;
-  span_t [Readers-1:0] rest_q;
-  span_t served[Copies];
+  span_t [Readers-1:0] rest_q;  // with the complement of `words`: counting up takes no LUTs
+  logic [WordAddrBits-1:0] raddr[Copies];
   logic [WordBits:0] rdata[Copies];  // and whether it ends its span
   logic [Readers-1:0] span_faults, stream_faults;
   logic [1:0][Copies-1:0] last_q;
   logic [Copies-1:0] last;
+  logic [Readers-1:0] ends;
   logic flight_fault;
   wipe_t wipe;
 
   assign wipe = int'(wipe_i.addr) % 2 ** $clog2(Words) < KeyWords ? sparing_key(wipe_i) : wipe_i;
-  assign granted = OwnPorts ? asks : asks & -asks;
+  assign granted = OwnPorts ? asks : lowest_of(asks);
   assign fault_o = {span_faults, stream_faults, flight_fault} != '0;
 
   signet_guarded #(
@@ -51,11 +58,11 @@ module signet_word_memory
 
   for (genvar c = 0; c < Copies; c++) begin : g_copy
     always_comb begin
-      served[c] = rest_q[c];
-      if (!OwnPorts) for (int r = Readers - 1; r >= 0; r--) if (asks[r]) served[c] = rest_q[r];
+      {raddr[c], last[c]} = {rest_q[c].addr, ends[c]};
+      for (int r = Readers - 1; r >= 0; r--)
+        if (!OwnPorts && asks[r]) {raddr[c], last[c]} = {rest_q[r].addr, ends[r]};
     end
 
-    assign last[c] = served[c].words == 1;
     assign rdata[c][WordBits] = last_q[1][c];
 
     signet_bank #(
@@ -69,7 +76,7 @@ module signet_word_memory
         .waddr_i(write_i.addr),
         .wdata_i(write_i.data),
         .read_i (OwnPorts ? asks[c] : |asks),
-        .raddr_i(served[c].addr),
+        .raddr_i(raddr[c]),
         .rdata_o(rdata[c][WordBits-1:0])
     );
   end
@@ -80,39 +87,34 @@ module signet_word_memory
 
   for (genvar r = 0; r < Readers; r++) begin : g_reader
     localparam int Copy = r % Copies;
-    logic [AheadBits:0] ahead_q;
-    logic reading_q, unused_room;
-    span_t rest;
+    logic reading_q, room;
+    span_t whole, rest;
 
-    assign asks[r] = reading_q && !ahead_q[AheadBits];
-    assign rest = '{addr: served[Copy].addr + 1'b1, words: served[Copy].words - 1'b1};
+    assign asks[r] = reading_q && room;
+    assign ends[r] = ~rest_q[r].words == WordAddrBits'(1);
+    assign whole = '{addr: reading_i[r].span.addr, words: ~reading_i[r].span.words};
+    assign rest = '{addr: rest_q[r].addr + 1'b1, words: rest_q[r].words + 1'b1};
 
     signet_guarded #(
         .Width($bits({reading_q, rest_q[r]}))
     ) u_span (
         .clk_i,
         .clear_i(wipe_i.clear),
-        .load_i (reading_i[r].start || granted[r]),
-        .data_i (reading_i[r].start ? {1'b1, reading_i[r].span} : {!last[Copy], rest}),
+        .load_i (!reading_q || granted[r]),
+        .data_i (reading_q ? {!ends[r], rest} : {reading_i[r].start, whole}),
         .data_o ({reading_q, rest_q[r]}),
         .fault_o(span_faults[r])
     );
 
-    always_ff @(posedge clk_i) begin
-      if (wipe_i.clear) ahead_q <= '0;
-      else if (granted[r] != (words_o[r].valid && reading_i[r].ready))
-        ahead_q <= granted[r] ? ahead_q + 1'b1 : ahead_q - 1'b1;
-    end
-
-    signet_fifo #(
-        .Width      (1 + WordBits),
-        .AddrBits   (AheadBits),
-        .DataCleared(1)
+    signet_credit_fifo #(
+        .Width   (1 + WordBits),
+        .AddrBits(AheadBits)
     ) u_stream (
         .clk_i,
         .wipe_i,
+        .room_o (room),
+        .claim_i(granted[r]),
         .valid_i(granted_q[1][r]),
-        .ready_o(unused_room),
         .data_i (rdata[Copy]),
         .valid_o(words_o[r].valid),
         .ready_i(reading_i[r].ready),
@@ -122,7 +124,6 @@ module signet_word_memory
 
 `ifndef SYNTHESIS
     signet_assert a_one_span_at_a_time (.*, .holds_i(!(reading_i[r].start && reading_q)));
-    signet_assert a_stream_has_room (.*, .holds_i(!granted_q[1][r] || unused_room));
 `endif
   end
 

@@ -19,21 +19,21 @@ module signet_descriptors
     if (Build.key_gen && {op_i, alg_i} == 8'h00)  // Key generation, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 19 : Build.overlap == 1 ? 19 : 19)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 19 : Build.overlap == 1 ? 19 : 0)),
         10'b0000100100,
         84'hcc080000fd20000
       };
     if (Build.sign && {op_i, alg_i} == 8'h10)  // Sign with an expanded private key, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 155 : Build.overlap == 1 ? 147 : 148)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 155 : Build.overlap == 1 ? 147 : 257)),
         10'b0000000100,
         84'hcc080000fc08c00
       };
     if (Build.sign && {op_i, alg_i} == 8'h20)  // Sign from a seed, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 19 : Build.overlap == 1 ? 19 : 19)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 19 : Build.overlap == 1 ? 19 : 142)),
         10'b0000110100,
         84'hcc080000fd48c00
       };
@@ -47,7 +47,7 @@ module signet_descriptors
     if ((Build.key_gen || Build.sign) && {op_i, alg_i} == 8'h40)  // Check a private key, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 0 : Build.overlap == 1 ? 0 : 0)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 0 : Build.overlap == 1 ? 0 : 123)),
         10'b0000000100,
         84'hcc080000fc80000
       };
@@ -82,21 +82,21 @@ module signet_descriptors
     if (Build.key_gen && {op_i, alg_i} == 8'h01)  // Key generation, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 381 : Build.overlap == 1 ? 438 : 591)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 381 : Build.overlap == 1 ? 438 : 677)),
         10'b0000100100,
         84'hcc080000fd20000
       };
     if (Build.sign && {op_i, alg_i} == 8'h11)  // Sign with an expanded private key, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 577 : Build.overlap == 1 ? 629 : 775)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 577 : Build.overlap == 1 ? 629 : 1046)),
         10'b0000000100,
         84'hcc080000fc0b500
       };
     if (Build.sign && {op_i, alg_i} == 8'h21)  // Sign from a seed, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 381 : Build.overlap == 1 ? 438 : 591)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 381 : Build.overlap == 1 ? 438 : 880)),
         10'b0000110100,
         84'hcc080000fd4b500
       };
@@ -110,7 +110,7 @@ module signet_descriptors
     if ((Build.key_gen || Build.sign) && {op_i, alg_i} == 8'h41)  // Check a private key, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 358 : Build.overlap == 1 ? 415 : 568)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 358 : Build.overlap == 1 ? 415 : 857)),
         10'b0000000100,
         84'hcc080000fc80000
       };
@@ -145,21 +145,21 @@ module signet_descriptors
     if (Build.key_gen && {op_i, alg_i} == 8'h02)  // Key generation, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 870 : Build.overlap == 1 ? 993 : 1251)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 870 : Build.overlap == 1 ? 993 : 1495)),
         10'b0000100100,
         84'hcc080000fd20000
       };
     if (Build.sign && {op_i, alg_i} == 8'h12)  // Sign with an expanded private key, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 1158 : Build.overlap == 1 ? 1277 : 1525)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 1158 : Build.overlap == 1 ? 1277 : 2044)),
         10'b0000000100,
         84'hcc080000fc0f300
       };
     if (Build.sign && {op_i, alg_i} == 8'h22)  // Sign from a seed, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 870 : Build.overlap == 1 ? 993 : 1251)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 870 : Build.overlap == 1 ? 993 : 1793)),
         10'b0000110100,
         84'hcc080000fd4f300
       };
@@ -173,7 +173,7 @@ module signet_descriptors
     if ((Build.key_gen || Build.sign) && {op_i, alg_i} == 8'h42)  // Check a private key, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 841 : Build.overlap == 1 ? 964 : 1222)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 841 : Build.overlap == 1 ? 964 : 1764)),
         10'b0000000100,
         84'hcc080000fc80000
       };
@@ -208,21 +208,21 @@ module signet_descriptors
     if (Build.key_gen && Build.round3 && {op_i, alg_i} == 8'h04)  // Key generation, Dilithium2
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 19 : Build.overlap == 1 ? 19 : 19)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 19 : Build.overlap == 1 ? 19 : 0)),
         10'b0000100100,
         84'hcc080000fd30000
       };
     if (Build.round3 && Build.sign && {op_i, alg_i} == 8'h14)  // Sign with an expanded private key, Dilithium2
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 155 : Build.overlap == 1 ? 147 : 148)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 155 : Build.overlap == 1 ? 147 : 257)),
         10'b0000000100,
         84'hcc080000fc18c00
       };
     if (Build.round3 && Build.sign && {op_i, alg_i} == 8'h24)  // Sign from a seed, Dilithium2
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 19 : Build.overlap == 1 ? 19 : 19)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 19 : Build.overlap == 1 ? 19 : 142)),
         10'b0000110100,
         84'hcc080000fd58c00
       };
@@ -236,7 +236,7 @@ module signet_descriptors
     if ((Build.key_gen || Build.sign) && Build.round3 && {op_i, alg_i} == 8'h44)  // Check a private key, Dilithium2
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 0 : Build.overlap == 1 ? 0 : 0)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 0 : Build.overlap == 1 ? 0 : 123)),
         10'b0000000100,
         84'hcc080000fc90000
       };
@@ -271,21 +271,21 @@ module signet_descriptors
     if (Build.key_gen && Build.round3 && {op_i, alg_i} == 8'h05)  // Key generation, Dilithium3
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 381 : Build.overlap == 1 ? 438 : 591)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 381 : Build.overlap == 1 ? 438 : 677)),
         10'b0000100100,
         84'hcc080000fd30000
       };
     if (Build.round3 && Build.sign && {op_i, alg_i} == 8'h15)  // Sign with an expanded private key, Dilithium3
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 577 : Build.overlap == 1 ? 629 : 775)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 577 : Build.overlap == 1 ? 629 : 1046)),
         10'b0000000100,
         84'hcc080000fc1b500
       };
     if (Build.round3 && Build.sign && {op_i, alg_i} == 8'h25)  // Sign from a seed, Dilithium3
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 381 : Build.overlap == 1 ? 438 : 591)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 381 : Build.overlap == 1 ? 438 : 880)),
         10'b0000110100,
         84'hcc080000fd5b500
       };
@@ -299,7 +299,7 @@ module signet_descriptors
     if ((Build.key_gen || Build.sign) && Build.round3 && {op_i, alg_i} == 8'h45)  // Check a private key, Dilithium3
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 358 : Build.overlap == 1 ? 415 : 568)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 358 : Build.overlap == 1 ? 415 : 857)),
         10'b0000000100,
         84'hcc080000fc90000
       };
@@ -334,21 +334,21 @@ module signet_descriptors
     if (Build.key_gen && Build.round3 && {op_i, alg_i} == 8'h06)  // Key generation, Dilithium5
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 870 : Build.overlap == 1 ? 993 : 1251)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 870 : Build.overlap == 1 ? 993 : 1495)),
         10'b0000100100,
         84'hcc080000fd30000
       };
     if (Build.round3 && Build.sign && {op_i, alg_i} == 8'h16)  // Sign with an expanded private key, Dilithium5
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 1158 : Build.overlap == 1 ? 1277 : 1525)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 1158 : Build.overlap == 1 ? 1277 : 2044)),
         10'b0000000100,
         84'hcc080000fc1f300
       };
     if (Build.round3 && Build.sign && {op_i, alg_i} == 8'h26)  // Sign from a seed, Dilithium5
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 870 : Build.overlap == 1 ? 993 : 1251)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 870 : Build.overlap == 1 ? 993 : 1793)),
         10'b0000110100,
         84'hcc080000fd5f300
       };
@@ -362,7 +362,7 @@ module signet_descriptors
     if ((Build.key_gen || Build.sign) && Build.round3 && {op_i, alg_i} == 8'h46)  // Check a private key, Dilithium5
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 841 : Build.overlap == 1 ? 964 : 1222)),
+        pc_t'(Needs.private_key_start + (Build.overlap == 0 ? 841 : Build.overlap == 1 ? 964 : 1764)),
         10'b0000000100,
         84'hcc080000fc90000
       };

@@ -4,13 +4,14 @@
 package signet_isa_pkg;
 
   localparam int Units = 8;
-  localparam int PayloadBits = 24;
+  localparam int PayloadBits = 25;
   localparam int SlotBits = 6;
   localparam int WordAddrBits = 10;
   localparam int KeyWords = 16;
+  localparam int BriefWipeWords = 256;
   localparam int RhoAddr = 0;
   localparam int PackedAddr = 64;
-  localparam int PayloadWidths[Units] = '{24, 24, 22, 12, 11, 23, 24, 24};
+  localparam int PayloadWidths[Units] = '{25, 24, 22, 12, 11, 23, 24, 24};
 
   typedef logic [12:0] pc_t;
   typedef logic [7:0] progress_t;
@@ -51,7 +52,7 @@ package signet_isa_pkg;
   } variant_e;
 
   // The other end of a move to or from the word memory. Unit means one of the scheme's.
-  typedef enum logic [2:0] {
+  typedef enum logic [3:0] {
     TransferInput,
     TransferHash,
     TransferInputToUnit,
@@ -59,7 +60,9 @@ package signet_isa_pkg;
     TransferToUnit,
     TransferCompareInput,
     TransferOutput,
-    TransferOutputTail
+    TransferOutputTail,
+    TransferErase,
+    TransferOutputAndErase
   } transfer_e;
 
   // What a hash takes next. All but words end it. A nonce is two bytes, and may count retries.
@@ -98,7 +101,8 @@ package signet_isa_pkg;
   typedef enum logic [1:0] {
     FlowFinish,
     FlowJump,
-    FlowRetry
+    FlowRetry,
+    FlowFinishErased
   } flow_e;
 
   // What the load unit reads from the word memory (z: from the input), or samples from a hash.
@@ -233,7 +237,7 @@ package signet_isa_pkg;
     variant_e variant;
     unit_e after_unit;
     logic [7:0] after_count;
-    logic [23:0] payload;
+    logic [24:0] payload;
     logic parity;
   } instruction_t;
 

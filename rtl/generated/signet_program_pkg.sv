@@ -121,7 +121,7 @@ package signet_program_pkg;
     if (build.overlap == 2 && ((build.key_gen || build.sign) || build.key_gen || build.sign)) begin
       needs.has_private_key = 1'b1;
       needs.private_key_start = needs.instructions;
-      needs.instructions += 2139;
+      needs.instructions += 2659;
       needs.queues |= 8'b11111111;
       needs.accumulator_size = larger(needs.accumulator_size, 16);
       needs.challenge_size = larger(needs.challenge_size, 1);
@@ -132,7 +132,7 @@ package signet_program_pkg;
       needs.small_size = larger(needs.small_size, 8);
       needs.sum_size = larger(needs.sum_size, 16);
       needs.vector_size = larger(needs.vector_size, 16);
-      needs.words_size = larger(needs.words_size, 1020);
+      needs.words_size = larger(needs.words_size, 960);
     end
     if (build.overlap == 0 && (build.key_cache && build.verify)) begin
       needs.has_verify_loaded = 1'b1;

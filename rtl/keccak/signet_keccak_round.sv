@@ -4,6 +4,7 @@ module signet_keccak_round
 (
     input  word_t [24:0] state_i,
     input  logic  [ 6:0] constant_i,  // bit j stands for bit 2^j - 1 of the round constant
+    input  word_t        kept_i,  // all ones; or zeros, for a round of a state of zeros
     output word_t [24:0] state_o
 );
 
@@ -21,7 +22,9 @@ module signet_keccak_round
     return lane << offset | lane >> (64 - offset);
   endfunction
 
-  word_t parity[5], moved[25];
+  // Left to itself, synthesis regroups these sums into more LUTs, or into more levels of them.
+  (* keep *) word_t parity[5];
+  word_t moved[25];
   word_t iota;
 
   always_comb begin
@@ -34,9 +37,10 @@ module signet_keccak_round
 
     for (genvar y = 0; y < 5; y++) begin : g_y
       localparam int Offset = rho_offset(x + 5 * y);
-      word_t theta, chi;
+      (* keep *) word_t theta;
+      word_t chi;
       // Sharing the sum of the two parities among a column would cost LUTs, not save them.
-      assign theta = state_i[x+5*y] ^ parity[(x+4)%5] ^ rotate(parity[(x+1)%5], 1);
+      assign theta = kept_i & (state_i[x+5*y] ^ parity[(x+4)%5] ^ rotate(parity[(x+1)%5], 1));
       assign moved[y+5*((2*x+3*y)%5)] = rotate(theta, Offset);
       assign chi = moved[x+5*y] ^ (~moved[(x+1)%5+5*y] & moved[(x+2)%5+5*y]);
       assign state_o[x+5*y] = x + y == 0 ? chi ^ iota : chi;

@@ -11,7 +11,7 @@ module signet_sponge
     parameter rate_t ShortRates = '0  // more of them, only for messages that are a few words long
 ) (
     input  logic        clk_i,
-    input  logic        clear_i,
+    input  wipe_t       wipe_i,
     input  rate_t       rate_i,
     input  logic  [7:0] suffix_i,  // the first byte of the padding
     input  logic        in_valid_i,
@@ -33,18 +33,21 @@ module signet_sponge
   // One word waits in a register, and then goes to its place in the block.
   word_t waiting_q, padded;
   logic waiting_valid_q, waiting_fills_q;
-  logic [3:0] waiting_bytes_q, faults;
+  logic [7:0] has_byte, has_byte_q, may_pad;
+  logic [5:0] faults;
+  logic clear;
   word_t [BlockWords-1:0] block_q;
   word_t [RateWords-1:0] block;
-  logic [BlockWords-1:0] place_q;  // one-hot
+  logic [BlockWords-1:0] place_q;  // one-hot; none in a full block; all, to empty it
   logic [4:0] last_word;
-  logic full_q, first_q, last_q, block_ready, handed, place, ends, fills;
+  logic full_q, first_q, last_q, handed_q, restarts, offers, block_ready, handed, place, ends, fills;
 
   always_comb begin
     for (int b = 0; b < 8; b++) begin
-      padded[8*b+:8] = 4'(b) < waiting_bytes_q ? waiting_q[8*b+:8] :
-          4'(b) == waiting_bytes_q ? suffix_i : 8'h00;
+      has_byte[b] = 4'(b) < in_bytes_i;
+      padded[8*b+:8] = has_byte_q[b] ? waiting_q[8*b+:8] : may_pad[b] ? suffix_i : 8'h00;
     end
+    if (handed_q) padded = '0;
     block = $bits(block)'(block_q);
     last_word = '0;
     for (int i = 0; i < RateWords; i++) begin
@@ -55,43 +58,45 @@ module signet_sponge
     end
   end
 
+  assign clear = wipe_i.clear;
   assign in_ready_o = !waiting_valid_q || !full_q;
   assign place = waiting_valid_q && !full_q;
-  assign handed = full_q && !hold_i && block_ready;
-  assign absorbed_o = handed && last_q;
-  assign ends = !waiting_bytes_q[3];
+  assign restarts = first_q && !hold_i && (full_q ? !handed_q : waiting_valid_q && ends);
+  assign offers = full_q && !handed_q && !first_q;
+  assign handed = offers && block_ready;
+  assign may_pad = {has_byte_q[6:0], 1'b1};
+  assign ends = !has_byte_q[7];
   assign fills = ends || waiting_fills_q || (rate_t'(place_q) & rate_i & Rates) != '0;
   assign fault_o = |faults;
 
   always_ff @(posedge clk_i) begin
-    if (clear_i) waiting_q <= '0;
+    if (clear) waiting_q <= '0;
     else if (in_ready_o) waiting_q <= in_data_i;
 
-    for (int i = 0; i < BlockWords; i++) begin
-      if (clear_i || handed) block_q[i] <= '0;
-      else if (place && place_q[i]) block_q[i] <= padded;
-    end
+    // The place follows the waiting word until that is valid, so its enable is a register.
+    for (int i = 0; i < BlockWords; i++) if (place_q[i]) block_q[i] <= padded;
   end
 
   signet_guarded #(
-      .Width($bits({waiting_valid_q, waiting_bytes_q, waiting_fills_q}))
+      .Width($bits({waiting_valid_q, has_byte_q, waiting_fills_q}))
   ) u_waiting (
       .clk_i,
-      .clear_i,
+      .clear_i(clear),
       .load_i (in_ready_o),
-      .data_i ({in_valid_i, in_bytes_i, in_fills_i}),
-      .data_o ({waiting_valid_q, waiting_bytes_q, waiting_fills_q}),
+      .data_i ({in_valid_i, has_byte, in_fills_i}),
+      .data_o ({waiting_valid_q, has_byte_q, waiting_fills_q}),
       .fault_o(faults[0])
   );
 
   signet_guarded #(
       .Width  ($bits({full_q, last_q, place_q})),
-      .Cleared(1)
+      .Cleared({2'b10, {BlockWords{1'b1}}})
   ) u_place (
       .clk_i,
-      .clear_i(clear_i || handed),
-      .load_i (place),
-      .data_i ({fills, ends, place_q << 1}),
+      .clear_i(clear),
+      .load_i (place || handed || handed_q),
+      .data_i (handed_q ? {2'b00, BlockWords'(1)} :
+          full_q ? {1'b1, last_q, {BlockWords{1'b1}}} : {fills, ends, fills ? '0 : place_q << 1}),
       .data_o ({full_q, last_q, place_q}),
       .fault_o(faults[1])
   );
@@ -101,32 +106,64 @@ module signet_sponge
       .Cleared(1)
   ) u_first (
       .clk_i,
-      .clear_i,
-      .load_i (handed),
-      .data_i (last_q),
+      .clear_i(clear),
+      .load_i (1'b1),
+      .data_i (first_q ? !restarts : handed && last_q),
       .data_o (first_q),
       .fault_o(faults[2])
   );
+
+  // The core reads a block in the cycle after it took it. A clear empties the block the same way.
+  signet_guarded #(
+      .Width  ($bits({handed_q, absorbed_o})),
+      .Cleared(2'b10)
+  ) u_handed (
+      .clk_i,
+      .clear_i(clear),
+      .load_i (1'b1),
+      .data_i ({handed, handed && last_q}),
+      .data_o ({handed_q, absorbed_o}),
+      .fault_o(faults[4])
+  );
+
+  logic word_wanted, word_next, word_valid;
+  word_t word;
 
   signet_keccak_core #(
       .RateWords(RateWords)
   ) u_core (
       .clk_i,
-      .clear_i,
+      .clear_i      (clear),
+      .restart_i    (restarts),
       .last_word_i  (last_word),
-      .block_valid_i(full_q && !hold_i),
+      .block_valid_i(offers),
       .block_ready_o(block_ready),
-      .block_first_i(first_q),
       .block_last_i (last_q),
       .block_i      (block),
-      .word_valid_o (out_valid_o),
-      .word_ready_i (out_ready_i),
-      .word_o       (out_data_o),
+      .word_wanted_i(word_wanted),
+      .word_next_o  (word_next),
+      .word_valid_o (word_valid),
+      .word_o       (word),
       .fault_o      (faults[3])
   );
 
+  signet_squeezed_words u_output (
+      .clk_i,
+      .wipe_i,
+      .restart_i(restarts),
+      .wanted_o (word_wanted),
+      .next_i   (word_next),
+      .valid_i  (word_valid),
+      .word_i   (word),
+      .valid_o  (out_valid_o),
+      .ready_i  (out_ready_i),
+      .word_o   (out_data_o),
+      .fault_o  (faults[5])
+  );
+
 `ifndef SYNTHESIS
-  signet_assert a_place_is_one_hot (.*, .holds_i(full_q || $onehot(place_q)));
+  wire clear_i = clear;
+  signet_assert a_place_is_one_hot (.*, .holds_i(handed_q || $onehot({full_q, place_q})));
   signet_assert a_rate_is_built (
       .*, .holds_i(!place || ($onehot(rate_i) && (rate_i & (Rates | ShortRates)) != '0)));
 `endif

@@ -47,7 +47,8 @@ def declared_functions():
 
 def test_every_function_of_the_rtl_is_called():
     """Coverage cannot tell, for those that run at elaboration or lie in a package."""
-    named = Counter(re.findall(r"(\w+)\(", "".join(measure.rtl().values())))
+    boards = (path.read_text() for path in (sources.ROOT / "boards").rglob("*.sv"))
+    named = Counter(re.findall(r"(\w+)\(", "".join([*measure.rtl().values(), *boards])))
     assert [name for name, n in Counter(declared_functions()).items() if named[name] == n] == []
 
 

@@ -7,14 +7,14 @@ import pytest
 from signet.backends.sim.binding import Signal
 from signet.device import protocol
 from signet.spec import presets
-from signet.spec.algorithms import QTESLA
+from signet.spec.algorithms import DILITHIUM, ML_DSA, QTESLA
 from signet.spec.ports import Command, Op
 from tests.engine.planted import leaky_design
 from verification.bench.base import Job
 from verification.bench.engine import KEEPING, Engine
 from verification.bench.peripheral import Peripheral
 from verification.bench.report import LeakError
-from verification.secrets.cases import Case
+from verification.secrets.cases import Case, cases
 from verification.secrets.checks import Checks
 from verification.support.reference import ML_DSA_44, SEED
 
@@ -44,6 +44,31 @@ def test_engine_forgets_all_but_a_loaded_key(build, seed):
 )
 def test_other_presets_forget(preset, scheme, seed):
     assert_forgets(Engine, preset, scheme, seed)
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("scheme", ML_DSA + DILITHIUM, ids=str)
+def test_programs_erase_what_a_brief_wipe_does_not_reach(scheme, seed):
+    checks = Checks(Engine, Engine.design(presets.FAST), random.Random(seed))
+    brief = ("keygen", "sign", "sign from a seed")
+    every = {case.name: case for case in cases(checks.bench, scheme, random.Random(seed), False)}
+    for name in brief:
+        checks.ending(every[name])
+
+
+@pytest.mark.extended
+def test_check_finds_banks_that_a_program_did_not_erase():
+    checks = stuck(Engine, presets.FAST, "u_datapath.g_region[2].u_region.sweep_q", no_early_erase)
+    sign = next(
+        c for c in cases(checks.bench, ML_DSA_44, random.Random(1), False) if c.name == "sign"
+    )
+    with pytest.raises(LeakError, match="u_algebra"):
+        checks.ending(sign)
+
+
+def no_early_erase(engine):
+    region = "u_datapath.g_region[2].u_region"
+    return engine[f"{region}.sweep_q"] if engine[f"{region}.clear_q"] else 0
 
 
 @pytest.mark.extended
@@ -86,7 +111,7 @@ def test_check_finds_a_kernel_that_reads_what_it_did_not_write():
 
 def test_check_finds_a_secret_on_the_idle_output():
     out = "u_datapath.g_move.u_move.out_o"
-    hashed = "u_datapath.u_hash.u_sponge.u_core.word_o"
+    hashed = "u_datapath.u_hash.u_sponge.u_output.word_q"
     checks = stuck(Engine, KEEPING, out, lambda e: e[out if e["out_valid_o"] else hashed])
     with pytest.raises(LeakError, match="shows what is not output"):
         checks.ending(Case("keygen", lambda: KEYGEN))

@@ -19,6 +19,7 @@ pytestmark = pytest.mark.every_preset(sample=True)
 
 PORTS_PAGE = (Path(__file__).parents[2] / "docs" / "ports.md").read_text()
 WIPE_CYCLES = int(re.search(r"It takes ([\d,]+) cycles", PORTS_PAGE)[1].replace(",", ""))
+BRIEF_WIPE_CYCLES = int(re.search(r"takes only (\d+) cycles", PORTS_PAGE)[1])
 
 STATUS_AFTER = {
     Signal.ABORT: Status.ABORTED,
@@ -90,9 +91,11 @@ def test_abort_without_a_command_is_ignored(engine):
 
 
 @EVERY_OP
-def test_wipe_follows_every_command_that_holds_a_secret(engine, op):
+def test_wipe_follows_every_command_that_holds_a_secret(build, engine, op):
     reference.exchange(ML_DSA_44, op).run(engine)
-    assert engine.wait_ready() == (0 if op == Op.VERIFY else WIPE_CYCLES)
+    brief = build.name == "fast" and op != Op.CHECK_KEY
+    cycles = BRIEF_WIPE_CYCLES if brief else WIPE_CYCLES
+    assert engine.wait_ready() == (0 if op == Op.VERIFY else cycles)
 
 
 def test_wipe_follows_reset_and_zeroize_but_not_a_refused_command(engine):

@@ -18,7 +18,7 @@ T = TypeVar("T")
 #: Work on the ports. It yields in each cycle, just before the clock's rising edge.
 Cycles = Generator[None, None, T]
 
-WIPE_CYCLES = 1088
+WIPE_CYCLES, BRIEF_WIPE_CYCLES = 1088, 320
 
 #: So few that the limit is quick to reach.
 MAX_ATTEMPTS = 3

@@ -9,7 +9,7 @@ from signet.backends.sim.binding import Signal
 from signet.backends.transport import Reply
 from signet.spec import presets
 from signet.spec.ports import BEAT_BYTES, Command, Op, Status
-from verification.bench.base import WIPE_CYCLES, Bench, Cycles, Job, patience
+from verification.bench.base import BRIEF_WIPE_CYCLES, WIPE_CYCLES, Bench, Cycles, Job, patience
 
 #: The build with the most ways for something to stay in it.
 KEEPING = presets.COMPACT.with_parameters({"KeyCache": 1, "Kernels": 1})
@@ -44,9 +44,10 @@ class Engine(Bench):
 
     def await_wipe(self) -> None:
         """Stop in the very cycle in which the next command could start."""
-        self.clock(WIPE_CYCLES - 1)
-        if not self["cmd_ready_o"]:
-            self.clock()
+        for cycles in (BRIEF_WIPE_CYCLES - 1, 1, WIPE_CYCLES - BRIEF_WIPE_CYCLES - 1, 1):
+            self.clock(cycles)
+            if self["cmd_ready_o"]:
+                break
 
     def offer(self, command: Command) -> None:
         self.drive(cmd_op_i=command.op, cmd_alg_i=command.alg, cmd_mode_i=command.mode)

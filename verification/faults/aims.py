@@ -8,7 +8,7 @@ from random import Random
 from verification.faults.bench import Bench, Flip
 from verification.registers import Register
 
-_VERDICT = re.compile(r"\bu_(command|decoder|sequencer)\.|\.u_move\.u_")
+_VERDICT = re.compile(r"\bu_(command|decoder|sequencer)\.|\.u_move\.[ug]_")
 _SEQUENCER = re.compile(r"\bu_(command|decoder|sequencer|program|queue)\.")
 _DECODERS = re.compile(r"\.u_load\.|hint")
 _FLAGS, _REFUSED = "u_sequencer.u_flags.data_o", 0b10

@@ -37,7 +37,7 @@ _UNPACKER = _faults("unpacker", bit_is_in_place=("b >= GrainBits", "b > GrainBit
 _SELECT = _faults("select", picks_its_word=("Offered-1", "Offered-2"))
 _DELAY = _faults("delay", is_on_time=("= line_q[Cycles-2]", "= line_q[0]"))
 _TABLE = _faults("table", gives_what_was_written=("wipe_i.clear || write_i", "write_i"))
-_BANK = _faults("bank", gives_what_was_written=("wipe_i.clear ? '0 : wdata_i", "wdata_i"))
+_BANK = _faults("bank", gives_what_was_written=("wipe_i.erase ? '0 : wdata_i", "wdata_i"))
 
 CELLS = (
     *_sized(Proof("fifo", 1, faults=_FIFO), "AddrBits", 2, *range(6)),
@@ -111,7 +111,7 @@ _SCOREBOARD = {
     **_faults(
         "queue",
         never_goes_early=("running ? oldest : passed", "passed"),
-        nothing_is_lost=("skip || (ready_i && room)", "skip || ready_i"),
+        nothing_is_lost=("(valid_o && ready_i);", "(offered_q && ready_i);"),
         order_is_kept=("refills && next_valid", "next_valid"),
     ),
     **_faults("sequencer", barrier_waits_for_all=(" && all_empty_i", "")),
@@ -129,7 +129,7 @@ SCOREBOARD = tuple(
 
 _MONTGOMERY = _faults("montgomery", is_congruent=("(once_q >>> 13)", "(once_q >> 13)"))
 _ACCUMULATE = _faults("accumulate", folds=("- 24'(once_q[28:23])", "- 24'(once_q[27:23])"))
-_MULTIPLIER = _faults("wide_multiplier", is_exact=("$bits(early_q)'(c_late_q)", "c_q"))
+_MULTIPLIER = _faults("wide_multiplier", is_exact=("$bits(early)'(c_late_q)", "c_q"))
 _BUTTERFLY = _faults("butterfly", adds=("late_inverse ? '0 : passed", "inverse_q ? '0 : passed"))
 _ROUND = {
     **_faults(

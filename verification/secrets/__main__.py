@@ -28,6 +28,9 @@ TARGETS = (
     Target(Engine, KEEPING, "ML-DSA-44", swept=("keygen",)),
     Target(Engine, KEEPING, "Dilithium5"),
     Target(Engine, presets.TINY, "ML-DSA-65"),
+    # Each level's programs must erase for themselves what the brief wipe does not reach.
+    Target(Engine, presets.FAST, "ML-DSA-44"),
+    Target(Engine, presets.FAST, "Dilithium3"),
     Target(Engine, presets.FAST, "ML-DSA-87"),
     Target(Engine, presets.FULL, "qTESLA-I"),
     Target(Engine, presets.FULL, "qTESLA-II"),

@@ -16,8 +16,8 @@ from verification.timing import leaks
 from verification.timing.leaks import Attempt
 from verification.timing.trace import (
     BY_CHALLENGE,
-    SQUEEZED,
     Pair,
+    change_squeezed,
     first_attempt_ended,
     first_field,
     pack,
@@ -147,10 +147,12 @@ class Pairs:
             engine[f"{_LOAD}.busy_o"]
             and first_field(Load, engine[f"{_LOAD}.instr_q"]) == Decode.SAMPLE_SECRET
         ):
-            word, least_dropped = engine[SQUEEZED], 9 if self._alg.eta == 4 else 15
-            halves = ((word >> shift & 15, shift) for shift in range(0, 64, 4))
-            engine.drive(**{SQUEEZED: sum(n << shift for n, shift in halves if n >= least_dropped)})
-            engine.settle()
+            change_squeezed(engine, self._only_dropped)
+
+    def _only_dropped(self, word: int) -> int:
+        least_dropped = 9 if self._alg.eta == 4 else 15
+        halves = ((word >> shift & 15, shift) for shift in range(0, 64, 4))
+        return sum(n << shift for n, shift in halves if n >= least_dropped)
 
     def _key(self, field: int | None = None) -> Key:
         """A random one, or one whose s1 and s2 have only this field."""

@@ -15,8 +15,8 @@ from verification.bench.base import Job, tries
 from verification.bench.engine import Engine
 from verification.timing.trace import (
     BY_CHALLENGE,
-    SQUEEZED,
     Pair,
+    change_squeezed,
     first_attempt_ended,
     first_field,
     pack,
@@ -131,5 +131,4 @@ def _samples_a(engine: Engine) -> bool:
 
 def _zero_the_samples(engine: Engine) -> None:
     if _origin(engine) in (Origin.GAUSS_E, Origin.GAUSS_S):
-        engine.drive(**{SQUEEZED: 0})
-        engine.settle()
+        change_squeezed(engine, lambda _: 0)

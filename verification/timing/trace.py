@@ -30,8 +30,15 @@ _BY_DATA = "|".join(
 )
 #: What follows the challenge, for pairs in which it differs and drops as many candidates.
 BY_CHALLENGE = r".*\.u_ball\..*\.write_i|.*g_qtesla\.u_units\.g_lane.*\.(write_i|waddr_i)"
-#: The hash unit's output.
-SQUEEZED = "u_datapath.u_hash.u_sponge.u_core.word_o"
+_SQUEEZED = "u_datapath.u_hash.u_sponge.u_output.g_fifo.u_words.u_entries.g_table.u_entries"
+
+
+def change_squeezed(engine: Engine, change: Callable[[int], int]) -> None:
+    """Change the words that wait at the hash unit's output."""
+    words = engine.signals[f"{_SQUEEZED}.u_ram.words"].data.cast("Q")
+    for place, word in enumerate(words):
+        words[place] = change(word)
+    engine.settle()
 
 
 class Pair(NamedTuple):
@@ -68,6 +75,7 @@ class Comparer:
                 replies.append((yield from engine.run(job)))
 
             engine.rest_inputs()
+            engine.clock()  # qTESLA's core erases from a random address until a wipe has ended
             engine.interrupt(Signal.RESET)
             engine.provide_key(job)
             read = engine.reader(names)

@@ -41,10 +41,10 @@ module signet_ball
   logic [5:0] step_q;  // counts the sign bytes as they arrive, then the sign bits used
   logic [5:0] i_q, first_i;  // i - 192: tau is under 64
   logic [7:0] j_q;  // while reading out, the index of the group's first coefficient
-  logic offered_q, accept, state_fault, count_fault;
+  logic offered_q, fits_q, accept, state_fault, count_fault;
   trit_t [Lanes-1:0] group;
 
-  assign accept = state_q == Shuffle && offered_q && j_q <= {2'b11, i_q};
+  assign accept = state_q == Shuffle && offered_q && fits_q;
   assign first_i = 6'(by_level(level_i, -tau(Level44), -tau(Level65), -tau(Level87)));
   assign fault_o = state_fault || count_fault;
 
@@ -81,9 +81,11 @@ module signet_ball
   );
 
   always_ff @(posedge clk_i) begin
-    if (wipe_i.clear) {signs_q, step_q, j_q, offered_q} <= '0;
+    if (wipe_i.clear) {signs_q, step_q, j_q, offered_q, fits_q} <= '0;
     else begin
       offered_q <= valid_i && state_q != Idle;
+      // j <= i, where i is about to grow if the byte before this one is accepted.
+      fits_q <= byte_i <= {2'b11, i_q} || (accept && byte_i == {2'b11, i_q + 1'b1});
       j_q <= valid_o ? j_q + 8'(Lanes) : state_d == ReadOut ? '0 : byte_i;
       if (state_q == Idle) step_q <= '0;
       if (state_q == Signs && offered_q) begin

@@ -30,21 +30,26 @@ module signet_hint_decoder
 
   localparam int LaneBits = $clog2(Lanes);
 
-  typedef enum logic [1:0] {
+  typedef enum logic [2:0] {
     Idle,
-    Count,
-    First,
-    Walk
+    Count,  // reads the row's count
+    Limit,
+    First,  // reads its first index
+    Walk,
+    Return
   } state_e;
 
+  // The table's address must come straight from a register. So the cursor and the position of the
+  // next count take turns in position_q, while the other waits in saved_q.
   state_e state_q, state_d;
-  logic [6:0] cursor_q, count_at_q, position;
+  logic [6:0] position_q, saved_q, following;
   logic [7:0] count_q, index_q, stored;
-  logic pending_q, hit, more;
+  logic pending_q, swaps, hit, more;
   word_t word;
 
-  assign position = state_q == Count ? count_at_q : cursor_q;
-  assign stored = word[8*position[2:0]+:8];
+  assign swaps = state_q inside {Count, Return};
+  assign following = position_q + 7'(state_q != Return);
+  assign stored = word[8*position_q[2:0]+:8];
 
   signet_table #(
       .Width      (WordBits),
@@ -56,11 +61,11 @@ module signet_hint_decoder
       .write_i,
       .waddr_i,
       .wdata_i,
-      .raddr_i(position[6:3]),
+      .raddr_i(position_q[6:3]),
       .rdata_o(word)
   );
 
-  assign more = 8'(cursor_q) != count_q && cursor_q != 7'(omega(level_i));
+  assign more = 8'(position_q) != count_q && position_q != 7'(omega(level_i));
   assign hit = state_q == Walk && pending_q && (padding_i || index_q[7:LaneBits] == group_i);
   assign valid_o = state_q == Walk && !hit;
 
@@ -73,15 +78,17 @@ module signet_hint_decoder
 
   always_comb begin
     state_d = state_q;
-    if (state_q == Count) state_d = First;
-    if (advances) state_d = Walk;
-    if (take_i && last_i) state_d = Idle;
+    if (state_q == Count) state_d = Limit;
+    if (state_q == Limit) state_d = First;
+    if (state_q == First) state_d = Walk;
+    if (state_q == Return) state_d = Idle;
+    if (take_i && last_i) state_d = Return;
     if (start_i) state_d = Count;
 
     hints_d = take_i ? '0 : hints_o | Lanes'(hit) << index_q[LaneBits-1:0];
 
     if (hit) malformed = padding_i ? index_q != '0 : hints_o >> index_q[LaneBits-1:0] != '0;
-    else malformed = take_i && last_i && (pending_q || 8'(cursor_q) != count_q);
+    else malformed = take_i && last_i && (pending_q || 8'(position_q) != count_q);
   end
 
   signet_guarded #(
@@ -96,13 +103,13 @@ module signet_hint_decoder
   );
 
   signet_guarded #(
-      .Width($bits(count_at_q))
-  ) u_count_at (
+      .Width($bits(saved_q))
+  ) u_saved (
       .clk_i,
-      .clear_i(wipe_i.clear),
-      .load_i (write_i || state_q == Count),
-      .data_i (write_i ? 7'(omega(level_i)) : count_at_q + 1'b1),
-      .data_o (count_at_q),
+      .clear_i(wipe_i.clear || write_i),
+      .load_i (swaps),
+      .data_i (following),
+      .data_o (saved_q),
       .fault_o(faults[1])
   );
 
@@ -111,20 +118,20 @@ module signet_hint_decoder
   ) u_count (
       .clk_i,
       .clear_i(wipe_i.clear),
-      .load_i (state_q == Count),
-      .data_i (padding_i ? 8'(omega(level_i)) : stored),
+      .load_i (state_q == Limit),
+      .data_i (padding_i ? 8'(omega(level_i)) : index_q),
       .data_o (count_q),
       .fault_o(faults[2])
   );
 
   signet_guarded #(
-      .Width($bits(cursor_q))
-  ) u_cursor (
+      .Width($bits(position_q))
+  ) u_position (
       .clk_i,
-      .clear_i(wipe_i.clear || write_i),
-      .load_i (advances && more),
-      .data_i (cursor_q + 1'b1),
-      .data_o (cursor_q),
+      .clear_i(wipe_i.clear),
+      .load_i (write_i || swaps || (advances && more)),
+      .data_i (swaps ? saved_q : state_q == Idle ? 7'(omega(level_i)) : following),
+      .data_o (position_q),
       .fault_o(faults[3])
   );
 
@@ -133,7 +140,7 @@ module signet_hint_decoder
   ) u_index (
       .clk_i,
       .clear_i(wipe_i.clear),
-      .load_i (advances),
+      .load_i (advances || state_q == Count),
       .data_i ({more, stored}),
       .data_o ({pending_q, index_q}),
       .fault_o(faults[4])
@@ -142,7 +149,7 @@ module signet_hint_decoder
 `ifndef SYNTHESIS
   wire clear_i = wipe_i.clear;
   signet_assert a_loaded_while_idle (.*, .holds_i(!write_i || state_q == Idle));
-  signet_assert a_cursor_in_range (.*, .holds_i(state_q == Idle || cursor_q <= 7'(omega(level_i))));
+  signet_assert a_cursor_in_range (.*, .holds_i(state_q != Walk || position_q <= 7'(omega(level_i))));
 `endif
 
 endmodule

@@ -52,7 +52,7 @@ module signet_matrix
 
   // ---- Which cores are busy, and which of them started first.
 
-  logic [Samplers-1:0] start, start_q, sampling, taken_q;
+  logic [Samplers-1:0] start, sampling, taken_q;
   core_t oldest;
   logic any_taken;
 
@@ -62,11 +62,10 @@ module signet_matrix
   assign start = Samplers'(valid_i && ready_o) << core_of(instr_i.slot);
   assign busy_o = |sampling;
 
-  // The sponge starts a cycle after its sampler, so that its wide enable comes from a register.
   always_ff @(posedge clk_i) begin
-    if (wipe_i.clear) {seed_nonce_o, start_q, taken_q} <= '0;
+    if (wipe_i.clear) {seed_nonce_o, taken_q} <= '0;
     else begin
-      {seed_nonce_o, start_q} <= {8'(instr_i.row), 8'(instr_i.column), start};
+      if (|start) seed_nonce_o <= {8'(instr_i.row), 8'(instr_i.column)};
       taken_q <= taken_q & ~(Samplers'(done_o) << oldest) | start;
     end
   end
@@ -92,7 +91,7 @@ module signet_matrix
     );
   end
 
-  // ---- Sponges. Until a sponge has absorbed its seed, it outputs words of the previous hash.
+  // ---- Sponges. Until the shared one has absorbed its seed, it outputs words of the previous hash.
 
   logic [Samplers-1:0] word_valid, word_ready;
   word_t word[Samplers];
@@ -114,7 +113,7 @@ module signet_matrix
 
     assign {word_valid, word[0]} = {squeeze_valid_i && !seeding_q, squeeze_i};
     assign squeeze_ready_o = word_ready && !seeding_q;
-    assign unused_rho = ^{rho_valid_i, rho_i, start_q};
+    assign unused_rho = ^{rho_valid_i, rho_i};
   end else begin : g_own
     word_t [3:0] rho_q;
     logic unused_shared;
@@ -128,10 +127,12 @@ module signet_matrix
     end
 
     for (genvar c = 0; c < Cores; c++) begin : g_core
-      signet_seeded_sponge u_sponge (
+      signet_seeded_sponge #(
+          .Stalls(Lanes == 1)
+      ) u_sponge (
           .clk_i,
-          .clear_i    (wipe_i.clear),
-          .start_i    (start_q[c]),
+          .wipe_i,
+          .run_i      (sampling[c]),
           .seed_i     ({seed_nonce_o, rho_q}),
           .out_valid_o(word_valid[c]),
           .out_ready_i(word_ready[c]),

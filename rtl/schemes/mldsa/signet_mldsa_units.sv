@@ -74,14 +74,25 @@ module signet_mldsa_units
 
   level_e level;
   logic matrix_squeezes, matrix_fault, store_refuses, store_fault, load_refuses, load_fault;
-  logic load_squeezes, load_squeezed, load_samples_mask, from_mask_hash;
+  logic load_squeezes, load_squeezed, load_samples_mask, from_mask_hash, level_fault;
 
-  assign level = level_e'(alg_i[1:0]);
+  // The command's own register is far away.
+  signet_guarded #(
+      .Width($bits(level))
+  ) u_level (
+      .clk_i,
+      .clear_i(wipe_i.clear),
+      .load_i (1'b1),
+      .data_i (alg_i[1:0]),
+      .data_o ({level}),
+      .fault_o(level_fault)
+  );
+
   assign from_mask_hash = Build.mask_core && load_samples_mask;
   assign acts_o.takes_squeeze = matrix_squeezes || (load_squeezes && !from_mask_hash);
   assign acts_o.squeezed = load_squeezed && !from_mask_hash;
   assign acts_o.refuse = load_refuses || store_refuses;
-  assign acts_o.fault = load_fault || store_fault || matrix_fault;
+  assign acts_o.fault = load_fault || store_fault || matrix_fault || level_fault;
   assign {acts_o.input_long, out_valid_o, out_o, read_plain_o, plain_addr_o, read_sum_o} = '0;
   assign bank_o = OperandPlain;
   assign {report_o[UnitMove], report_o[UnitHash]} = {2{NoUnit}};
@@ -95,7 +106,7 @@ module signet_mldsa_units
 
     signet_hash u_mask_hash (
         .clk_i,
-        .clear_i        (wipe_i.clear),
+        .wipe_i,
         .rate_i         (Shake256Rate),
         .suffix_i       (ShakeSuffix),
         .mode_i         (ModeInternal),

@@ -80,7 +80,7 @@ module signet_store
   logic [6:0] index_q, last_index;
   logic [7:GrainBits] group_bits_q, owed_q, owed;  // bits that are not yet in a word
   logic [2:0] faults;
-  logic start, groups_left_q, final_group, wide, hints_ready;
+  logic start, groups_left_q, final_q, wide, walks, has_room, hints_ready;
   logic [Lanes-1:0] hints;
   step_t step;
 
@@ -90,18 +90,15 @@ module signet_store
     if (!Private) instr.format = encode_e'({3'b000, instr_i.format[0]});
   end
 
-  always_comb begin
-    last_index = 7'(2 ** GroupBits - 1);
-    if (instr_q.format == EncodeCheckPadding) last_index = '0;
-    if (instr_q.format == EncodeHints) last_index = 7'(hint_bytes(level_i)) | 7'd7;  // whole words
-  end
-
-  assign final_group = index_q == last_index;
+  assign last_index = instr_q.format == EncodeHints ?
+      7'(hint_bytes(level_i)) | 7'd7 : 7'(2 ** GroupBits - 1);  // whole words
   assign wide = MaxBits > WordBits && group_bits_q > $bits(owed)'(WordBits / Grain);
   assign owed = step.group ? owed_q + group_bits_q : owed_q;
 
-  assign step.group = groups_left_q && (MaxBits <= WordBits || owed_q[7:6] == '0) &&
-      (hints_ready || !walks_hints(instr_q.format));
+  assign walks = walks_hints(instr_q.format);
+  assign has_room = MaxBits <= WordBits || owed_q[7:6] == '0;
+
+  assign step.group = groups_left_q && has_room && (hints_ready || !walks);
   assign step.format = instr_q.format;
   assign step.row = instr_q.row;
   assign step.index = index_q;
@@ -109,15 +106,16 @@ module signet_store
   assign step.position = owed_q[5:GrainBits];
   assign step.word = owed[7:6] != '0;
   assign step.addr = instr_q.addr;
-  assign step.last = wide ? !groups_left_q && owed_q[7:6] == 2'd1 : step.group && final_group;
-  assign ready_o = !busy_o || step.last;
+  assign step.last = wide ? !groups_left_q && owed_q[7:6] == 2'd1 : step.group && final_q;
+  // The hint decoder answers too late in the cycle to let the next instruction in.
+  assign ready_o = !busy_o || (wide ? step.last : final_q && has_room && !walks);
   assign start = valid_i && ready_o;
   assign fault_o = |faults;
 
   always_comb begin
     instr_d = instr_q;
     instr_d.addr = instr_q.addr + 1'b1;
-    if (start) instr_d = instr;
+    if (ready_o) instr_d = instr;
   end
 
   signet_guarded #(
@@ -125,20 +123,21 @@ module signet_store
   ) u_instr (
       .clk_i,
       .clear_i(wipe_i.clear),
-      .load_i (start || step.word),
+      .load_i (ready_o || step.word),
       .data_i (instr_d),
       .data_o (instr_q),
       .fault_o(faults[0])
   );
 
   signet_guarded #(
-      .Width($bits({groups_left_q, index_q}))
+      .Width($bits({groups_left_q, final_q, index_q}))
   ) u_index (
       .clk_i,
       .clear_i(wipe_i.clear),
-      .load_i (start || step.group),
-      .data_i (start ? {1'b1, 7'd0} : {!final_group, index_q + 1'b1}),
-      .data_o ({groups_left_q, index_q}),
+      .load_i (ready_o || step.group),
+      .data_i (ready_o ? {valid_i, valid_i && instr.format == EncodeCheckPadding, 7'd0} :
+          {!final_q, index_q == last_index - 1'b1, index_q + 1'b1}),
+      .data_o ({groups_left_q, final_q, index_q}),
       .fault_o(faults[1])
   );
 
@@ -146,8 +145,8 @@ module signet_store
     if (wipe_i.clear) {busy_o, group_bits_q, owed_q} <= '0;
     else begin
       owed_q <= {owed[7:6] - 2'(step.word), owed[5:GrainBits]};
-      if (ready_o) busy_o <= valid_i;
-      if (start) group_bits_q <= $bits(owed)'(width_of(instr.format) << LaneBits >> GrainBits);
+      busy_o <= start || (busy_o && !step.last);
+      if (ready_o) group_bits_q <= $bits(owed)'(width_of(instr.format) << LaneBits >> GrainBits);
     end
   end
 
@@ -169,8 +168,8 @@ module signet_store
         .padding_i  (instr_q.format == EncodeCheckPadding),
         .group_i    (index_q[GroupBits-1:0]),
         .valid_o    (hints_ready),
-        .take_i     (step.group && walks_hints(instr_q.format)),
-        .last_i     (final_group),
+        .take_i     (step.group && walks),
+        .last_i     (final_q),
         .hints_o    (hints),
         .malformed_o(refuse_o),
         .fault_o    (faults[2])

@@ -4,7 +4,7 @@ Each step notes what it reads and writes, from which the scheduler learns what m
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -90,6 +90,7 @@ class Block:
         self._condition = Condition.ALWAYS
         self._odds = 1.0
         self.products_in_order = False
+        self.left_out: Collection[Condition] = ()  # no command that comes here meets these
         self._variant = Variant.BOTH
         self._turns: Counter[str] = Counter()
         self._absorbed = 0
@@ -119,6 +120,13 @@ class Block:
 
     def send(self, span: Span, *, last: bool = False) -> None:
         self._move(Transfer.OUTPUT, span, last, reads=span.cells(), writes=["output"])
+
+    def send_and_erase(self, span: Span) -> None:
+        """This erases the same addresses of every bank, so no step of the block may use one."""
+        self._move(Transfer.OUTPUT_AND_ERASE, span, False, writes=["output", *span.cells()])
+
+    def erase(self, span: Span) -> None:
+        self._move(Transfer.ERASE, span, False, writes=span.cells())
 
     # Hashes.
 
@@ -198,6 +206,8 @@ class Block:
     def add(
         self, payload: isa.Payload, reads: Iterable[Hashable] = (), writes: Iterable[Hashable] = ()
     ) -> None:
+        if self._condition in self.left_out:
+            return
         read, written = frozenset(reads) - {None}, frozenset(writes) - {None}
         odds = 0 if self._variant is Variant.ALTERNATE else self._odds
         self.steps.append(Step(payload, self._condition, self._variant, read, written, odds))

@@ -12,13 +12,20 @@ SLOT_BITS = 6
 WORD_ADDR_BITS = 10
 PROGRESS_BITS = 8
 PC_BITS = 13
-PAYLOAD_BITS = 24
+PAYLOAD_BITS = 25
 #: A loaded key may keep so many words at the start of the word memory, which the wipe then spares.
 KEY_WORDS = 16
 #: The vector and accumulator banks are rings, which turn by one vector on every new attempt.
 RING_SLOTS = 16
+#: A brief wipe clears so many words at the start of each memory. The program has erased the rest.
+BRIEF_WIPE_WORDS = 256
 
-RTL_CONSTANTS = {"SlotBits": SLOT_BITS, "WordAddrBits": WORD_ADDR_BITS, "KeyWords": KEY_WORDS}
+RTL_CONSTANTS = {
+    "SlotBits": SLOT_BITS,
+    "WordAddrBits": WORD_ADDR_BITS,
+    "KeyWords": KEY_WORDS,
+    "BriefWipeWords": BRIEF_WIPE_WORDS,
+}
 
 #: Typical cycles until a unit can take another instruction, and until this one has ended.
 Timing = tuple[int, int]
@@ -76,6 +83,8 @@ class Transfer(IntEnum):
     COMPARE_INPUT = 5
     OUTPUT = 6
     OUTPUT_TAIL = 7
+    ERASE = 8
+    OUTPUT_AND_ERASE = 9  # and erase the same addresses of every bank
 
 
 class Absorb(IntEnum):
@@ -120,6 +129,7 @@ class Flow(IntEnum):
     FINISH = 0
     JUMP = 1
     RETRY = 2
+    FINISH_ERASED = 3  # a brief wipe will do
 
 
 @dataclass(frozen=True)
@@ -151,7 +161,8 @@ class Move(Payload):
     words: int = bits(WORD_ADDR_BITS)
 
     def timing(self, machine: Machine, level: object) -> Timing:
-        return (self.words + (2 if self.kind in (Transfer.INPUT, Transfer.HASH) else 6),) * 2
+        only_writes = self.kind in (Transfer.INPUT, Transfer.HASH, Transfer.ERASE)
+        return (self.words + (2 if only_writes else 6),) * 2
 
 
 @dataclass(frozen=True)

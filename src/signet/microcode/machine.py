@@ -21,6 +21,7 @@ class Machine:
     memory_words: int = 1024
     mask_core: bool = False  # masks have a hash unit of their own
     sponge_backlog: int = 16  # words of a new hash that may go in while the last one is read
+    erases: bool = False  # programs erase what a brief wipe does not reach
     serial: bool = False  # each step waits for the one before
 
     @property
@@ -40,6 +41,7 @@ MACHINES = (
         matrix_slots=32,
         passing_slots=16,
         mask_core=True,
+        erases=True,
     ),
 )
 

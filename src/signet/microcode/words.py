@@ -1,5 +1,6 @@
 """Lays out the word memory."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from signet.microcode.block import Span
@@ -20,6 +21,14 @@ class Region:
 
     def polynomials(self, count: int, bits: int) -> list[Span]:
         return [self.take(256 * bits // 64) for _ in range(count)]
+
+    def in_turn(self, sizes: Iterable[int]) -> Iterator[Span]:
+        """Spans that start again at the first free word whenever they reach the last."""
+        rest = self.overlay()
+        for words in sizes:
+            if words > rest.end - rest.start:
+                rest = self.overlay()
+            yield rest.take(words)
 
     def overlay(self) -> "Region":
         """The same free words, to be handed out a second time."""

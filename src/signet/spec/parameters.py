@@ -69,6 +69,14 @@ DERIVED = (
     ("bit", "MaskCore", "Overlap == 2 && Sign != 0"),
     ("bit", "CustomHashes", "QTesla != 0"),
     ("bit", "SavesBlockRam", "Overlap == 0"),
+    ("bit", "Erases", "Overlap == 2 && PrivateKeys"),
+    # The memories that a program does not erase must be no deeper than a brief wipe.
+    (
+        "bit",
+        "WipesBriefly",
+        "Erases && MacMultipliers == 8 && NttStages == 8 && MatrixCores >= 4 &&\n"
+        "      KeyCache == 0 && Kernels == 0",
+    ),
     ("int", "ResidueBits", "MlDsa ? CoefBits : FalconBits"),
 )
 

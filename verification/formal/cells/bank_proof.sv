@@ -27,11 +27,11 @@ module bank_proof
 
   signet_bank #(.Width(2), .Depth(Depth), .BlockBits(1)) dut (.*);
 
-  assign writes = wipe_i.clear ? wipe_i.write && OffsetBits'(wipe_i.addr ^ address_q) == '0 :
+  assign writes = wipe_i.erase ? wipe_i.write && OffsetBits'(wipe_i.addr ^ address_q) == '0 :
       write_i && waddr_i == address_q;
 
   always_ff @(posedge clk_i) begin
-    if (writes) written_q <= {1'b1, wipe_i.clear ? 2'b00 : wdata_i};
+    if (writes) written_q <= {1'b1, wipe_i.erase ? 2'b00 : wdata_i};
     stored_q <= written_q;
     read_q <= read_i && raddr_i == address_q ? stored_q : '0;
     shown_q <= wipe_i.clear ? 3'b100 : read_q;

@@ -20,6 +20,7 @@ module scoreboard_proof
 );
 
   logic fetch_o, barrier_o, rejected_o, attempted_o, finished_o, refused_o, exhausted_o, fault_o;
+  logic erased_o;
   logic [Units-1:0] valid_o, ready_i;
   logic [1:0] empty;
   pc_t pc_o;
@@ -51,7 +52,7 @@ module scoreboard_proof
 
   // ---- The program's order. A jump's distance counts from two words on.
 
-  logic retires, idle, refusal_q;
+  logic retires, idle, refusal_q, passed_q;
   pc_t fetched_at_q, current_at_q, due_q;
   instruction_t current_q, as_fetched;
 
@@ -69,15 +70,16 @@ module scoreboard_proof
     if (retires) due_q <= due_q + (dut.jump ? dut.control.distance + 2 : 1);
     if (start_i) due_q <= entry_i;
     refusal_q <= !wipe_i.clear && !start_i && (refusal_q || refuse_i);
+    passed_q <= barrier_o && !refusal_q;
     if (wipe_i.clear) {fetched_i, current_q} <= {word_i, instruction_t'(0)};
   end
 
   `ASSUME(!(^word_i) && !(start_i && dut.running_q))
   `ASSERT(issues_in_order, !retires || (current_at_q == due_q && as_fetched == current_q))
   `ASSERT(barrier_waits_for_all, !barrier_o || idle)
-  `ASSERT(refusal_is_final, !finished_o || (barrier_o && !refusal_q))
+  `ASSERT(refusal_is_final, !finished_o || passed_q)
   `ASSERT(no_false_alarm, !fault_o)
-  `COVER(finishes_after_work, finished_o && accounts[1].issued == 2)
+  `COVER(finishes_after_work, dut.finished && accounts[1].issued == 2)
   `COVER(jumps, dut.jump)
 
   `LEMMA(settles, dut.settled_q == '0 || (dut.settled_q[0] && dut.at_control && idle))

@@ -38,7 +38,7 @@ module watched_queue
 
   // ---- The books. Only `leaves` comes from inside, because a skip shows at no port.
 
-  logic push, leaves, issues, waiting_q, running_q, is_next, skipped, was_idle_q, was_oldest_q;
+  logic push, leaves, issues, waiting_q, running_q, is_next, skips, skipped_q, was_idle_q, was_oldest_q;
   progress_t issued_q, left_q, number_q, waiting;
   logic [4:0] under_way_q, ahead_q;
   instruction_t followed_q;
@@ -47,13 +47,14 @@ module watched_queue
   assign done_i = ends_i && under_way_q != 0;
   assign waiting = issued_q - left_q;
   assign is_next = waiting_q && number_q == left_q;
-  assign skipped = followed_q.condition == ConditionNever ||
+  assign skips = followed_q.condition == ConditionNever ||
       (followed_q.condition == ConditionNotRejected && rejected_i);
   assign account_o = {issued_q, waiting == 0 && under_way_q == 0, waiting_q || running_q, number_q};
 
   always_ff @(posedge clk_i) begin
     {issued_q, left_q} <= barrier_i ? '0 : {8'(issued_q + push), 8'(left_q + leaves)};
     under_way_q <= under_way_q + issues - done_i;
+    skipped_q <= skips;  // the queue decides a cycle before it acts
     {was_idle_q, was_oldest_q} <= {account_o.idle && !push, running_q && ahead_q == 0 && !done_i};
     if (push && pick_i && !account_o.unended)
       {waiting_q, number_q, followed_q} <= {1'b1, issued_q, instr_i};
@@ -66,11 +67,12 @@ module watched_queue
   // ---- What the followed instruction waits for. The other queue follows any of its own.
 
   account_t other;
-  logic may_go, at_head, was_due_q;
+  logic may_go, at_head, released, was_due_q;
 
   assign other = accounts_i[followed_q.after_unit];
   assign may_go = other.issued >= followed_q.after_count &&
       !(other.unended && other.number < followed_q.after_count);
+  assign released = dut.offered_q || dut.skipped_q;
   assign at_head = is_next && dut.head_valid_q;
 
   always_ff @(posedge clk_i)
@@ -83,10 +85,10 @@ module watched_queue
   `ASSERT(never_goes_early, !(is_next && leaves) || may_go)
   `ASSERT(nothing_is_made_up, (!issues || leaves) && (!leaves || waiting != 0))
   `ASSERT(order_is_kept, !(is_next && valid_o) || payload_o == followed_q.payload)
-  `ASSERT(nothing_is_lost, !(is_next && leaves) || issues == !skipped)
+  `ASSERT(nothing_is_lost, !(is_next && leaves) || issues == !skipped_q)
   `ASSERT(empty_is_true, empty_o == (account_o.idle && !(WaitingBits == 0 && valid_i)))
   `ASSERT(goes_when_due, !was_due_q ||
-      (skipped ? leaves : valid_o == (under_way_q < 2 ** RunningBits)))
+      (skipped_q ? leaves : valid_o == (under_way_q < 2 ** RunningBits)))
   `ASSERT(progress_is_never_ahead,
           progress_o <= left_q && !(account_o.unended && progress_o > number_q))
   `ASSERT(progress_catches_up,
@@ -105,10 +107,12 @@ module watched_queue
   assign entry[0] = ^entry[$bits(entry)-1:1];
 
   `LEMMA(counted, left_q == dut.passed_q && left_q <= issued_q && waiting >= dut.head_valid_q &&
-      (!dut.released_q || dut.head_valid_q) && dut.faults == '0 && !(^dut.progress_q))
+      (!released || dut.head_valid_q) && dut.faults == '0 && !(^dut.progress_q))
   `LEMMA(numbered, !waiting_q || (!running_q && left_q <= number_q && number_q < issued_q))
-  `LEMMA(in_head, !at_head || (dut.head_q == entry && (!dut.released_q || may_go)))
-  `LEMMA(is_due, !was_due_q || (at_head && dut.released_q))
+  `LEMMA(in_head, !at_head || (dut.head_q == entry && (!released || may_go)))
+  `LEMMA(decided, !(dut.offered_q && dut.skipped_q) &&
+      (!(at_head && released) || dut.skipped_q == skipped_q))
+  `LEMMA(is_due, !was_due_q || (at_head && released))
 
   if (WaitingBits == 0) begin : g_direct
     `LEMMA(alone, waiting == dut.head_valid_q)

@@ -2,11 +2,12 @@
 seed, and derives t anew to check a private key."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from signet.microcode.block import accumulator, vector
-from signet.microcode.isa import Absorb, Condition, Flow, Variant
+from signet.microcode.isa import BRIEF_WIPE_WORDS, Absorb, Condition, Flow, Variant
 from signet.microcode.program import Program
-from signet.microcode.words import joined
+from signet.microcode.words import Region, joined
 from signet.schemes.mldsa.block import MlDsaBlock, small
 from signet.schemes.mldsa.commands import Flag
 from signet.schemes.mldsa.common import Operation
@@ -40,6 +41,8 @@ class PrivateKeyOperation(Operation):
 class Keys(PrivateKeyOperation):
     def write(self) -> None:
         program = self.program
+        if self.machine.erases:
+            Keys(program).generate_in_passing()
         with program.block(Op.CHECK_KEY) as b:
             self.receive_up_to_t0(b)
             for j in range(self.l):
@@ -48,24 +51,47 @@ class Keys(PrivateKeyOperation):
                 b.load(Decode.SECRET, self.s2[i], copy=small(i))
         program.barrier(Flow.JUMP, "derive")
 
-        with program.block(Op.KEYGEN, Op.SIGN_FROM_SEED, "derive") as b:
-            self.expand_seed(b)
-            rows = self.rows_of_t(b)
-            next(rows)  # By the first row, the sponge has sampled all the secrets.
-            self.hash_rows(b, self.rho, self.t1, rows)
-            with b.only_if(FROM_SEED):
-                b.squeeze(self.tr)
-            with b.only_if(GENERATING):
-                b.send(self.tr, last=True)
-            with b.only_if(CHECKING, odds=0):
-                b.expect_hash(self.tr)
-        program.barrier(Flow.FINISH, only_if=GENERATING)
+        if self.machine.erases:
+            with program.block(Op.SIGN_FROM_SEED, "derive") as b:
+                b.left_out = [GENERATING]
+                self.derive(b)
+            program.verdict()
+        else:
+            with program.block(Op.KEYGEN, Op.SIGN_FROM_SEED, "derive") as b:
+                self.derive(b)
+            program.barrier(Flow.FINISH, only_if=GENERATING)
         program.barrier(Flow.JUMP, "sign", only_if=SIGNING)
 
         with program.block() as b:
             b.send(self.rho)
             b.send(joined(self.t1), last=True)
         program.barrier(Flow.FINISH)
+
+    def generate_in_passing(self) -> None:
+        """Key generation alone needs no part of the key once it is sent. So the parts take turns
+        in the words that a brief wipe reaches."""
+        parts = [joined(self.s1 + self.s2), *chain(*zip(self.t1, self.t0, strict=True))]
+        reached = Region(self.t0[0].addr, BRIEF_WIPE_WORDS)
+        secrets, *rows = reached.in_turn(part.words for part in parts)
+        polynomials = secrets.split(self.l + self.k)
+        self.s1, self.s2 = polynomials[: self.l], polynomials[self.l :]
+        self.t1, self.t0 = rows[::2], rows[1::2]
+        with self.program.block(Op.KEYGEN) as b:
+            b.left_out = [SIGNING, CHECKING]
+            self.derive(b)
+        self.program.barrier(Flow.FINISH_ERASED)
+
+    def derive(self, b: MlDsaBlock) -> None:
+        self.expand_seed(b)
+        rows = self.rows_of_t(b)
+        next(rows)  # By the first row, the sponge has sampled all the secrets.
+        self.hash_rows(b, self.rho, self.t1, rows)
+        with b.only_if(FROM_SEED):
+            b.squeeze(self.tr)
+        with b.only_if(GENERATING):
+            b.send(self.tr, last=True)
+        with b.only_if(CHECKING, odds=0):
+            b.expect_hash(self.tr)
 
     def expand_seed(self, b: MlDsaBlock) -> None:
         seed = self.rnd

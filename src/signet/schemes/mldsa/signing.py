@@ -10,9 +10,9 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from signet.microcode.block import Slot, Span, accumulator, key, vector
-from signet.microcode.isa import RING_SLOTS, Condition, Flow
+from signet.microcode.isa import BRIEF_WIPE_WORDS, RING_SLOTS, Condition, Flow
 from signet.microcode.program import Program
-from signet.microcode.words import joined
+from signet.microcode.words import Region, joined
 from signet.schemes.mldsa.block import MlDsaBlock
 from signet.schemes.mldsa.common import Entry
 from signet.schemes.mldsa.isa import Decode, Encode
@@ -35,12 +35,17 @@ class Signing(PrivateKeyOperation):
         self.lookahead = lookahead
         self.later_keys = [] if loaded else self.key_polynomials()[lookahead.keys :]
 
+        self.erases = self.machine.erases and not loaded
+        if self.erases and (self.later_keys or not lookahead.finishes_rows):
+            raise ValueError("z takes the words of the key, and w1 must lie apart from z")
+        # Sending z erases the banks too, so it begins where a brief wipe ends.
+        z_words = Region(BRIEF_WIPE_WORDS, self.free.end) if self.erases else self.over_the_rest
         # Where w1 has to share words with z, a lookahead finishes no row.
-        first_words = self.over_the_rest.overlay()
-        self.z = self.over_the_rest.polynomials(self.l, self.level.mask_bits)
-        w1_words = self.over_the_rest if self.later_keys else self.over_t0
-        finishes = lookahead.finishes_rows
-        self.w1 = (w1_words if finishes else first_words).polynomials(self.k, self.level.high_bits)
+        shared_words = z_words.overlay()
+        self.z = z_words.polynomials(self.l, self.level.mask_bits)
+        own_words = z_words if self.later_keys else self.over_t0
+        w1_words = own_words if lookahead.finishes_rows else shared_words
+        self.w1 = w1_words.polynomials(self.k, self.level.high_bits)
         self.hints = Span(self.rnd.addr, self.hint_words)  # once the seeds have served
 
         entries = self.entries(lookahead.together)
@@ -76,9 +81,12 @@ class Signing(PrivateKeyOperation):
         with program.block() as b:
             b.store(Encode.HINTS, target=self.hints)
             b.send(self.commitment)
-            b.send(joined(self.z))
+            if self.erases:
+                b.send_and_erase(joined(self.z))
+            else:
+                b.send(joined(self.z))
             b.send_hints(self.hints)
-        program.barrier(Flow.FINISH)
+        program.barrier(Flow.FINISH_ERASED if self.erases else Flow.FINISH)
 
     # The key.
 
@@ -117,6 +125,8 @@ class Signing(PrivateKeyOperation):
         self.message_representative(b)
         b.shake(self.signing_seed, replace(self.rnd, alternate_words=0), self.mu)
         b.squeeze(self.secret_seed)
+        if self.erases and self.s2[-1].end > self.z[-1].end:
+            b.erase(Span(self.z[-1].end, self.s2[-1].end - self.z[-1].end))
         self.expand_masks(b, range(self.lookahead.masks), ahead=0)
         run(self.products(b, self.earlier, ahead=0))
         run(self.start_ahead(b, ahead=0))
