@@ -56,6 +56,7 @@ def run(build: Preset, target: Target) -> Bitstream:
         f"for the {target.title}, and routing it",
         nextpnr.synthesis(target.top, _NETLIST),
         design=yosys.Design(target.top, rtl, board_files.data(target)),
+        defines=nextpnr.DEFINES,
         then=route_and_pack,
         identity=(nextpnr.version(), options),
     )

@@ -139,7 +139,7 @@ def _run(preset: Preset, design: yosys.Design, seed: int) -> Report:
     if not 1 <= seed <= MAX_SEED:
         raise InputError(f"the seed must be from 1 to {MAX_SEED:,}")
     commands = nextpnr.synthesis(design.top, _NETLIST)
-    synthesized = yosys.run(preset, "for ECP5", commands, design=design)
+    synthesized = yosys.run(preset, "for ECP5", commands, design=design, defines=nextpnr.DEFINES)
 
     def route(folder: Path) -> None:
         cache.announce(f"routing {preset.name} with seed {seed}, which takes minutes (once)")

@@ -34,6 +34,7 @@ def run(
     commands: Sequence[str],
     *,
     design: Design | None = None,
+    defines: Sequence[str] = (),
     hierarchy: bool = False,
     then: Callable[[Path], None] = lambda folder: None,
     identity: object = (),
@@ -45,7 +46,7 @@ def run(
     top, rtl, data = design or engine()
     # With a limit, the errors that an illegal parameter causes could crowd out its $error.
     reader = "read_slang --error-limit 0" + " --best-effort-hierarchy" * hierarchy
-    read = [reader, "--top", top]
+    read = [reader, "--top", top, *(f"-D {name}" for name in defines)]
     read += [f"-G {name}={value}" for name, value in preset.parameters.items()]
     read += [f"{SCRATCH}/{name}" for name in rtl]
     script = "\n".join([" ".join(read), *commands, ""])
@@ -60,7 +61,9 @@ def run(
         shutil.rmtree(folder / SCRATCH)
 
     # Reports show the names of signals, and scripts select by them.
-    hardware = design_key.of_hardware(top, rtl, preset.parameters, data=data, names=True)
+    hardware = design_key.of_hardware(
+        top, rtl, preset.parameters, defines=defines, data=data, names=True
+    )
     key = cache.fingerprint(hardware, reader, list(commands), _full_version(), identity)
     return cache.entry(f"synthesis/{top}-{key}", fill)
 
