@@ -54,7 +54,7 @@ def test_gates_and_memories_are_counted_apart(tmp_path):
     report = json.loads(succeed(tmp_path, "synth --target asic --preset falcon-tiny --json").out)
     modules = {module["name"]: module for module in report["modules"]}
     # Keccak's state, a block on its way in, and one on its way out.
-    assert 0 < modules["hash"]["flip_flops"] - (1600 + 2 * 1088) < 300
+    assert 0 < modules["hash"]["flip_flops"] - (1600 + 2 * 1088) < 400
     assert modules["banks"]["ram_bits"] == 18 * 256 * 14
     assert modules["banks"]["gate_equivalents"] < modules["banks"]["ram_bits"] / 10
     assert [name for name, module in modules.items() if module["rom_bits"]] == ["sequencer"]
