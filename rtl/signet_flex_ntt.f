@@ -1,4 +1,5 @@
 ntt/signet_flex_ntt_pkg.sv
+common/signet_assert.sv
 common/signet_delay.sv
 common/signet_ram.sv
 ntt/signet_flex_butterfly.sv

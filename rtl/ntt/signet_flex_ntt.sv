@@ -256,8 +256,8 @@ module signet_flex_ntt
   end
 
 `ifndef SYNTHESIS
-  a_steps_only_while_busy : assert property (@(posedge clk_i) disable iff (clear)
-      stepping || valid_q != '0 |-> busy_o);
+  signet_assert a_steps_only_while_busy (
+      .clk_i, .clear_i(clear), .holds_i(busy_o || !(stepping || valid_q != '0)));
 `endif
 
 endmodule

@@ -61,8 +61,7 @@ module signet_flex_schedule
   end
 
 `ifndef SYNTHESIS
-  a_starts_when_idle : assert property (@(posedge clk_i) disable iff (clear_i)
-      start_i |-> !running_q);
+  signet_assert a_starts_when_idle (.*, .holds_i(!start_i || !running_q));
 `endif
 
 endmodule
