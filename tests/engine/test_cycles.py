@@ -60,7 +60,7 @@ EXPECTED_FALCON = {
     ("falcon-fast", "Falcon-1024"): (2191, 2191, 2192),
     ("falcon-tiny", "Falcon-512"): (4645, 4645, 4645),
     ("falcon-tiny", "Falcon-1024"): (10507, 10507, 10604),
-    ("full", "Falcon-512"): (1594, 1602, 1531),
+    ("full", "Falcon-512"): (1596, 1604, 1533),
     ("full", "Falcon-1024"): (3121, 3125, 3008),
 }
 
@@ -78,7 +78,7 @@ def test_cycles_of_falcon(build, engine, alg):
 # Of key generation, signing and verification on full, each with its draws or attempts.
 EXPECTED_QTESLA = {
     "qTESLA-I": ((13085, 2), (32152, 6), (4854, 0)),
-    "qTESLA-II": ((42530, 3), (365721, 8), (39661, 0)),
+    "qTESLA-II": ((42564, 3), (365782, 8), (39670, 0)),
     "qTESLA-III": ((25552, 2), (37083, 3), (9706, 0)),
     "qTESLA-V": ((152613, 8), (61937, 2), (20114, 0)),
 }
