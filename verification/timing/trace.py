@@ -75,8 +75,8 @@ class Comparer:
                 replies.append((yield from engine.run(job)))
 
             engine.rest_inputs()
-            engine.clock()  # qTESLA's core erases from a random address until a wipe has ended
             engine.interrupt(Signal.RESET)
+            engine.clock()  # The units' wipe ends a cycle later, and qTESLA's at any address.
             engine.provide_key(job)
             read = engine.reader(names)
             return (read() for _ in run())

@@ -44,12 +44,12 @@ public:
         : context_(context), engine_(&context, ""), watchdog_(watchdog) {}
     ~Testbench() { engine_.final(); }
 
-    // Registers hold anything before the first reset, so assertions mean nothing yet.
+    // Registers hold anything before the first reset, so assertions mean nothing yet. The wipe
+    // reaches the units a cycle later, so they stay off until the end of the next cycle.
     void power_up() {
         engine_.clk_i = 0;
         context_.assertOn(false);
         pulse(kReset, 1);
-        context_.assertOn(true);
     }
 
     void record(const char* path) {
@@ -137,6 +137,7 @@ private:
         }
         if (signal != kReset) sample();
         set_clock(1);
+        if (signal != kReset && !context_.assertOn()) context_.assertOn(true);
         if (interrupted_) source_.drop();
         if (signal == kZeroize) held_.cycles = held_.attempts = 0;
         if (signal == kReset) {
