@@ -108,11 +108,9 @@ def lint_ntt(work: Path) -> None:
 
 def lint_bare_round(work: Path) -> None:
     """No file list has it, since it is part of no product."""
-    rtl = sources.read_bare_round()
-    cache.write_files(work, rtl)
     # The package's constants are for the rest of the engine.
     options = ["--lint-only", "-Wall", "-Wno-UNUSEDPARAM", "--top-module", sources.BARE_ROUND]
-    verilator.run([*options, *rtl], folder=work)
+    verilator.run(options, sources.read_bare_round(), work)
 
 
 def lint_gate_simulator(work: Path) -> None:

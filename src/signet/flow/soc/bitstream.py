@@ -69,10 +69,7 @@ def run(build: Preset, target: Target) -> Bitstream:
 
 
 def _routed_mhz(folder: Path) -> float:
-    clocks = json.loads((folder / _REPORT).read_text())["fmax"].values()
-    if not clocks:
-        raise ToolError("nextpnr found no path between registers")
-    return float(min(clock["achieved"] for clock in clocks))
+    return nextpnr.achieved_mhz(json.loads((folder / _REPORT).read_text()))
 
 
 def _miss(target: Target, folder: Path) -> str | None:

@@ -170,7 +170,7 @@ def _read(preset: Preset, seed: int, folder: Path) -> Report:
     return Report(
         preset,
         f"{yosys.version()} and {nextpnr.version()}",
-        mhz=round(min(clock["achieved"] for clock in routed["fmax"].values()), 2),
+        mhz=round(nextpnr.achieved_mhz(routed), 2),
         utilisation={
             name: Usage(**routed["utilization"][cell]) for name, cell in _RESOURCES.items()
         },
