@@ -40,6 +40,7 @@ arith/signet_ntt.sv
 arith/signet_ntt_pipeline.sv
 arith/signet_twiddles.sv
 arith/signet_wide_multiplier.sv
+keccak/signet_keccak_chi.sv
 keccak/signet_keccak_core.sv
 keccak/signet_keccak_round.sv
 keccak/signet_seeded_sponge.sv

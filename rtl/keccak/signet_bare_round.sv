@@ -13,7 +13,6 @@ module signet_bare_round
   signet_keccak_round u_round (
       .state_i(state_q),
       .constant_i,
-      .kept_i ('1),
       .state_o(rounded)
   );
 

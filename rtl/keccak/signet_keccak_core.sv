@@ -132,12 +132,11 @@ module signet_keccak_core
       .fault_o(faults[4])
   );
 
-  // ---- The state and the buffer, slice by slice. Neither has a reset: an FPGA puts only registers
-  // with the same reset side by side, and these belong next to each other and to the block.
+  // ---- The state and the buffer, slice by slice. The buffer has no reset: an FPGA puts only
+  // registers with the same reset side by side, and it belongs next to the state.
 
   word_t [24:0] state_q, rounded, block;
   word_t [RateWords-1:0] buffer_q;
-  word_t kept;
   logic [6:0] constant_q;
 
   assign block = $bits(block)'(block_i);
@@ -146,7 +145,6 @@ module signet_keccak_core
   signet_keccak_round u_round (
       .state_i   (state_q),
       .constant_i(constant_q),
-      .kept_i    (kept),
       .state_o   (rounded)
   );
 
@@ -155,7 +153,6 @@ module signet_keccak_core
 
     logic [RateWords-1:0][SliceBits-1:0] buffered;
 
-    assign kept[Low+:SliceBits] = {SliceBits{!orders_q[s].restart}};
     always_comb for (int i = 0; i < RateWords; i++) buffered[i] = buffer_q[i][Low+:SliceBits];
 
     signet_select #(
@@ -170,7 +167,7 @@ module signet_keccak_core
     always_ff @(posedge clk_i) begin
       for (int i = 0; i < 25; i++) begin
         if (orders_q[s].advance)
-          state_q[i][Low+:SliceBits] <=
+          state_q[i][Low+:SliceBits] <= orders_q[s].restart ? '0 :
               rounded[i][Low+:SliceBits] ^ (orders_q[s].absorb ? block[i][Low+:SliceBits] : '0);
       end
       for (int i = 0; i < RateWords; i++)

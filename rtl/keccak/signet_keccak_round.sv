@@ -4,7 +4,6 @@ module signet_keccak_round
 (
     input  word_t [24:0] state_i,
     input  logic  [ 6:0] constant_i,  // bit j stands for bit 2^j - 1 of the round constant
-    input  word_t        kept_i,  // all ones; or zeros, for a round of a state of zeros
     output word_t [24:0] state_o
 );
 
@@ -23,28 +22,37 @@ module signet_keccak_round
   endfunction
 
   // Left to itself, synthesis regroups these sums into more LUTs, or into more levels of them.
-  (* keep *) word_t parity[5];
-  word_t moved[25];
-  word_t iota;
-
-  always_comb begin
-    iota = '0;
-    for (int j = 0; j < 7; j++) iota[2**j-1] = constant_i[j];
-  end
+  (* keep *) word_t upper_parity[5];  // of a column without its first bit
+  (* keep *) word_t effect[5];  // of theta on a column
+  word_t [2:0][24:0] lanes, effects;
+  word_t [24:0] chi;
 
   for (genvar x = 0; x < 5; x++) begin : g_x
-    assign parity[x] = state_i[x] ^ state_i[x+5] ^ state_i[x+10] ^ state_i[x+15] ^ state_i[x+20];
+    localparam int Left = (x + 4) % 5, Right = (x + 1) % 5;
+
+    assign upper_parity[x] = state_i[x+5] ^ state_i[x+10] ^ state_i[x+15] ^ state_i[x+20];
+    assign effect[x] = (state_i[Left] ^ rotate(state_i[Right], 1)) ^
+        (upper_parity[Left] ^ rotate(upper_parity[Right], 1));
 
     for (genvar y = 0; y < 5; y++) begin : g_y
-      localparam int Offset = rho_offset(x + 5 * y);
-      (* keep *) word_t theta;
-      word_t chi;
-      // Sharing the sum of the two parities among a column would cost LUTs, not save them.
-      assign theta = kept_i & (state_i[x+5*y] ^ parity[(x+4)%5] ^ rotate(parity[(x+1)%5], 1));
-      assign moved[y+5*((2*x+3*y)%5)] = rotate(theta, Offset);
-      assign chi = moved[x+5*y] ^ (~moved[(x+1)%5+5*y] & moved[(x+2)%5+5*y]);
-      assign state_o[x+5*y] = x + y == 0 ? chi ^ iota : chi;
+      localparam int Offset = rho_offset(x + 5 * y), Row = (2 * x + 3 * y) % 5;
+
+      for (genvar n = 0; n < 3; n++) begin : g_user
+        assign lanes[n][5*Row+(y+5-n)%5]   = rotate(state_i[x+5*y], Offset);
+        assign effects[n][5*Row+(y+5-n)%5] = rotate(effect[x], Offset);
+      end
     end
+  end
+
+  signet_keccak_chi u_chi (
+      .lanes_i  (lanes),
+      .effects_i(effects),
+      .lanes_o  (chi)
+  );
+
+  always_comb begin
+    state_o = chi;
+    for (int j = 0; j < 7; j++) state_o[0][2**j-1] ^= constant_i[j];
   end
 
 endmodule

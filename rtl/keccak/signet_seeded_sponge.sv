@@ -1,6 +1,6 @@
 // SHAKE128 of a short seed that is given all at once, so it needs no input buffer. The output
-// follows the rise of run_i after 28 cycles, and lasts while that is high. It is not guarded
-// against faults.
+// follows the rise of run_i after 28 cycles, or 29 if it can stall, and lasts while that is high.
+// It is not guarded against faults.
 module signet_seeded_sponge
   import signet_pkg::*;
 #(

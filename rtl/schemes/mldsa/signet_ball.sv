@@ -37,13 +37,14 @@ module signet_ball
   } state_e;
 
   state_e state_q, state_d;
-  logic [63:0] signs_q;
-  logic [5:0] step_q;  // counts the sign bytes as they arrive, then the sign bits used
+  logic [7:0][7:0] signs_q;
+  logic [2:0] step_q;  // counts the sign bytes as they arrive, then the bits used of the lowest
   logic [5:0] i_q, first_i;  // i - 192: tau is under 64
   logic [7:0] j_q;  // while reading out, the index of the group's first coefficient
-  logic offered_q, fits_q, accept, state_fault, count_fault;
+  logic offered_q, fits_q, takes_signs, accept, state_fault, count_fault;
   trit_t [Lanes-1:0] group;
 
+  assign takes_signs = state_q == Signs && offered_q;
   assign accept = state_q == Shuffle && offered_q && fits_q;
   assign first_i = 6'(by_level(level_i, -tau(Level44), -tau(Level65), -tau(Level87)));
   assign fault_o = state_fault || count_fault;
@@ -52,7 +53,7 @@ module signet_ball
     state_d = state_q;
     case (state_q)
       Idle: if (start_i) state_d = Signs;
-      Signs: if (offered_q && step_q == 6'd7) state_d = Shuffle;
+      Signs: if (takes_signs && step_q == '1) state_d = Shuffle;
       Shuffle: if (accept && i_q == '1) state_d = ReadOut;
       default: if (j_q[7:LaneBits] == '1) state_d = Idle;
     endcase
@@ -88,11 +89,8 @@ module signet_ball
       fits_q <= byte_i <= {2'b11, i_q} || (accept && byte_i == {2'b11, i_q + 1'b1});
       j_q <= valid_o ? j_q + 8'(Lanes) : state_d == ReadOut ? '0 : byte_i;
       if (state_q == Idle) step_q <= '0;
-      if (state_q == Signs && offered_q) begin
-        signs_q <= {j_q, signs_q[63:8]};
-        step_q  <= step_q == 6'd7 ? '0 : step_q + 1'b1;
-      end
-      if (accept) step_q <= step_q + 1'b1;
+      if (takes_signs || accept) step_q <= step_q + 1'b1;
+      if (takes_signs || (accept && step_q == '1)) signs_q <= {j_q, signs_q[7:1]};
     end
   end
 
@@ -109,7 +107,7 @@ module signet_ball
         .wipe_i,
         .write_i(valid_o || (accept && j_q[LaneBits-1:0] == lane)),
         .waddr_i(j_q[7:LaneBits]),
-        .wdata_i(valid_o ? 2'b00 : {1'b1, signs_q[step_q]}),
+        .wdata_i(valid_o ? 2'b00 : {1'b1, signs_q[0][step_q]}),
         .raddr_i(j_q[7:LaneBits]),
         .rdata_o(placed)
     );

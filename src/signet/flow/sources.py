@@ -38,7 +38,8 @@ def read_ntt() -> dict[str, bytes]:
 
 def read_bare_round() -> dict[str, bytes]:
     """Return the files of one Keccak round between registers."""
-    names = "common/signet_pkg.sv", "keccak/signet_keccak_round.sv", f"keccak/{BARE_ROUND}.sv"
+    modules = "signet_keccak_chi", "signet_keccak_round", BARE_ROUND
+    names = "common/signet_pkg.sv", *(f"keccak/{module}.sv" for module in modules)
     return {name: (RTL / name).read_bytes() for name in names}
 
 

@@ -119,6 +119,7 @@ def _commands() -> list[str]:
         "select -set memories m:words m:rom %u %m",
         "opt @memories; memory_dff @memories; memory_collect; memory_map @memories %n",
         "# Flattening drops what a build never uses. Then the cells are sorted into parts again.",
+        "setattr -mod -unset keep_hierarchy",
         "flatten -noscopeinfo; opt -nodffe -nosdff; wreduce; opt_clean",
         "rename -wire c:$auto*",
         *(f'setattr -set submod "{part}" c:*{path}.*' for path, part in _PARTS.items()),

@@ -20,6 +20,10 @@ NETLIST = "netlist.json.gz"  # in the folder of the log
 
 _COMMANDS = (
     FLOW + " -top {top}",
+    "# The flow has left apart the modules that ask for it. Joining them changes no cell.",
+    "setattr -mod -unset keep_hierarchy",
+    "flatten",
+    "hierarchy -top {top}",
     "tee -o cells.json stat -json",
     f"write_json {NETLIST}",
     "design -reset",
@@ -123,7 +127,8 @@ def run(
     preset = presets.lookup(preset)
     design = design or yosys.engine()
     commands = [command.format(top=design.top) for command in _COMMANDS]
-    folder = yosys.run(preset, "for Xilinx 7-series", commands, design=design)
+    # Only with the hierarchy does the reader pass on the RTL's `keep_hierarchy`.
+    folder = yosys.run(preset, "for Xilinx 7-series", commands, design=design, hierarchy=True)
     cells = json.loads((folder / "cells.json").read_text())["design"]["num_cells_by_type"]
     used = area(cells)
     delay_ns, path = _timing((folder / "timing.txt").read_text())
