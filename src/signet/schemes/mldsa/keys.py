@@ -42,7 +42,7 @@ class Keys(PrivateKeyOperation):
     def write(self) -> None:
         program = self.program
         if self.machine.erases:
-            Keys(program).generate_in_passing()
+            KeysInPassing(program).write()
         with program.block(Op.CHECK_KEY) as b:
             self.receive_up_to_t0(b)
             for j in range(self.l):
@@ -66,20 +66,6 @@ class Keys(PrivateKeyOperation):
             b.send(self.rho)
             b.send(joined(self.t1), last=True)
         program.barrier(Flow.FINISH)
-
-    def generate_in_passing(self) -> None:
-        """Key generation alone needs no part of the key once it is sent. So the parts take turns
-        in the words that a brief wipe reaches."""
-        parts = [joined(self.s1 + self.s2), *chain(*zip(self.t1, self.t0, strict=True))]
-        reached = Region(self.t0[0].addr, BRIEF_WIPE_WORDS)
-        secrets, *rows = reached.in_turn(part.words for part in parts)
-        polynomials = secrets.split(self.l + self.k)
-        self.s1, self.s2 = polynomials[: self.l], polynomials[self.l :]
-        self.t1, self.t0 = rows[::2], rows[1::2]
-        with self.program.block(Op.KEYGEN) as b:
-            b.left_out = [SIGNING, CHECKING]
-            self.derive(b)
-        self.program.barrier(Flow.FINISH_ERASED)
 
     def derive(self, b: MlDsaBlock) -> None:
         self.expand_seed(b)
@@ -142,3 +128,23 @@ class Keys(PrivateKeyOperation):
             with b.only_if(CHECKING, odds=0):
                 b.expect(self.t0[i], last=i == self.k - 1)
             yield i
+
+
+class KeysInPassing(Keys):
+    """Key generation alone needs no part of the key once it is sent. So the parts take turns in
+    the words that a brief wipe reaches."""
+
+    def __init__(self, program: Program[MlDsaBlock]) -> None:
+        super().__init__(program)
+        parts = [joined(self.s1 + self.s2), *chain(*zip(self.t1, self.t0, strict=True))]
+        reached = Region(self.t0[0].addr, BRIEF_WIPE_WORDS)
+        secrets, *rows = reached.in_turn(part.words for part in parts)
+        polynomials = secrets.split(self.l + self.k)
+        self.s1, self.s2 = polynomials[: self.l], polynomials[self.l :]
+        self.t1, self.t0 = rows[::2], rows[1::2]
+
+    def write(self) -> None:
+        with self.program.block(Op.KEYGEN) as b:
+            b.left_out = [SIGNING, CHECKING]
+            self.derive(b)
+        self.program.barrier(Flow.FINISH_ERASED)
