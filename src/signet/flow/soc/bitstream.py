@@ -11,7 +11,6 @@ from signet.flow.synth import nextpnr, yosys
 from signet.spec.errors import InputError, ToolError
 from signet.spec.presets import Preset
 
-_NETLIST, _LOG, _REPORT = "netlist.json", "nextpnr.log", "report.json"
 _CONFIGURATION, _PACKED = "routed.config", "packed.bit"
 
 
@@ -37,45 +36,42 @@ def run(build: Preset, target: Target) -> Bitstream:
     name(target)
     elaboration.check(build)
     options = (
-        *(*nextpnr.PART, "--package", str(target.ecp5_package), "--lpf", target.pins),
-        # A miss is judged below, so that it is cached and can say what clock would do.
-        *(*nextpnr.ALGORITHMS, "--seed", "1", "--timing-allow-fail"),
-        *("--json", _NETLIST, "--log", _LOG, "--report", _REPORT, "--textcfg", _CONFIGURATION),
+        *("--package", str(target.ecp5_package), "--lpf", target.pins),
+        *("--seed", "1", "--textcfg", _CONFIGURATION),
     )
 
     def route_and_pack(folder: Path) -> None:
-        nextpnr.run("nextpnr-ecp5", options, folder)
+        nextpnr.place_and_route(target.top, options, folder)
         if not _miss(target, folder):
             nextpnr.run("ecppack", ["--compress", _CONFIGURATION, _PACKED], folder)
-        for large in (_NETLIST, _CONFIGURATION):
-            (folder / large).unlink()
+        (folder / _CONFIGURATION).unlink()
 
     rtl = design.rtl(build, target) | target.primitives()
     folder = yosys.run(
         Preset(f"soc-{build.name}", {}),
         f"for the {target.title}, and routing it",
-        nextpnr.synthesis(target.top, _NETLIST),
+        nextpnr.synthesis(target.top),
         design=yosys.Design(target.top, rtl, board_files.data(target)),
         defines=nextpnr.DEFINES,
         then=route_and_pack,
-        identity=(nextpnr.version(), options),
+        identity=(nextpnr.identity(), options),
     )
     if miss := _miss(target, folder):
         raise ToolError(
             f"the SoC misses its timing at {target.clock.mhz} MHz, so there is no bitstream: "
-            f"{miss} (see {folder / _LOG})"
+            f"{miss} (see {folder / nextpnr.LOG})"
         )
-    return Bitstream((folder / _PACKED).read_bytes(), _routed_mhz(folder), folder / _LOG)
+    return Bitstream((folder / _PACKED).read_bytes(), _routed_mhz(folder), folder / nextpnr.LOG)
 
 
 def _routed_mhz(folder: Path) -> float:
-    return nextpnr.achieved_mhz(json.loads((folder / _REPORT).read_text()))
+    return nextpnr.achieved_mhz(json.loads((folder / nextpnr.REPORT).read_text()))
 
 
 def _miss(target: Target, folder: Path) -> str | None:
     if (routed := _routed_mhz(folder)) < target.mhz:
         return f"its paths allow {routed:.2f} MHz. Lower --mhz, or choose a smaller --preset"
     # The report has only setup times.
-    if "Hold/min time violation" in (folder / _LOG).read_text():
+    if "Hold/min time violation" in (folder / nextpnr.LOG).read_text():
         return "a path violates a hold time"
     return None

@@ -23,19 +23,17 @@ MAX_SEED = 2**31 - 1
 #: What `bare_round` reports in the place of a preset.
 BARE_ROUND = Preset("bare-round", {})
 
-_NETLIST, _NAMES = "netlist.json", "names.json"
-_LOG, _REPORT, _DELAYS = "nextpnr.log", "report.json", "delays.sdf"
+_NAMES, _DELAYS = "names.json", "delays.sdf"
 # Some pins have no way to the clock network, and nextpnr may choose one of those.
 _PINS, _CLOCK_PIN = "pins.lpf", 'LOCATE COMP "clk_i" SITE "C17";\n'
 
 _OPTIONS = (
-    *(*nextpnr.PART, "--package", "CABGA756", "--lpf", _PINS, "--lpf-allow-unconstrained"),
-    *(*nextpnr.ALGORITHMS, "--freq", "100", "--timing-allow-fail"),
-    *("--json", _NETLIST, "--log", _LOG, "--report", _REPORT, "--sdf", _DELAYS),
+    *("--package", "CABGA756", "--lpf", _PINS, "--lpf-allow-unconstrained"),
+    *("--freq", "100", "--sdf", _DELAYS),
 )
 
 # nextpnr's kind of cell for each resource. A TRELLIS_COMB is a LUT4 in any use.
-_RESOURCES = {"lut4": "TRELLIS_COMB", "ff": "TRELLIS_FF", "dsp": "MULT18X18D", "bram": "DP16KD"}
+_RESOURCES = {"lut4": "TRELLIS_COMB", "ff": "TRELLIS_FF", "dsp": "MULT18X18D", "bram": nextpnr.RAM}
 _ENDPOINTS = 10
 # A unit is the outermost instance of a name, apart from those that only hold others.
 _UNIT = re.compile(rf"(?:g_[^.]+\.)?\b(?!(?:{'|'.join(hierarchy.CONTAINERS)})\.)u_\w+")
@@ -138,27 +136,26 @@ def bare_round(seed: int = 1) -> Report:
 def _run(preset: Preset, design: yosys.Design, seed: int) -> Report:
     if not 1 <= seed <= MAX_SEED:
         raise InputError(f"the seed must be from 1 to {MAX_SEED:,}")
-    commands = nextpnr.synthesis(design.top, _NETLIST)
+    commands = nextpnr.synthesis(design.top)
     synthesized = yosys.run(preset, "for ECP5", commands, design=design, defines=nextpnr.DEFINES)
 
     def route(folder: Path) -> None:
         cache.announce(f"routing {preset.name} with seed {seed}, which takes minutes (once)")
-        netlist = json.loads((synthesized / _NETLIST).read_text())
+        netlist = json.loads((synthesized / nextpnr.NETLIST).read_text())
         (folder / _NAMES).write_text(json.dumps(names.read(netlist["modules"][design.top])))
         (folder / _PINS).write_text(_CLOCK_PIN)
-        shutil.copy(synthesized / _NETLIST, folder)
-        nextpnr.run("nextpnr-ecp5", [*_OPTIONS, "--seed", str(seed)], folder)
+        shutil.copy(synthesized / nextpnr.NETLIST, folder)
+        nextpnr.place_and_route(design.top, [*_OPTIONS, "--seed", str(seed)], folder)
         (folder / f"{_DELAYS}.gz").write_bytes(gzip.compress((folder / _DELAYS).read_bytes(), 1))
-        for large in (_NETLIST, _DELAYS):
-            (folder / large).unlink()
+        (folder / _DELAYS).unlink()
 
-    key = cache.fingerprint(nextpnr.version(), _OPTIONS, _CLOCK_PIN, seed)
+    key = cache.fingerprint(nextpnr.identity(), _OPTIONS, _CLOCK_PIN, seed)
     folder = cache.entry(f"routing/{synthesized.name}-{key}", route)
-    return _read(preset, seed, folder)
+    return read(preset, f"{yosys.version()} and {nextpnr.version()}", folder, seed)
 
 
-def _read(preset: Preset, seed: int, folder: Path) -> Report:
-    routed = json.loads((folder / _REPORT).read_text())
+def read(preset: Preset, tools: str, folder: Path, seed: int = 1) -> Report:
+    routed = json.loads((folder / nextpnr.REPORT).read_text())
     rtl = names.Names(*json.loads((folder / _NAMES).read_text()))
     # Paths from and to the pins are listed too, as those of the clock "<async>".
     clocked = [each for each in routed["critical_paths"] if each["from"] == each["to"] != "<async>"]
@@ -169,7 +166,7 @@ def _read(preset: Preset, seed: int, folder: Path) -> Report:
     registers = _latest(timing, lambda pin: re.sub(r"(\[\d+\]|\.\d+)+$", "", rtl.cell(pin.cell)))
     return Report(
         preset,
-        f"{yosys.version()} and {nextpnr.version()}",
+        tools,
         mhz=round(nextpnr.achieved_mhz(routed), 2),
         utilisation={
             name: Usage(**routed["utilization"][cell]) for name, cell in _RESOURCES.items()
@@ -177,7 +174,7 @@ def _read(preset: Preset, seed: int, folder: Path) -> Report:
         routing_ns=round(sum(part["delay"] for part in path if part["type"] == "routing"), 3),
         critical_path=_steps(path, rtl),
         endpoints=[Endpoint(ns, name) for ns, name, _ in registers[:_ENDPOINTS]],
-        log=folder / _LOG,
+        log=folder / nextpnr.LOG,
         seed=seed,
         units=_units(timing, rtl),
     )
