@@ -29,8 +29,9 @@ _PINS, _CLOCK_PIN = "pins.lpf", 'LOCATE COMP "clk_i" SITE "C17";\n'
 
 _OPTIONS = (
     *("--package", "CABGA756", "--lpf", _PINS, "--lpf-allow-unconstrained"),
-    *("--freq", "100", "--sdf", _DELAYS),
+    *("--sdf", _DELAYS),
 )
+_USUAL_MHZ, _MARGIN_MHZ = 100, 3
 
 # nextpnr's kind of cell for each resource. A TRELLIS_COMB is a LUT4 in any use.
 _RESOURCES = {"lut4": "TRELLIS_COMB", "ff": "TRELLIS_FF", "dsp": "MULT18X18D", "bram": nextpnr.RAM}
@@ -133,11 +134,21 @@ def bare_round(seed: int = 1) -> Report:
     return _run(BARE_ROUND, yosys.Design(sources.BARE_ROUND, sources.read_bare_round(), {}), seed)
 
 
+def _aim(preset: Preset) -> tuple[str, ...]:
+    """Where wires are scarce, the router leaves a few on long detours unless it is told to redo
+    those that miss the clock. It then goes on for very long if that clock is out of reach."""
+    routing = presets.ROUTING.get(preset.name)
+    if routing is None or routing.least_mhz is None:
+        return "--freq", str(_USUAL_MHZ)
+    return "--freq", str(routing.least_mhz + _MARGIN_MHZ), "--tmg-ripup"
+
+
 def _run(preset: Preset, design: yosys.Design, seed: int) -> Report:
     if not 1 <= seed <= MAX_SEED:
         raise InputError(f"the seed must be from 1 to {MAX_SEED:,}")
     commands = nextpnr.synthesis(design.top)
     synthesized = yosys.run(preset, "for ECP5", commands, design=design, defines=nextpnr.DEFINES)
+    options = *_OPTIONS, *_aim(preset), "--seed", str(seed)
 
     def route(folder: Path) -> None:
         cache.announce(f"routing {preset.name} with seed {seed}, which takes minutes (once)")
@@ -145,11 +156,11 @@ def _run(preset: Preset, design: yosys.Design, seed: int) -> Report:
         (folder / _NAMES).write_text(json.dumps(names.read(netlist["modules"][design.top])))
         (folder / _PINS).write_text(_CLOCK_PIN)
         shutil.copy(synthesized / nextpnr.NETLIST, folder)
-        nextpnr.place_and_route(design.top, [*_OPTIONS, "--seed", str(seed)], folder)
+        nextpnr.place_and_route(design.top, options, folder)
         (folder / f"{_DELAYS}.gz").write_bytes(gzip.compress((folder / _DELAYS).read_bytes(), 1))
         (folder / _DELAYS).unlink()
 
-    key = cache.fingerprint(nextpnr.identity(), _OPTIONS, _CLOCK_PIN, seed)
+    key = cache.fingerprint(nextpnr.identity(), options, _CLOCK_PIN)
     folder = cache.entry(f"routing/{synthesized.name}-{key}", route)
     return read(preset, f"{yosys.version()} and {nextpnr.version()}", folder, seed)
 
