@@ -3,6 +3,7 @@ generated/signet_isa_pkg.sv
 generated/signet_program_pkg.sv
 arith/signet_arith_pkg.sv
 arith/signet_ntt_pkg.sv
+keccak/signet_keccak_pkg.sv
 core/signet_scheme_pkg.sv
 ntt/signet_flex_ntt_pkg.sv
 schemes/falcon/signet_falcon_pkg.sv
@@ -29,6 +30,7 @@ generated/signet_qtesla_thresholds.sv
 generated/signet_qtesla_twiddles.sv
 arith/signet_accumulate.sv
 arith/signet_algebra.sv
+arith/signet_banks.sv
 arith/signet_butterfly.sv
 arith/signet_commutator.sv
 arith/signet_dsp_product.sv
@@ -40,6 +42,12 @@ arith/signet_ntt.sv
 arith/signet_ntt_pipeline.sv
 arith/signet_twiddles.sv
 arith/signet_wide_multiplier.sv
+keccak/signet_chosen_sponge.sv
+keccak/signet_folded_block.sv
+keccak/signet_folded_output.sv
+keccak/signet_folded_sponge.sv
+keccak/signet_folded_state.sv
+keccak/signet_in_place_sponge.sv
 keccak/signet_keccak_chi.sv
 keccak/signet_keccak_core.sv
 keccak/signet_keccak_round.sv
@@ -54,9 +62,11 @@ core/signet_hash.sv
 core/signet_key_state.sv
 core/signet_move.sv
 core/signet_queue.sv
+core/signet_queues.sv
 core/signet_region.sv
 core/signet_schemes.sv
 core/signet_sequencer.sv
+core/signet_turns.sv
 core/signet_wiper.sv
 core/signet_word_memory.sv
 ntt/signet_flex_butterfly.sv

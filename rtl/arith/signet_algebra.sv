@@ -51,48 +51,24 @@ module signet_algebra
 );
 
   localparam schemes_t Schemes = '{ml_dsa: Build.ml_dsa, falcon: Build.falcon};
-  localparam int Banks = 6;
-  localparam int Plain = 0, Vector = 1, Key = 2, Sum = 3, Result = 4, Challenge = 5;
-  localparam int Slots[Banks] = '{
-      Needs.plain_size, Needs.vector_size, Needs.key_size, Needs.sum_size, Needs.result_size, 1
-  };
-
-  // The smallest block RAM is 36 bits wide. To save block RAMs, a shallow bank uses only one and
-  // keeps its other bits in LUTs, and the shallowest banks use only LUTs.
-  localparam int OneBlock = Build.saves_block_ram ? 36 : -1;
-  localparam int NoBlock = Build.saves_block_ram ? 0 : -1;
-
-  function automatic int block_bits(int bank);
-    if (!Build.ml_dsa) return bank inside {Sum, Result} ? 0 : -1;
-    case (bank)
-      Plain: return Needs.plain_size > 2 ? -1 : OneBlock;
-      Result: return OneBlock;
-      Sum: return Needs.sum_size > 1 ? OneBlock : NoBlock;
-      default: return Slots[bank] > 1 ? -1 : Build.sign ? OneBlock : NoBlock;
-    endcase
-  endfunction
 
   logic write[Banks], read[Banks];
   addr_t waddr[Banks], raddr[Banks];
   group_t wdata[Banks], rdata[Banks];
 
-  for (genvar b = 0; b < Banks; b++) begin : g_bank
-    signet_bank #(
-        .Width    ($bits(group_t)),
-        .Depth    (Slots[b] * 2 ** GroupBits),
-        .AddrBits ($bits(addr_t)),
-        .BlockBits(block_bits(b))
-    ) u_bank (
-        .clk_i,
-        .wipe_i (b == Key ? sparing_key(wipe_i) : wipe_i),
-        .write_i(write[b]),
-        .waddr_i(waddr[b]),
-        .wdata_i(wdata[b]),
-        .read_i (read[b]),
-        .raddr_i(raddr[b]),
-        .rdata_o(rdata[b])
-    );
-  end
+  signet_banks #(
+      .Build(Build),
+      .Needs(Needs)
+  ) u_banks (
+      .clk_i,
+      .wipe_i,
+      .write_i(write),
+      .waddr_i(waddr),
+      .wdata_i(wdata),
+      .read_i (read),
+      .raddr_i(raddr),
+      .rdata_o(rdata)
+  );
 
   assign {write[Plain], waddr[Plain], wdata[Plain]} = {
     write_i && wbank_i == OperandPlain, waddr_i, wdata_i
@@ -124,32 +100,38 @@ module signet_algebra
   group_t ntt_wdata;
 
   signet_ntt #(
-      .Schemes  (Schemes),
-      .Lanes    (Lanes),
-      .Stages   (Build.ntt_stages),
-      .Dsps     (Build.max_dsps - MacDsps),
-      .BlockBits(Build.private_keys ? -1 : OneBlock)
+      .Schemes      (Schemes),
+      .Lanes        (Lanes),
+      .Stages       (Build.ntt_stages),
+      .Dsps         (Build.max_dsps - MacDsps),
+      .SavesBlockRam(Build.saves_block_ram),
+      .Alone        (Build.serial)
   ) u_ntt (
       .clk_i,
       .wipe_i,
-      .falcon_i    (small_modulus_i),
-      .valid_i     (ntt_valid_i && ntt_may),
-      .ready_o     (ntt_ready),
-      .instr_i     (ntt_instr_i),
-      .done_o      (ntt_o.done),
-      .busy_o      (ntt_o.busy),
-      .empty_o     (ntt_empty_o),
-      .loan_i      (loan),
-      .product_o   (lent_product),
-      .read_plain_o(ntt_reads_plain),
-      .read_sum_o  (ntt_reads_sum),
-      .raddr_o     (ntt_raddr),
-      .plain_i     (rdata[Plain]),
-      .sum_i       (rdata[Sum]),
-      .write_o     (ntt_writes),
-      .wkind_o     (ntt_kind),
-      .waddr_o     (ntt_waddr),
-      .wdata_o     (ntt_wdata),
+      .falcon_i       (small_modulus_i),
+      .valid_i        (ntt_valid_i && ntt_may),
+      .ready_o        (ntt_ready),
+      .instr_i        (ntt_instr_i),
+      .done_o         (ntt_o.done),
+      .busy_o         (ntt_o.busy),
+      .empty_o        (ntt_empty_o),
+      .loan_i         (loan),
+      .product_o      (lent_product),
+      .read_plain_o   (ntt_reads_plain),
+      .read_sum_o     (ntt_reads_sum),
+      .raddr_o        (ntt_raddr),
+      .plain_i        (rdata[Plain]),
+      .sum_i          (rdata[Sum]),
+      .write_o        (ntt_writes),
+      .wkind_o        (ntt_kind),
+      .waddr_o        (ntt_waddr),
+      .wdata_o        (ntt_wdata),
+      .write_scratch_o(write[Scratch]),
+      .scratch_waddr_o(waddr[Scratch]),
+      .read_scratch_o (read[Scratch]),
+      .scratch_raddr_o(raddr[Scratch]),
+      .scratch_i      (rdata[Scratch]),
       .fault_o
   );
 
@@ -164,7 +146,7 @@ module signet_algebra
   assign direct = write_i && wbank_i != OperandPlain;
   assign {operand_addr, operand} = direct ? {waddr_i, wdata_i} : {ntt_waddr, ntt_wdata};
   assign {wdata[Vector], wdata[Key]} = {2{operand}};
-  assign {wdata[Result], wdata[Challenge]} = {2{ntt_wdata}};
+  assign {wdata[Result], wdata[Challenge], wdata[Scratch]} = {3{ntt_wdata}};
   assign {waddr[Key], waddr[Result], waddr[Challenge]} = {operand_addr, {2{ntt_waddr}}};
   assign waddr[Vector] = {
     SlotBits'(in_ring(operand_addr[GroupBits+:4], turns_i)), operand_addr[GroupBits-1:0]
@@ -173,13 +155,13 @@ module signet_algebra
       (ntt_writes && ntt_kind inside {TransformToVector, TransformToChallenge});
   assign write[Key] = (direct && wbank_i == OperandKey) ||
       (ntt_writes && ntt_kind == TransformToKey);
-  assign write[Challenge] = ntt_writes && ntt_kind == TransformToChallenge;
+  assign write[Challenge] = Build.sign && ntt_writes && ntt_kind == TransformToChallenge;
   assign write[Result] = ntt_writes && ntt_kind == TransformInverse;
 
   logic read_key;
   addr_t key_addr;
 
-  assign {read[Key], read[Challenge]} = {2{read_key}};
+  assign {read[Key], read[Challenge]} = {read_key, read_key && Build.sign};
   assign {raddr[Key], raddr[Challenge]} = {2{key_addr}};
 
   signet_mac #(
@@ -189,7 +171,8 @@ module signet_algebra
       .Borrows     (Borrows),
       .Dsps        (MacDsps),
       .Signs       (Build.sign),
-      .Accumulators(Needs.accumulator_size)
+      .Accumulators(Needs.accumulator_size),
+      .BlockBits   (Needs.accumulator_size <= Build.slots_in_luts ? 0 : -1)
   ) u_mac (
       .clk_i,
       .wipe_i,

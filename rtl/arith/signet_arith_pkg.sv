@@ -10,6 +10,10 @@ package signet_arith_pkg;
   localparam int AccumulateCycles = 4;
   localparam int RoundCycles = 4;
 
+  // The banks of signet_banks.
+  localparam int Plain = 0, Vector = 1, Key = 2, Sum = 3, Result = 4, Challenge = 5, Scratch = 6;
+  localparam int Banks = 7;
+
   typedef logic [2*CoefBits-1:0] product_t;
 
   // Operands that the MAC unit sends to a butterfly's multiplier, if it has none of its own.

@@ -18,6 +18,7 @@ module signet_mac
     parameter int Dsps = 4,  // for all the multipliers
     parameter bit Signs = 1,
     parameter int Accumulators = 16,
+    parameter int BlockBits = -1,  // of the accumulators: see signet_bank
     localparam int GroupBits = $clog2(256 / Lanes),
     localparam int StepBits = $clog2(256 / MacLanes),
     localparam type residue_t = logic [residue_bits(Schemes)-1:0]
@@ -68,22 +69,15 @@ module signet_mac
     else reading_q <= '{valid_i, instr_i, '0};
   end
 
-  localparam int Delays[4] = '{2, MultiplierCycles - 2, 2, AccumulateCycles};
-  step_t steps[5];
-  assign steps[0] = reading_q;
-  assign {multiplying, fetching, adding, writing} = {steps[1], steps[2], steps[3], steps[4]};
+  localparam int Multiplying = 2, Adding = Multiplying + MultiplierCycles;
+  localparam int Writing = Adding + AccumulateCycles;
 
-  for (genvar i = 0; i < 4; i++) begin : g_delay
-    signet_delay #(
-        .Width ($bits(step_t)),
-        .Cycles(Delays[i])
-    ) u_step (
-        .clk_i,
-        .clear_i(wipe_i.clear),
-        .data_i (steps[i]),
-        .data_o (steps[i+1])
-    );
-  end
+  // The wipe flushes this line. Without a reset, most of it maps to shift-register LUTs.
+  step_t [Writing:1] steps_q;
+
+  always_ff @(posedge clk_i) steps_q <= {steps_q[Writing-1:1], reading_q};
+  assign {multiplying, fetching} = {steps_q[Multiplying], steps_q[Adding-2]};
+  assign {adding, writing} = {steps_q[Adding], steps_q[Writing]};
 
   logic [GroupBits-1:0] group;
   assign group = reading_q.index[StepBits-1-:GroupBits];
@@ -108,35 +102,35 @@ module signet_mac
   assign from_matrix = Schemes.ml_dsa && multiplying.instr.factor == FactorMatrix;
 
   if (Schemes.falcon) begin : g_early
+    // The last register's reset drops an addend that is not wanted.
     signet_delay #(
         .Width ($bits(addends)),
         .Cycles(MultiplierCycles)
     ) u_addends (
         .clk_i,
-        .clear_i(wipe_i.clear),
+        .clear_i(!steps_q[Adding-1].instr.add),
         .data_i (accumulator),
         .data_o (addends)
     );
   end else begin : g_late
-    assign addends = accumulator;
+    assign addends = adding.instr.add ? accumulator : '0;
   end
 
   for (genvar lane = 0; lane < MacLanes; lane++) begin : g_lane
     int source;
-    residue_t [1:0] rotation_q;
-    residue_t factor, operand, mask;
+    residue_t rotation_q, factor, operand, mask;
     product_t product;
 
     assign source = lane + int'(multiplying.index) % StepsInGroup;
 
     always_ff @(posedge clk_i)
-      rotation_q <= {rotation_q[0], residue_t'(FalconRotation[MacLanes*reading_q.index+lane])};
+      rotation_q <= residue_t'(FalconRotation[MacLanes*steps_q[Multiplying-1].index+lane]);
 
     always_comb begin
       factor = from_matrix ? matrix_i[lane] : key_i[source];
       operand = responding ? challenge_i[source] : vector_i[source];
       mask = responding ? vector_i[source] : '0;
-      if (rotates(multiplying.instr.factor)) {factor, operand} = {rotation_q[1], accumulator[lane]};
+      if (rotates(multiplying.instr.factor)) {factor, operand} = {rotation_q, accumulator[lane]};
     end
 
     if (Borrows) begin : g_borrowed
@@ -162,7 +156,7 @@ module signet_mac
         .clk_i,
         .falcon_i,
         .product_i(product),
-        .addend_i (adding.instr.add ? addends[lane] : '0),
+        .addend_i (addends[lane]),
         .result_o (totals[lane])
     );
   end
@@ -171,20 +165,42 @@ module signet_mac
     assign loan_o = '0;
   end
 
+  // With one lane, many accumulators fill their block RAMs better as pairs of coefficients.
+  localparam bit InPairs = MacLanes == 1 && Lanes == 2 && Accumulators > 4;
+  localparam int RowBits = InPairs ? GroupBits : StepBits;
+
+  residue_t [(InPairs ? 2 : MacLanes)-1:0] kept, recalled;
+
+  function automatic logic [SlotBits+RowBits-1:0] row_of(logic [3:0] slot, logic [StepBits-1:0] index);
+    return {SlotBits'(in_ring(slot, turns_i)), RowBits'(index >> InPairs)};
+  endfunction
+
   signet_bank #(
-      .Width   ($bits(totals)),
-      .Depth   (Accumulators * 2 ** StepBits),
-      .AddrBits(SlotBits + StepBits)
+      .Width    ($bits(kept)),
+      .Depth    (Accumulators * 2 ** RowBits),
+      .AddrBits (SlotBits + RowBits),
+      .BlockBits(BlockBits)
   ) u_accumulators (
       .clk_i,
       .wipe_i,
       .write_i(writing.valid && writing.instr.keep),
-      .waddr_i({SlotBits'(in_ring(writing.instr.accumulator, turns_i)), writing.index}),
-      .wdata_i(totals),
+      .waddr_i(row_of(writing.instr.accumulator, writing.index)),
+      .wdata_i(kept),
       .read_i (recalling.valid && (recalling.instr.add || rotates(recalling.instr.factor))),
-      .raddr_i({SlotBits'(in_ring(recalling.instr.accumulator, turns_i)), recalling.index}),
-      .rdata_o(accumulator)
+      .raddr_i(row_of(recalling.instr.accumulator, recalling.index)),
+      .rdata_o(recalled)
   );
+
+  if (InPairs) begin : g_pairs
+    localparam int Recalled = Schemes.falcon ? Multiplying : Adding;
+
+    logic odd_q;  // Its reset keeps it out of a shift-register LUT, which is too slow here.
+
+    always_ff @(posedge clk_i) odd_q <= !wipe_i.clear && steps_q[Recalled-1].index[0];
+    assign {kept, accumulator} = {sum_o, recalled[odd_q]};
+  end else begin : g_rows
+    assign {kept, accumulator} = {totals, recalled};
+  end
 
   // With one lane, each group is written once per coefficient. Only the last write is complete.
   if (MacLanes == Lanes) begin : g_whole_group

@@ -15,7 +15,8 @@ module signet_ntt
     parameter int Lanes = 2,
     parameter int Stages = 4,
     parameter int Dsps = 8,  // for all the butterflies
-    parameter int BlockBits = -1,  // of the scratch memory: see signet_bank
+    parameter bit SavesBlockRam = 0,
+    parameter bit Alone = 0,  // a transform begins only when the unit is empty
     localparam int GroupBits = $clog2(256 / Lanes),
     localparam int AddrBits = SlotBits + GroupBits,
     localparam type residue_t = logic [residue_bits(Schemes)-1:0]
@@ -40,15 +41,18 @@ module signet_ntt
     output transform_e                wkind_o,
     output logic       [AddrBits-1:0] waddr_o,
     output residue_t   [   Lanes-1:0] wdata_o,
+    output logic                      write_scratch_o,  // with wdata_o
+    output logic       [AddrBits-1:0] scratch_waddr_o,
+    output logic                      read_scratch_o,
+    output logic       [AddrBits-1:0] scratch_raddr_o,
+    input  residue_t   [   Lanes-1:0] scratch_i,
     output logic                      fault_o
 );
 
   localparam int LaneBits = $clog2(Lanes);
   localparam int Routes = 16 / Stages;
   localparam int RouteBits = $clog2(Routes);
-  // Enough transforms can be in flight to hide the latency of a pass.
-  localparam int ContextBits = $clog2((pass_latency(LaneBits, Stages) + 8) / 2 ** GroupBits + 2);
-  localparam int Contexts = 2 ** ContextBits;
+  localparam int ContextBits = context_bits(LaneBits, Stages);
 
   typedef logic [RouteBits-1:0] route_t;
   typedef logic [GroupBits-1:0] group_t;
@@ -155,18 +159,26 @@ module signet_ntt
     end
   end
 
+  function automatic logic [SlotBits-1:0] scratch_slot(logic half, logic [ContextBits-1:0] own);
+    return Alone ? SlotBits'(half) : SlotBits'({half, own});
+  endfunction
+
   // The read address reaches three memories, so it has a register of its own.
-  logic read_scratch_q;
-  logic [ContextBits:0] scratch_slot_q;
+  logic [SlotBits-1:0] scratch_slot_q;
 
   always_ff @(posedge clk_i) begin
     read_plain_o <= reading_q && route_q == 0;
     read_sum_o <= reading_q && route_q == 1;
-    read_scratch_q <= reading_q && !is_first(route_q);
+    read_scratch_o <= reading_q && !is_first(route_q);
     raddr_o <= {SlotBits'(source_q), read_groups[route_q]};
-    scratch_slot_q <= {1'(route_q >> 1), job_q.scratch};
+    scratch_slot_q <= scratch_slot(1'(route_q >> 1), job_q.scratch);
   end
 
+  assign scratch_raddr_o = {scratch_slot_q, raddr_o[GroupBits-1:0]};
+  assign scratch_waddr_o = {
+    scratch_slot(!1'(leaving_route >> 1), leaving_job.scratch), write_groups[leaving_route]
+  };
+  assign write_scratch_o = leaving && !is_last(leaving_route);
   assign write_o = leaving && is_last(leaving_route);
   assign wkind_o = leaving_job.kind;
   assign waddr_o = {SlotBits'(leaving_job.target), write_groups[leaving_route]};
@@ -178,7 +190,6 @@ module signet_ntt
   logic entering;
   route_t entering_route;
   group_t entering_cycle;
-  residue_t [Lanes-1:0] scratch;
   logic unused_room, unused_queued;
 
   signet_delay #(
@@ -192,10 +203,11 @@ module signet_ntt
   );
 
   signet_ntt_pipeline #(
-      .Schemes(Schemes),
-      .Lanes  (Lanes),
-      .Stages (Stages),
-      .Dsps   (Dsps)
+      .Schemes      (Schemes),
+      .Lanes        (Lanes),
+      .Stages       (Stages),
+      .Dsps         (Dsps),
+      .SavesBlockRam(SavesBlockRam)
   ) u_pipeline (
       .clk_i,
       .clear_i(wipe_i.clear),
@@ -203,7 +215,7 @@ module signet_ntt
       .valid_i(entering),
       .route_i(entering_route),
       .cycle_i(entering_cycle),
-      .data_i (!is_first(entering_route) ? scratch : entering_route[0] ? sum_i : plain_i),
+      .data_i (!is_first(entering_route) ? scratch_i : entering_route[0] ? sum_i : plain_i),
       .valid_o(leaving),
       .route_o(leaving_route),
       .cycle_o(leaving_cycle),
@@ -231,13 +243,8 @@ module signet_ntt
   // ---- Between passes.
 
   if (Stages == 8) begin : g_single_pass
-    logic unused_scratch;
-    assign {resumable, resumed_route, resumed_job, scratch, faults[4]} = '0;
-    assign unused_scratch = ^{leaving_job.scratch, read_scratch_q, scratch_slot_q};
-  end else begin : g_scratch
-    // A pass writes in a different order than it reads, so passes that both read and write the
-    // scratch memory alternate between two halves of it.
-    localparam int Halves = Stages == 4 ? 1 : 2;
+    assign {resumable, resumed_route, resumed_job, faults[4]} = '0;
+  end else begin : g_passes
     logic unused_resume_room;
 
     signet_fifo #(
@@ -253,22 +260,6 @@ module signet_ntt
         .ready_i(free),
         .data_o ({resumed_route, resumed_job}),
         .fault_o(faults[4])
-    );
-
-    signet_bank #(
-        .Width    ($bits(scratch)),
-        .Depth    (Halves * Contexts * 2 ** GroupBits),
-        .AddrBits (1 + ContextBits + GroupBits),
-        .BlockBits(BlockBits)
-    ) u_scratch (
-        .clk_i,
-        .wipe_i,
-        .write_i(leaving && !is_last(leaving_route)),
-        .waddr_i({!leaving_route[1], leaving_job.scratch, write_groups[leaving_route]}),
-        .wdata_i(wdata_o),
-        .read_i (read_scratch_q),
-        .raddr_i({scratch_slot_q, raddr_o[GroupBits-1:0]}),
-        .rdata_o(scratch)
     );
   end
 

@@ -12,6 +12,7 @@ module signet_ntt_pipeline
     parameter int Lanes = 2,
     parameter int Stages = 4,
     parameter int Dsps = 8,  // for all the butterflies
+    parameter bit SavesBlockRam = 0,
     localparam int Routes = 16 / Stages,
     localparam int RouteBits = $clog2(Routes),
     localparam int GroupBits = $clog2(256 / Lanes),
@@ -119,12 +120,13 @@ module signet_ntt_pipeline
             .Lanes  (Lanes),
             .Stages (Stages),
             .Stage  (s),
+            .InLuts (SavesBlockRam && Stages == 1),  // only that table is worth a block RAM
             .Lane   (even)
         ) u_twiddles (
             .clk_i,
             .falcon_i,
-            .route_i  (turned_q.route),
-            .cycle_i  (turned_q.cycle),
+            .route_i  (leaving.route),
+            .cycle_i  (leaving.cycle),
             .twiddle_o(twiddle)
         );
 

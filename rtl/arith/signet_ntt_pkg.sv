@@ -30,6 +30,18 @@ package signet_ntt_pkg;
     return cycles;
   endfunction
 
+  // Enough transforms can be in flight to hide the latency of a pass.
+  function automatic int context_bits(int lane_bits, int stages);
+    return $clog2((pass_latency(lane_bits, stages) + 8) / 2 ** (8 - lane_bits) + 2);
+  endfunction
+
+  // Each transform in flight has a slot between its passes. A pass writes in a different order than
+  // it reads, so passes that both read and write the scratch memory alternate between two halves.
+  function automatic int scratch_slots(int lane_bits, int stages, bit alone);
+    int halves = stages == 8 ? 0 : stages == 4 ? 1 : 2;
+    return alone ? halves : halves << context_bits(lane_bits, stages);
+  endfunction
+
   // The index bit that a commutator moves to place 0, or -1 if it swaps nothing on this route.
   function automatic int fetched_bit(int lane_bits, int stages, int route, int commutator);
     int layer = layer_of(stages, route, commutator);

@@ -1,4 +1,4 @@
-// The twiddle ROM of one butterfly, addressed by route and cycle, with a latency of one cycle.
+// The twiddle ROM of one butterfly, addressed by route and cycle, with a latency of two cycles.
 //
 // On each route the butterfly needs only some of one layer's twiddles. These subsets are stored
 // without gaps, the largest first, so that each starts at a multiple of its size.
@@ -10,6 +10,7 @@ module signet_twiddles
     parameter int Lanes = 2,
     parameter int Stages = 4,
     parameter int Stage = 0,
+    parameter bit InLuts = 0,  // or else the tool chooses
     parameter int Lane = 0,  // of the butterfly's first operand
     localparam int Routes = 16 / Stages,
     localparam int GroupBits = $clog2(256 / Lanes),
@@ -81,7 +82,7 @@ module signet_twiddles
 
   localparam table_t Twiddles = table_of(0), FalconTwiddles = table_of(1);
 
-  addr_t by_route[Routes], addr;
+  addr_t by_route[Routes], addr_q;
 
   for (genvar route = 0; route < Routes; route++) begin : g_route
     localparam cycle_t Mask = choosing(route);
@@ -89,9 +90,24 @@ module signet_twiddles
     assign by_route[route] = Start | offset_of(Mask, cycle_i);
   end
 
-  assign addr = by_route[route_i];
+  function automatic logic [Bits-1:0] twiddle_at(addr_t addr, logic falcon);
+    return runs_falcon(Schemes, falcon) ? FalconTwiddles[addr] : Twiddles[addr];
+  endfunction
 
-  always_ff @(posedge clk_i)
-    twiddle_o <= runs_falcon(Schemes, falcon_i) ? FalconTwiddles[addr] : Twiddles[addr];
+  logic [Bits-1:0] twiddle;
+
+  always_ff @(posedge clk_i) {addr_q, twiddle_o} <= {by_route[route_i], twiddle};
+
+  if (InLuts) begin : g_luts
+    // A bit of a page of 64 twiddles is one LUT.
+    (* keep *) logic [2**(AddrBits-6)-1:0][Bits-1:0] pages;
+
+    for (genvar p = 0; p < $size(pages); p++) begin : g_page
+      assign pages[p] = twiddle_at({(AddrBits - 6)'(p), addr_q[5:0]}, falcon_i);
+    end
+    assign twiddle = pages[addr_q[AddrBits-1:6]];
+  end else begin : g_rom
+    assign twiddle = twiddle_at(addr_q, falcon_i);
+  end
 
 endmodule

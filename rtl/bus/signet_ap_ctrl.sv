@@ -21,7 +21,11 @@ module signet_ap_ctrl
     parameter int Falcon = 0,  // Falcon verification
     parameter int Kernels = 0,  // Hashes and polynomial arithmetic as commands
     parameter int MaxAttempts = 821,  // Signing attempts before the engine gives up
-    parameter int QTesla = 0  // qTESLA, for research and comparison only
+    parameter int QTesla = 0,  // qTESLA, for research and comparison only
+    parameter int InPlace = 0,  // The hash unit's sponge has no registers for blocks
+    parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
+    parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
+    parameter int LutSlots = 0  // Banks of up to so many polynomials are LUTs, not block RAM
     // end generated
 ) (
     input  logic       ap_clk,
@@ -275,7 +279,11 @@ module signet_ap_ctrl
       .Kernels(Kernels),
       .KeyCache(KeyCache),
       .MaxAttempts(MaxAttempts),
-      .QTesla(QTesla)
+      .QTesla(QTesla),
+      .InPlace(InPlace),
+      .Folded(Folded),
+      .Serial(Serial),
+      .LutSlots(LutSlots)
       // end generated
   ) u_engine (
       .*,

@@ -21,7 +21,11 @@ module signet_peripheral
     parameter int Falcon = 0,  // Falcon verification
     parameter int Kernels = 0,  // Hashes and polynomial arithmetic as commands
     parameter int MaxAttempts = 821,  // Signing attempts before the engine gives up
-    parameter int QTesla = 0  // qTESLA, for research and comparison only
+    parameter int QTesla = 0,  // qTESLA, for research and comparison only
+    parameter int InPlace = 0,  // The hash unit's sponge has no registers for blocks
+    parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
+    parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
+    parameter int LutSlots = 0  // Banks of up to so many polynomials are LUTs, not block RAM
     // end generated
 ) (
     input  logic clk_i,
@@ -261,7 +265,11 @@ module signet_peripheral
       .Kernels(Kernels),
       .KeyCache(KeyCache),
       .MaxAttempts(MaxAttempts),
-      .QTesla(QTesla)
+      .QTesla(QTesla),
+      .InPlace(InPlace),
+      .Folded(Folded),
+      .Serial(Serial),
+      .LutSlots(LutSlots)
       // end generated
   ) u_block (
       .*,
@@ -340,6 +348,10 @@ module signet_peripheral
   assign shown.CAPABILITY.KEY_CACHE.next = KeyCache < 2 ** 1 ? 1'(KeyCache) : '1;
   assign shown.LIMITS.MAX_ATTEMPTS.next = MaxAttempts < 2 ** 16 ? 16'(MaxAttempts) : '1;
   assign shown.CAPABILITY.QTESLA.next = QTesla < 2 ** 1 ? 1'(QTesla) : '1;
+  assign shown.BUILD.IN_PLACE.next = InPlace < 2 ** 1 ? 1'(InPlace) : '1;
+  assign shown.BUILD.FOLDED.next = Folded < 2 ** 1 ? 1'(Folded) : '1;
+  assign shown.BUILD.SERIAL.next = Serial < 2 ** 1 ? 1'(Serial) : '1;
+  assign shown.BUILD.LUT_SLOTS.next = LutSlots < 2 ** 8 ? 8'(LutSlots) : '1;
   // end generated
   assign shown.CAPABILITY.STREAMS.next = Streams != 0;
   assign shown.CAPABILITY.KEY_PORT.next = KeyPort != 0;

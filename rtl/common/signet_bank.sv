@@ -24,20 +24,27 @@ module signet_bank
   localparam int OffsetBits = UsedBits < WipeAddrBits ? UsedBits : WipeAddrBits;
   localparam int Segments = (Depth - 1) / 2 ** OffsetBits + 1;
   localparam int SegmentBits = Segments > 1 ? $clog2(Segments) : 1;
-  localparam int Split = BlockBits < 0 || BlockBits > Width ? Width : BlockBits;
+  // One LUT holds a column of a shallow bank, and its address is narrower than its data. So there
+  // the read's first register takes the address.
+  localparam bit Shallow = Depth <= 64 && BlockBits <= 0;
+  localparam int Split = Shallow ? 0 : BlockBits < 0 || BlockBits > Width ? Width : BlockBits;
 
   function automatic logic [SegmentBits-1:0] segment_of(logic [UsedBits-1:0] addr);
     return SegmentBits'(addr >> OffsetBits);
   endfunction
 
-  logic [OffsetBits-1:0] waddr_q;
+  logic [OffsetBits-1:0] waddr_q, raddr_q;
   logic [Width-1:0] wdata_q;
   logic [SegmentBits-1:0] read_segment_q;
   logic [Width-1:0] rdata[Segments];
+  logic read;
+
+  assign read = read_i || wipe_i.read;
 
   always_ff @(posedge clk_i) begin
     waddr_q <= wipe_i.erase ? wipe_i.addr[OffsetBits-1:0] : waddr_i[OffsetBits-1:0];
     wdata_q <= wipe_i.erase ? '0 : wdata_i;
+    if (read) raddr_q <= raddr_i[OffsetBits-1:0];
     read_segment_q <= read_i ? segment_of(UsedBits'(raddr_i)) : '0;
     rdata_o <= wipe_i.clear ? '0 : rdata[Segments>1?int'(read_segment_q) : 0];
   end
@@ -52,16 +59,17 @@ module signet_bank
       localparam int Bits = part == 0 ? Split : Width - Split;
       if (Bits > 0) begin : g_ram
         signet_ram #(
-            .Width(Bits),
-            .Depth(2 ** OffsetBits),
-            .Style(part == 1 ? "distributed" : BlockBits < 0 ? "auto" : "block")
+            .Width     (Bits),
+            .Depth     (2 ** OffsetBits),
+            .Registered(!Shallow),
+            .Style     (part == 1 ? "distributed" : BlockBits < 0 ? "auto" : "block")
         ) u_ram (
             .clk_i,
             .write_i(write_q),
             .waddr_i(waddr_q),
             .wdata_i(wdata_q[First+:Bits]),
-            .read_i (read_i || wipe_i.read),
-            .raddr_i(raddr_i[OffsetBits-1:0]),
+            .read_i (read),
+            .raddr_i(Shallow ? raddr_q : raddr_i[OffsetBits-1:0]),
             .rdata_o(rdata[s][First+:Bits])
         );
       end

@@ -173,6 +173,8 @@ module signet_datapath
   signet_hash #(
       .Rates       (Needs.in_any.settings.rate),
       .ServesMatrix(Needs.queues[UnitMatrix] && Build.matrix_cores == 0),
+      .InPlace     (Build.in_place),
+      .Folded      (Build.folded),
       .Custom      (Build.custom_hashes)
   ) u_hash (
       .clk_i,

@@ -21,7 +21,11 @@ module signet_engine
     parameter int MaxAttempts = 821,  // Signing attempts before the engine gives up
     parameter int Falcon = 0,  // Falcon verification
     parameter int Kernels = 0,  // Hashes and polynomial arithmetic as commands
-    parameter int QTesla = 0  // qTESLA, for research and comparison only
+    parameter int QTesla = 0,  // qTESLA, for research and comparison only
+    parameter int InPlace = 0,  // The hash unit's sponge has no registers for blocks
+    parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
+    parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
+    parameter int LutSlots = 0  // Banks of up to so many polynomials are LUTs, not block RAM
     // end generated
 ) (
     input  logic clk_i,
@@ -60,10 +64,13 @@ module signet_engine
   localparam bit MlDsa = PrivateKeys || Verify != 0;
   localparam bit MaskCore = Overlap == 2 && Sign != 0;
   localparam bit CustomHashes = QTesla != 0;
-  localparam bit SavesBlockRam = Overlap == 0;
+  localparam bit SavesBlockRam = Overlap == 0 || (MlDsa && MatrixCores == 0);
   localparam bit Erases = Overlap == 2 && PrivateKeys;
   localparam bit WipesBriefly = Erases && MacMultipliers == 8 && NttStages == 8 && MatrixCores >= 4 &&
         KeyCache == 0 && Kernels == 0;
+  localparam int SlotsInLuts = larger(LutSlots, SavesBlockRam ? 0 : 2);
+  localparam int Schedule = Serial != 0 ? 4 : MatrixCores != 0 && Overlap == 0 ? 3 :
+        MlDsa && MatrixCores == 0 && Overlap == 1 ? 5 : Overlap;
   localparam int ResidueBits = MlDsa ? CoefBits : FalconBits;
 
   if (!(Lanes == 2 || Lanes == 4 || Lanes == 8)) begin : g_rule_0
@@ -102,31 +109,52 @@ module signet_engine
   if (!(QTesla == 0 || QTesla == 1)) begin : g_rule_11
     $error("QTesla must be 0 or 1");
   end
-  if (!(MacMultipliers == 0 || MacMultipliers == 1 || MacMultipliers == Lanes)) begin : g_rule_12
+  if (!(InPlace == 0 || InPlace == 1)) begin : g_rule_12
+    $error("InPlace must be 0 or 1");
+  end
+  if (!(Folded == 0 || Folded == 1)) begin : g_rule_13
+    $error("Folded must be 0 or 1");
+  end
+  if (!(Serial == 0 || Serial == 1)) begin : g_rule_14
+    $error("Serial must be 0 or 1");
+  end
+  if (!(MacMultipliers == 0 || MacMultipliers == 1 || MacMultipliers == Lanes)) begin : g_rule_15
     $error("MacMultipliers must be 0, 1 or equal to Lanes");
   end
-  if (!(!MlDsa || MaxDsps >= NttStages * Lanes / 2 + MacMultipliers)) begin : g_rule_13
+  if (!(!MlDsa || MaxDsps >= NttStages * Lanes / 2 + MacMultipliers)) begin : g_rule_16
     $error("MaxDsps must be at least NttStages * Lanes / 2 + MacMultipliers");
   end
-  if (!(MaxDsps >= 0)) begin : g_rule_14
+  if (!(MaxDsps >= 0)) begin : g_rule_17
     $error("MaxDsps must not be negative");
   end
-  if (!(!MlDsa || MatrixCores != 0 || Overlap == 0)) begin : g_rule_15
-    $error("Overlap must be 0 when MatrixCores is 0");
+  if (!(!MlDsa || MatrixCores != 0 || Overlap < 2)) begin : g_rule_18
+    $error("Overlap must be 0 or 1 when MatrixCores is 0");
   end
-  if (!(MlDsa || Falcon != 0)) begin : g_rule_16
+  if (!(MlDsa || Falcon != 0)) begin : g_rule_19
     $error("one of KeyGen, Sign, Verify and Falcon must be 1");
   end
-  if (!(KeyCache == 0 || Sign != 0 || Verify != 0)) begin : g_rule_17
+  if (!(KeyCache == 0 || Sign != 0 || Verify != 0)) begin : g_rule_20
     $error("KeyCache needs Sign or Verify");
   end
-  if (!(Kernels == 0 || MlDsa)) begin : g_rule_18
+  if (!(Kernels == 0 || MlDsa)) begin : g_rule_21
     $error("Kernels needs KeyGen, Sign or Verify");
   end
-  if (!(QTesla == 0 || Sign != 0)) begin : g_rule_19
+  if (!(QTesla == 0 || Sign != 0)) begin : g_rule_22
     $error("QTesla needs Sign");
   end
-  if (!(MaxAttempts >= 1 && MaxAttempts <= 2 ** 16 / 7 - 2)) begin : g_rule_20
+  if (!(InPlace == 0 || Folded == 0)) begin : g_rule_23
+    $error("only one of InPlace and Folded may be 1");
+  end
+  if (!(Serial == 0 || (Lanes == 2 && NttStages <= 2 && MacMultipliers == 0))) begin : g_rule_24
+    $error("Serial needs Lanes 2, NttStages 1 or 2, and MacMultipliers 0");
+  end
+  if (!(Serial == 0 || (MatrixCores == 0 && Overlap == 0 && QTesla == 0))) begin : g_rule_25
+    $error("Serial needs MatrixCores, Overlap and QTesla to be 0");
+  end
+  if (!(LutSlots >= 0 && LutSlots <= 64)) begin : g_rule_26
+    $error("LutSlots must be from 0 to 64");
+  end
+  if (!(MaxAttempts >= 1 && MaxAttempts <= 2 ** 16 / 7 - 2)) begin : g_rule_27
     $error("MaxAttempts must be from 1 to 9360");
   end
 
@@ -146,6 +174,10 @@ module signet_engine
       key_cache: KeyCache != 0,
       max_attempts: MaxAttempts,
       q_tesla: QTesla != 0,
+      in_place: InPlace != 0,
+      folded: Folded != 0,
+      serial: Serial != 0,
+      lut_slots: LutSlots,
       private_keys: PrivateKeys,
       ml_dsa: MlDsa,
       mask_core: MaskCore,
@@ -153,6 +185,8 @@ module signet_engine
       saves_block_ram: SavesBlockRam,
       erases: Erases,
       wipes_briefly: WipesBriefly,
+      slots_in_luts: SlotsInLuts,
+      schedule: Schedule,
       residue_bits: ResidueBits
   };
   // end generated
@@ -216,8 +250,8 @@ module signet_engine
   logic [Units-1:0] issued, has_room, empty;
 
   signet_program #(
-      .Overlap(Overlap),
-      .Needs  (Needs)
+      .Schedule(Build.schedule),
+      .Needs   (Needs)
   ) u_program (
       .clk_i,
       .fetch_i(fetch || wipe.clear),
@@ -259,16 +293,6 @@ module signet_engine
   logic [Units-1:0] unit_valid, unit_busy;
   report_t [Units-1:0] report;
   payload_t [Units-1:0] payload;
-  progress_t [Units-1:0] progress;
-
-  function automatic int running_bits(unit_e unit);
-    case (unit)
-      UnitNtt: return Lanes == 2 && NttStages < 8 ? 1 : 3;
-      UnitMatrix: return MatrixCores == 0 ? 0 : $clog2(MatrixCores + 1);
-      UnitMac, UnitStore: return Overlap == 0 ? 0 : 1;
-      default: return 0;
-    endcase
-  endfunction
 
   signet_region #(
       .Faults(Units)
@@ -280,41 +304,50 @@ module signet_engine
       .fault_o (queues_fault)
   );
 
-  for (genvar u = 0; u < Units; u++) begin : g_queue
+  for (genvar u = 0; u < Units; u++) begin : g_busy
     assign unit_busy[u] = report[u].busy;
+  end
 
-    if (!Needs.queues[u] || (unit_e'(u) == UnitMaskHash && !Build.mask_core)) begin : g_absent
-      logic unused_unit;
-      assign {progress[u], has_room[u], unit_valid[u], payload[u], queue_faults[u]} = '0;
-      assign empty[u] = 1'b1;
-      assign unused_unit = ^{issued[u], report[u]};
-    end else begin : g_present
-      logic [PayloadWidths[u]-1:0] own_payload;
+  if (Build.serial) begin : g_serial
+    logic room, fault;
 
-      signet_queue #(
-          .Width      (PayloadWidths[u]),
-          .WaitingBits(Overlap == 0 && !Build.private_keys ? 0 : 5),
-          .RunningBits(running_bits(unit_e'(u)))
-      ) u_queue (
-          .clk_i,
-          .wipe_i    (queues_wipe),
-          .barrier_i (barrier),
-          .rejected_i(rejected),
-          .progress_i(progress),
-          .progress_o(progress[u]),
-          .empty_o   (empty[u]),
-          .valid_i   (issued[u]),
-          .ready_o   (has_room[u]),
-          .instr_i   (instr),
-          .valid_o   (unit_valid[u]),
-          .ready_i   (report[u].ready),
-          .payload_o (own_payload),
-          .done_i    (report[u].done),
-          .fault_o   (queue_faults[u])
-      );
+    signet_turns u_turns (
+        .clk_i,
+        .clear_i    (queues_wipe.clear),
+        .rejected_i (rejected),
+        .ntt_empty_i(ntt_empty),
+        .empty_o    (empty),
+        .valid_i    (issued & Needs.queues),
+        .ready_o    (room),
+        .instr_i    (instr),
+        .valid_o    (unit_valid),
+        .report_i   (report),
+        .fault_o    (fault)
+    );
 
-      assign payload[u] = payload_t'(own_payload);
-    end
+    assign {has_room, payload} = {{Units{room}}, {Units{instr.payload}}};
+    assign queue_faults = Units'(fault);
+
+    logic unused_signals;
+    assign unused_signals = ^{barrier, queues_wipe};
+  end else begin : g_queued
+    signet_queues #(
+        .Build(Build),
+        .Needs(Needs)
+    ) u_queues (
+        .clk_i,
+        .wipe_i    (queues_wipe),
+        .barrier_i (barrier),
+        .rejected_i(rejected),
+        .empty_o   (empty),
+        .valid_i   (issued),
+        .ready_o   (has_room),
+        .instr_i   (instr),
+        .valid_o   (unit_valid),
+        .payload_o (payload),
+        .report_i  (report),
+        .faults_o  (queue_faults)
+    );
   end
 
   logic out_valid;

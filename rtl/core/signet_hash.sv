@@ -9,6 +9,8 @@ module signet_hash
 #(
     parameter rate_t Rates = Shake256Rate,  // a bit for each value that rate_i takes
     parameter bit ServesMatrix = 0,  // seed_i may ask for SHAKE128
+    parameter bit InPlace = 0,
+    parameter bit Folded = 0,
     parameter bit Custom = 0  // seed_i may ask for cSHAKE too, at either of SHAKE's rates
 ) (
     input  logic         clk_i,
@@ -183,10 +185,12 @@ module signet_hash
       .fault_o(faults[2])
   );
 
-  signet_sponge #(
+  signet_chosen_sponge #(
+      .InPlace   (InPlace),
+      .Folded    (Folded),
       .Rates     (Rates | (Custom ? Shake128Rate | Shake256Rate : '0)),
       .ShortRates(ServesMatrix ? Shake128Rate : '0)
-  ) u_sponge (
+  ) u_chosen (
       .clk_i,
       .wipe_i,
       .rate_i     (!seeding_q ? rate_i : seed128_q || !Custom ? Shake128Rate : Shake256Rate),

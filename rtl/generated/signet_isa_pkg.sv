@@ -230,6 +230,7 @@ package signet_isa_pkg;
   } control_t;
 
   // A payload, held back until `after_count` instructions of `after_unit` have ended.
+  // In a serial build, `after_count` has a bit for each unit that must be idle instead.
   typedef struct packed {
     logic barrier;
     unit_e unit;

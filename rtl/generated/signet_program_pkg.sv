@@ -41,7 +41,7 @@ package signet_program_pkg;
     needs_t needs = '0;
     logic unused_build = ^build;
     needs.in_all = '1;
-    if (build.overlap == 0 && (build.verify)) begin
+    if ((build.schedule == 0 || build.schedule == 5) && (build.verify)) begin
       needs.has_verify = 1'b1;
       needs.verify_start = needs.instructions;
       needs.instructions += 476;
@@ -56,7 +56,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 8);
       needs.words_size = larger(needs.words_size, 492);
     end
-    if (build.overlap == 1 && (build.verify)) begin
+    if ((build.schedule == 1) && (build.verify)) begin
       needs.has_verify = 1'b1;
       needs.verify_start = needs.instructions;
       needs.instructions += 480;
@@ -71,7 +71,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 8);
       needs.words_size = larger(needs.words_size, 492);
     end
-    if (build.overlap == 2 && (build.verify)) begin
+    if ((build.schedule == 2) && (build.verify)) begin
       needs.has_verify = 1'b1;
       needs.verify_start = needs.instructions;
       needs.instructions += 452;
@@ -86,14 +86,44 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 8);
       needs.words_size = larger(needs.words_size, 492);
     end
-    if (build.overlap == 0 && ((build.key_gen || build.sign) || build.key_gen || build.sign)) begin
+    if ((build.schedule == 3) && (build.verify)) begin
+      needs.has_verify = 1'b1;
+      needs.verify_start = needs.instructions;
+      needs.instructions += 489;
+      needs.queues |= 8'b1111111;
+      needs.accumulator_size = larger(needs.accumulator_size, 2);
+      needs.challenge_size = larger(needs.challenge_size, 1);
+      needs.key_size = larger(needs.key_size, 2);
+      needs.matrix_size = larger(needs.matrix_size, 4);
+      needs.plain_size = larger(needs.plain_size, 2);
+      needs.result_size = larger(needs.result_size, 2);
+      needs.sum_size = larger(needs.sum_size, 2);
+      needs.vector_size = larger(needs.vector_size, 8);
+      needs.words_size = larger(needs.words_size, 492);
+    end
+    if ((build.schedule == 4) && (build.verify)) begin
+      needs.has_verify = 1'b1;
+      needs.verify_start = needs.instructions;
+      needs.instructions += 428;
+      needs.queues |= 8'b1111111;
+      needs.accumulator_size = larger(needs.accumulator_size, 2);
+      needs.challenge_size = larger(needs.challenge_size, 1);
+      needs.key_size = larger(needs.key_size, 1);
+      needs.matrix_size = larger(needs.matrix_size, 2);
+      needs.plain_size = larger(needs.plain_size, 1);
+      needs.result_size = larger(needs.result_size, 1);
+      needs.sum_size = larger(needs.sum_size, 1);
+      needs.vector_size = larger(needs.vector_size, 8);
+      needs.words_size = larger(needs.words_size, 492);
+    end
+    if ((build.schedule == 0) && ((build.key_gen || build.sign) || build.key_gen || build.sign)) begin
       needs.has_private_key = 1'b1;
       needs.private_key_start = needs.instructions;
       needs.instructions += 1532;
       needs.queues |= 8'b1111111;
       needs.accumulator_size = larger(needs.accumulator_size, 8);
       needs.challenge_size = larger(needs.challenge_size, 1);
-      needs.key_size = larger(needs.key_size, 23);
+      needs.key_size = larger(needs.key_size, 16);
       needs.matrix_size = larger(needs.matrix_size, 2);
       needs.plain_size = larger(needs.plain_size, 2);
       needs.result_size = larger(needs.result_size, 2);
@@ -102,7 +132,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 8);
       needs.words_size = larger(needs.words_size, 1020);
     end
-    if (build.overlap == 1 && ((build.key_gen || build.sign) || build.key_gen || build.sign)) begin
+    if ((build.schedule == 1) && ((build.key_gen || build.sign) || build.key_gen || build.sign)) begin
       needs.has_private_key = 1'b1;
       needs.private_key_start = needs.instructions;
       needs.instructions += 1770;
@@ -118,7 +148,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 16);
       needs.words_size = larger(needs.words_size, 1020);
     end
-    if (build.overlap == 2 && ((build.key_gen || build.sign) || build.key_gen || build.sign)) begin
+    if ((build.schedule == 2) && ((build.key_gen || build.sign) || build.key_gen || build.sign)) begin
       needs.has_private_key = 1'b1;
       needs.private_key_start = needs.instructions;
       needs.instructions += 2659;
@@ -134,7 +164,55 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 16);
       needs.words_size = larger(needs.words_size, 960);
     end
-    if (build.overlap == 0 && (build.key_cache && build.verify)) begin
+    if ((build.schedule == 3) && ((build.key_gen || build.sign) || build.key_gen || build.sign)) begin
+      needs.has_private_key = 1'b1;
+      needs.private_key_start = needs.instructions;
+      needs.instructions += 1533;
+      needs.queues |= 8'b1111111;
+      needs.accumulator_size = larger(needs.accumulator_size, 8);
+      needs.challenge_size = larger(needs.challenge_size, 1);
+      needs.key_size = larger(needs.key_size, 16);
+      needs.matrix_size = larger(needs.matrix_size, 4);
+      needs.plain_size = larger(needs.plain_size, 2);
+      needs.result_size = larger(needs.result_size, 2);
+      needs.small_size = larger(needs.small_size, 8);
+      needs.sum_size = larger(needs.sum_size, 2);
+      needs.vector_size = larger(needs.vector_size, 8);
+      needs.words_size = larger(needs.words_size, 1020);
+    end
+    if ((build.schedule == 4) && ((build.key_gen || build.sign) || build.key_gen || build.sign)) begin
+      needs.has_private_key = 1'b1;
+      needs.private_key_start = needs.instructions;
+      needs.instructions += 1351;
+      needs.queues |= 8'b1111111;
+      needs.accumulator_size = larger(needs.accumulator_size, 8);
+      needs.challenge_size = larger(needs.challenge_size, 1);
+      needs.key_size = larger(needs.key_size, 16);
+      needs.matrix_size = larger(needs.matrix_size, 2);
+      needs.plain_size = larger(needs.plain_size, 1);
+      needs.result_size = larger(needs.result_size, 1);
+      needs.small_size = larger(needs.small_size, 8);
+      needs.sum_size = larger(needs.sum_size, 1);
+      needs.vector_size = larger(needs.vector_size, 8);
+      needs.words_size = larger(needs.words_size, 1020);
+    end
+    if ((build.schedule == 5) && ((build.key_gen || build.sign) || build.key_gen || build.sign)) begin
+      needs.has_private_key = 1'b1;
+      needs.private_key_start = needs.instructions;
+      needs.instructions += 1522;
+      needs.queues |= 8'b1111111;
+      needs.accumulator_size = larger(needs.accumulator_size, 8);
+      needs.challenge_size = larger(needs.challenge_size, 1);
+      needs.key_size = larger(needs.key_size, 16);
+      needs.matrix_size = larger(needs.matrix_size, 63);
+      needs.plain_size = larger(needs.plain_size, 2);
+      needs.result_size = larger(needs.result_size, 2);
+      needs.small_size = larger(needs.small_size, 8);
+      needs.sum_size = larger(needs.sum_size, 2);
+      needs.vector_size = larger(needs.vector_size, 8);
+      needs.words_size = larger(needs.words_size, 1020);
+    end
+    if ((build.schedule == 0 || build.schedule == 5) && (build.key_cache && build.verify)) begin
       needs.has_verify_loaded = 1'b1;
       needs.verify_loaded_start = needs.instructions;
       needs.instructions += 479;
@@ -149,7 +227,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 8);
       needs.words_size = larger(needs.words_size, 492);
     end
-    if (build.overlap == 1 && (build.key_cache && build.verify)) begin
+    if ((build.schedule == 1) && (build.key_cache && build.verify)) begin
       needs.has_verify_loaded = 1'b1;
       needs.verify_loaded_start = needs.instructions;
       needs.instructions += 455;
@@ -164,7 +242,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 8);
       needs.words_size = larger(needs.words_size, 492);
     end
-    if (build.overlap == 2 && (build.key_cache && build.verify)) begin
+    if ((build.schedule == 2) && (build.key_cache && build.verify)) begin
       needs.has_verify_loaded = 1'b1;
       needs.verify_loaded_start = needs.instructions;
       needs.instructions += 446;
@@ -179,7 +257,37 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 8);
       needs.words_size = larger(needs.words_size, 492);
     end
-    if (build.overlap == 0 && (build.key_cache && build.sign)) begin
+    if ((build.schedule == 3) && (build.key_cache && build.verify)) begin
+      needs.has_verify_loaded = 1'b1;
+      needs.verify_loaded_start = needs.instructions;
+      needs.instructions += 470;
+      needs.queues |= 8'b1111111;
+      needs.accumulator_size = larger(needs.accumulator_size, 2);
+      needs.challenge_size = larger(needs.challenge_size, 1);
+      needs.key_size = larger(needs.key_size, 8);
+      needs.matrix_size = larger(needs.matrix_size, 63);
+      needs.plain_size = larger(needs.plain_size, 2);
+      needs.result_size = larger(needs.result_size, 2);
+      needs.sum_size = larger(needs.sum_size, 2);
+      needs.vector_size = larger(needs.vector_size, 8);
+      needs.words_size = larger(needs.words_size, 492);
+    end
+    if ((build.schedule == 4) && (build.key_cache && build.verify)) begin
+      needs.has_verify_loaded = 1'b1;
+      needs.verify_loaded_start = needs.instructions;
+      needs.instructions += 443;
+      needs.queues |= 8'b1111111;
+      needs.accumulator_size = larger(needs.accumulator_size, 2);
+      needs.challenge_size = larger(needs.challenge_size, 1);
+      needs.key_size = larger(needs.key_size, 8);
+      needs.matrix_size = larger(needs.matrix_size, 63);
+      needs.plain_size = larger(needs.plain_size, 1);
+      needs.result_size = larger(needs.result_size, 1);
+      needs.sum_size = larger(needs.sum_size, 1);
+      needs.vector_size = larger(needs.vector_size, 8);
+      needs.words_size = larger(needs.words_size, 492);
+    end
+    if ((build.schedule == 0) && (build.key_cache && build.sign)) begin
       needs.has_sign_loaded = 1'b1;
       needs.sign_loaded_start = needs.instructions;
       needs.instructions += 804;
@@ -195,7 +303,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 8);
       needs.words_size = larger(needs.words_size, 1020);
     end
-    if (build.overlap == 1 && (build.key_cache && build.sign)) begin
+    if ((build.schedule == 1) && (build.key_cache && build.sign)) begin
       needs.has_sign_loaded = 1'b1;
       needs.sign_loaded_start = needs.instructions;
       needs.instructions += 871;
@@ -211,7 +319,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 16);
       needs.words_size = larger(needs.words_size, 1020);
     end
-    if (build.overlap == 2 && (build.key_cache && build.sign)) begin
+    if ((build.schedule == 2) && (build.key_cache && build.sign)) begin
       needs.has_sign_loaded = 1'b1;
       needs.sign_loaded_start = needs.instructions;
       needs.instructions += 904;
@@ -227,7 +335,55 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 16);
       needs.words_size = larger(needs.words_size, 1020);
     end
-    if (build.overlap == 0 && (build.falcon)) begin
+    if ((build.schedule == 3) && (build.key_cache && build.sign)) begin
+      needs.has_sign_loaded = 1'b1;
+      needs.sign_loaded_start = needs.instructions;
+      needs.instructions += 800;
+      needs.queues |= 8'b1111111;
+      needs.accumulator_size = larger(needs.accumulator_size, 8);
+      needs.challenge_size = larger(needs.challenge_size, 1);
+      needs.key_size = larger(needs.key_size, 23);
+      needs.matrix_size = larger(needs.matrix_size, 63);
+      needs.plain_size = larger(needs.plain_size, 2);
+      needs.result_size = larger(needs.result_size, 2);
+      needs.small_size = larger(needs.small_size, 8);
+      needs.sum_size = larger(needs.sum_size, 2);
+      needs.vector_size = larger(needs.vector_size, 8);
+      needs.words_size = larger(needs.words_size, 1020);
+    end
+    if ((build.schedule == 4) && (build.key_cache && build.sign)) begin
+      needs.has_sign_loaded = 1'b1;
+      needs.sign_loaded_start = needs.instructions;
+      needs.instructions += 714;
+      needs.queues |= 8'b1111111;
+      needs.accumulator_size = larger(needs.accumulator_size, 8);
+      needs.challenge_size = larger(needs.challenge_size, 1);
+      needs.key_size = larger(needs.key_size, 23);
+      needs.matrix_size = larger(needs.matrix_size, 63);
+      needs.plain_size = larger(needs.plain_size, 1);
+      needs.result_size = larger(needs.result_size, 1);
+      needs.small_size = larger(needs.small_size, 8);
+      needs.sum_size = larger(needs.sum_size, 1);
+      needs.vector_size = larger(needs.vector_size, 8);
+      needs.words_size = larger(needs.words_size, 1020);
+    end
+    if ((build.schedule == 5) && (build.key_cache && build.sign)) begin
+      needs.has_sign_loaded = 1'b1;
+      needs.sign_loaded_start = needs.instructions;
+      needs.instructions += 801;
+      needs.queues |= 8'b1111111;
+      needs.accumulator_size = larger(needs.accumulator_size, 8);
+      needs.challenge_size = larger(needs.challenge_size, 1);
+      needs.key_size = larger(needs.key_size, 23);
+      needs.matrix_size = larger(needs.matrix_size, 63);
+      needs.plain_size = larger(needs.plain_size, 2);
+      needs.result_size = larger(needs.result_size, 2);
+      needs.small_size = larger(needs.small_size, 8);
+      needs.sum_size = larger(needs.sum_size, 2);
+      needs.vector_size = larger(needs.vector_size, 8);
+      needs.words_size = larger(needs.words_size, 1020);
+    end
+    if ((build.schedule == 0 || build.schedule == 3 || build.schedule == 5) && (build.falcon)) begin
       needs.has_falcon = 1'b1;
       needs.falcon_start = needs.instructions;
       needs.instructions += 73;
@@ -240,7 +396,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 4);
       needs.words_size = larger(needs.words_size, 5);
     end
-    if (build.overlap == 1 && (build.falcon)) begin
+    if ((build.schedule == 1) && (build.falcon)) begin
       needs.has_falcon = 1'b1;
       needs.falcon_start = needs.instructions;
       needs.instructions += 71;
@@ -253,7 +409,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 4);
       needs.words_size = larger(needs.words_size, 5);
     end
-    if (build.overlap == 2 && (build.falcon)) begin
+    if ((build.schedule == 2) && (build.falcon)) begin
       needs.has_falcon = 1'b1;
       needs.falcon_start = needs.instructions;
       needs.instructions += 69;
@@ -266,7 +422,20 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 4);
       needs.words_size = larger(needs.words_size, 5);
     end
-    if (build.overlap == 0 && (build.kernels)) begin
+    if ((build.schedule == 4) && (build.falcon)) begin
+      needs.has_falcon = 1'b1;
+      needs.falcon_start = needs.instructions;
+      needs.instructions += 66;
+      needs.queues |= 8'b1110110;
+      needs.accumulator_size = larger(needs.accumulator_size, 1);
+      needs.key_size = larger(needs.key_size, 4);
+      needs.plain_size = larger(needs.plain_size, 8);
+      needs.result_size = larger(needs.result_size, 1);
+      needs.sum_size = larger(needs.sum_size, 1);
+      needs.vector_size = larger(needs.vector_size, 4);
+      needs.words_size = larger(needs.words_size, 5);
+    end
+    if ((build.schedule == 0 || build.schedule == 5) && (build.kernels)) begin
       needs.has_kernels = 1'b1;
       needs.kernels_start = needs.instructions;
       needs.instructions += 273;
@@ -280,7 +449,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 2);
       needs.words_size = larger(needs.words_size, 384);
     end
-    if (build.overlap == 1 && (build.kernels)) begin
+    if ((build.schedule == 1 || build.schedule == 3) && (build.kernels)) begin
       needs.has_kernels = 1'b1;
       needs.kernels_start = needs.instructions;
       needs.instructions += 273;
@@ -294,7 +463,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 2);
       needs.words_size = larger(needs.words_size, 384);
     end
-    if (build.overlap == 2 && (build.kernels)) begin
+    if ((build.schedule == 2) && (build.kernels)) begin
       needs.has_kernels = 1'b1;
       needs.kernels_start = needs.instructions;
       needs.instructions += 273;
@@ -308,7 +477,21 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 2);
       needs.words_size = larger(needs.words_size, 384);
     end
-    if (build.overlap == 0 && (build.q_tesla)) begin
+    if ((build.schedule == 4) && (build.kernels)) begin
+      needs.has_kernels = 1'b1;
+      needs.kernels_start = needs.instructions;
+      needs.instructions += 230;
+      needs.queues |= 8'b1111111;
+      needs.accumulator_size = larger(needs.accumulator_size, 8);
+      needs.key_size = larger(needs.key_size, 2);
+      needs.matrix_size = larger(needs.matrix_size, 1);
+      needs.plain_size = larger(needs.plain_size, 1);
+      needs.result_size = larger(needs.result_size, 1);
+      needs.sum_size = larger(needs.sum_size, 1);
+      needs.vector_size = larger(needs.vector_size, 2);
+      needs.words_size = larger(needs.words_size, 384);
+    end
+    if ((build.schedule == 0 || build.schedule == 3 || build.schedule == 4) && (build.q_tesla)) begin
       needs.has_qtesla = 1'b1;
       needs.qtesla_start = needs.instructions;
       needs.instructions += 939;
@@ -316,15 +499,7 @@ package signet_program_pkg;
       needs.blocks_size = larger(needs.blocks_size, 96);
       needs.words_size = larger(needs.words_size, 864);
     end
-    if (build.overlap == 1 && (build.q_tesla)) begin
-      needs.has_qtesla = 1'b1;
-      needs.qtesla_start = needs.instructions;
-      needs.instructions += 965;
-      needs.queues |= 8'b1010111;
-      needs.blocks_size = larger(needs.blocks_size, 96);
-      needs.words_size = larger(needs.words_size, 864);
-    end
-    if (build.overlap == 2 && (build.q_tesla)) begin
+    if ((build.schedule == 1 || build.schedule == 2 || build.schedule == 5) && (build.q_tesla)) begin
       needs.has_qtesla = 1'b1;
       needs.qtesla_start = needs.instructions;
       needs.instructions += 965;

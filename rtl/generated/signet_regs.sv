@@ -971,6 +971,10 @@ module signet_regs (
             readback_data_var[11:8] = hwif_in.BUILD.MAC_MULTIPLIERS.next;
             readback_data_var[15:12] = hwif_in.BUILD.MATRIX_CORES.next;
             readback_data_var[19:16] = hwif_in.BUILD.OVERLAP.next;
+            readback_data_var[20] = hwif_in.BUILD.IN_PLACE.next;
+            readback_data_var[21] = hwif_in.BUILD.FOLDED.next;
+            readback_data_var[22] = hwif_in.BUILD.SERIAL.next;
+            readback_data_var[31:24] = hwif_in.BUILD.LUT_SLOTS.next;
         end
         if(rd_mux_addr == 12'h3c) begin
             readback_data_var[15:0] = hwif_in.LIMITS.MAX_DSPS.next;

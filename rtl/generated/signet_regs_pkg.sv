@@ -223,11 +223,31 @@ package signet_regs_pkg;
     } signet_regs__BUILD__OVERLAP__in_t;
 
     typedef struct {
+        logic next;
+    } signet_regs__BUILD__IN_PLACE__in_t;
+
+    typedef struct {
+        logic next;
+    } signet_regs__BUILD__FOLDED__in_t;
+
+    typedef struct {
+        logic next;
+    } signet_regs__BUILD__SERIAL__in_t;
+
+    typedef struct {
+        logic [7:0] next;
+    } signet_regs__BUILD__LUT_SLOTS__in_t;
+
+    typedef struct {
         signet_regs__BUILD__LANES__in_t LANES;
         signet_regs__BUILD__NTT_STAGES__in_t NTT_STAGES;
         signet_regs__BUILD__MAC_MULTIPLIERS__in_t MAC_MULTIPLIERS;
         signet_regs__BUILD__MATRIX_CORES__in_t MATRIX_CORES;
         signet_regs__BUILD__OVERLAP__in_t OVERLAP;
+        signet_regs__BUILD__IN_PLACE__in_t IN_PLACE;
+        signet_regs__BUILD__FOLDED__in_t FOLDED;
+        signet_regs__BUILD__SERIAL__in_t SERIAL;
+        signet_regs__BUILD__LUT_SLOTS__in_t LUT_SLOTS;
     } signet_regs__BUILD__in_t;
 
     typedef struct {

@@ -9,6 +9,7 @@
 // block_i is read in the cycle after its handshake, and word_o shows in the cycle after word_next_o.
 module signet_keccak_core
   import signet_pkg::*;
+  import signet_keccak_pkg::*;
 #(
     parameter int RateWords = 17  // the largest in use: 21 for SHAKE128, 17 for SHAKE256
 ) (
@@ -26,22 +27,6 @@ module signet_keccak_core
     output word_t                 word_o,
     output logic                  fault_o
 );
-
-  localparam int Rounds = 24;
-  // The same few bits of all the lanes lie together on a chip, and share their enables.
-  localparam int SliceBits = 8, Slices = WordBits / SliceBits;
-
-  // Algorithm 5: seven steps of a shift register give the bits of each round's constant.
-  function automatic logic [31:0][6:0] round_constants();
-    logic [31:0][6:0] constants = '0;
-    logic [7:0] lfsr = 8'h01;
-    for (int t = 0; t < 7 * Rounds; t++) begin
-      constants[t/7][t%7] = lfsr[0];
-      lfsr = lfsr << 1 ^ (lfsr[7] ? 8'h71 : 8'h00);
-    end
-    return constants;
-  endfunction
-  localparam logic [31:0][6:0] Constants = round_constants();
 
   logic [4:0] faults;
   assign fault_o = |faults;
@@ -140,7 +125,7 @@ module signet_keccak_core
   logic [6:0] constant_q;
 
   assign block = $bits(block)'(block_i);
-  always_ff @(posedge clk_i) constant_q <= running_q && !restart ? Constants[round_q] : '0;
+  always_ff @(posedge clk_i) constant_q <= running_q && !restart ? RoundConstants[round_q] : '0;
 
   signet_keccak_round u_round (
       .state_i   (state_q),

@@ -1,21 +1,12 @@
-// One round of Keccak-f[1600] (FIPS 202, section 3.3). Lane (x, y) is word x + 5y. Combinational.
+// One round of Keccak-f[1600] (FIPS 202, section 3.3). Combinational.
 module signet_keccak_round
   import signet_pkg::*;
+  import signet_keccak_pkg::*;
 (
     input  word_t [24:0] state_i,
-    input  logic  [ 6:0] constant_i,  // bit j stands for bit 2^j - 1 of the round constant
+    input  logic  [ 6:0] constant_i,  // one of RoundConstants
     output word_t [24:0] state_o
 );
-
-  // Algorithm 2: the walk (x, y) -> (y, 2x + 3y) from (1, 0) meets the triangular numbers.
-  function automatic int rho_offset(int lane);
-    int at = 1;
-    for (int t = 0; t < 24; t++) begin
-      if (at == lane) return (t + 1) * (t + 2) / 2 % 64;
-      at = at / 5 + 5 * ((2 * (at % 5) + 3 * (at / 5)) % 5);
-    end
-    return 0;
-  endfunction
 
   function automatic word_t rotate(word_t lane, int offset);
     return lane << offset | lane >> (64 - offset);
@@ -35,11 +26,13 @@ module signet_keccak_round
         (upper_parity[Left] ^ rotate(upper_parity[Right], 1));
 
     for (genvar y = 0; y < 5; y++) begin : g_y
-      localparam int Offset = rho_offset(x + 5 * y), Row = (2 * x + 3 * y) % 5;
+      localparam int Offset = int'(RhoOffsets[x+5*y]), Target = after_pi(x + 5 * y);
 
       for (genvar n = 0; n < 3; n++) begin : g_user
-        assign lanes[n][5*Row+(y+5-n)%5]   = rotate(state_i[x+5*y], Offset);
-        assign effects[n][5*Row+(y+5-n)%5] = rotate(effect[x], Offset);
+        localparam int User = along_row(Target, 5 - n);
+
+        assign lanes[n][User]   = rotate(state_i[x+5*y], Offset);
+        assign effects[n][User] = rotate(effect[x], Offset);
       end
     end
   end
@@ -50,9 +43,6 @@ module signet_keccak_round
       .lanes_o  (chi)
   );
 
-  always_comb begin
-    state_o = chi;
-    for (int j = 0; j < 7; j++) state_o[0][2**j-1] ^= constant_i[j];
-  end
+  assign state_o = {chi[24:1], chi[0] ^ as_lane(constant_i)};
 
 endmodule

@@ -16,7 +16,7 @@ module signet_seeded_sponge
     output word_t                out_data_o
 );
 
-  localparam int RateWords = $clog2(int'(Shake128Rate) + 1);
+  localparam int RateWords = signet_keccak_pkg::words_of(Shake128Rate);
 
   logic word_wanted, word_next, word_valid, valid, ran_q, unused_block_ready;
   logic [1:0] unused_faults;

@@ -3,9 +3,11 @@
 //
 // A word of fewer than eight bytes, or of none, ends a message, and the next word begins a new one.
 // That drops the rest of the old output, but not before hold_i is low. The output of a message is
-// valid only after absorbed_o, and has no end. rate_i and suffix_i stay steady while they matter.
+// valid only after absorbed_o, and has no end. rate_i and suffix_i stay steady while they matter,
+// and so does a word that is offered until it is taken.
 module signet_sponge
   import signet_pkg::*;
+  import signet_keccak_pkg::*;
 #(
     parameter rate_t Rates = Shake256Rate,  // a bit for each value that rate_i takes
     parameter rate_t ShortRates = '0  // more of them, only for messages that are a few words long
@@ -27,8 +29,8 @@ module signet_sponge
     output logic        fault_o
 );
 
-  localparam int BlockWords = $clog2(int'(Rates) + 1);
-  localparam int RateWords = larger(BlockWords, $clog2(int'(ShortRates) + 1));
+  localparam rate_t AllRates = Rates | ShortRates;
+  localparam int BlockWords = words_of(Rates), RateWords = words_of(AllRates);
 
   // One word waits in a register, and then goes to its place in the block.
   word_t waiting_q, padded;
@@ -39,7 +41,6 @@ module signet_sponge
   word_t [BlockWords-1:0] block_q;
   word_t [RateWords-1:0] block;
   logic [BlockWords-1:0] place_q;  // one-hot; none in a full block; all, to empty it
-  logic [4:0] last_word;
   logic full_q, first_q, last_q, handed_q, restarts, offers, block_ready, handed, place, ends, fills;
 
   always_comb begin
@@ -49,13 +50,7 @@ module signet_sponge
     end
     if (handed_q) padded = '0;
     block = $bits(block)'(block_q);
-    last_word = '0;
-    for (int i = 0; i < RateWords; i++) begin
-      if (Rates[i] || ShortRates[i]) begin
-        block[i][63] |= last_q && rate_i[i];
-        last_word |= rate_i[i] ? 5'(i) : '0;
-      end
-    end
+    for (int i = 0; i < RateWords; i++) if (AllRates[i]) block[i][63] |= last_q && rate_i[i];
   end
 
   assign clear = wipe_i.clear;
@@ -135,7 +130,7 @@ module signet_sponge
       .clk_i,
       .clear_i      (clear),
       .restart_i    (restarts),
-      .last_word_i  (last_word),
+      .last_word_i  (last_word_of(rate_i, AllRates)),
       .block_valid_i(offers),
       .block_ready_o(block_ready),
       .block_last_i (last_q),
@@ -165,7 +160,7 @@ module signet_sponge
   wire clear_i = clear;
   signet_assert a_place_is_one_hot (.*, .holds_i(handed_q || $onehot({full_q, place_q})));
   signet_assert a_rate_is_built (
-      .*, .holds_i(!place || ($onehot(rate_i) && (rate_i & (Rates | ShortRates)) != '0)));
+      .*, .holds_i(!place || ($onehot(rate_i) && (rate_i & AllRates) != '0)));
 `endif
 
 endmodule

@@ -21,7 +21,11 @@ module signet_soc
     parameter int KeyCache = 0,  // Keys that stay loaded
     parameter int MaxAttempts = 821,  // Signing attempts before the engine gives up
     parameter int QTesla = 0,  // qTESLA, for research and comparison only
-    parameter int ClockHz = 100000000  // The rate of clk_i, from which the baud rates are made
+    parameter int ClockHz = 100000000,  // The rate of clk_i, from which the baud rates are made
+    parameter int InPlace = 0,  // The hash unit's sponge has no registers for blocks
+    parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
+    parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
+    parameter int LutSlots = 0  // Banks of up to so many polynomials are LUTs, not block RAM
     // end generated
 ) (
     input  logic       clk_i,
@@ -125,7 +129,11 @@ module signet_soc
       .Kernels(Kernels),
       .KeyCache(KeyCache),
       .MaxAttempts(MaxAttempts),
-      .QTesla(QTesla)
+      .QTesla(QTesla),
+      .InPlace(InPlace),
+      .Folded(Folded),
+      .Serial(Serial),
+      .LutSlots(LutSlots)
       // end generated
   ) u_signet (
       .*,

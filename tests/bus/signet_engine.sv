@@ -18,7 +18,11 @@ module signet_engine
     parameter int Kernels = 0,  // Hashes and polynomial arithmetic as commands
     parameter int KeyCache = 0,  // Keys that stay loaded
     parameter int MaxAttempts = 821,  // Signing attempts before the engine gives up
-    parameter int QTesla = 0  // qTESLA, for research and comparison only
+    parameter int QTesla = 0,  // qTESLA, for research and comparison only
+    parameter int InPlace = 0,  // The hash unit's sponge has no registers for blocks
+    parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
+    parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
+    parameter int LutSlots = 0  // Banks of up to so many polynomials are LUTs, not block RAM
     // end generated
 ) (
     // generated: engine ports

@@ -7,13 +7,14 @@ import pytest
 
 from signet.flow import sources
 from signet.microcode import isa
-from signet.microcode.block import Span
+from signet.microcode.block import Span, accumulator, key, vector
 from signet.microcode.listing import listing
-from signet.microcode.machine import LEAN_MACHINES, MACHINES
+from signet.microcode.machine import LEAN_MACHINES, MACHINES, Schedule
 from signet.microcode.program import Program, Section
 from signet.microcode.schedule import schedule
 from signet.schemes.assemble import assemble
 from signet.schemes.mldsa.block import MlDsaBlock
+from signet.schemes.mldsa.isa import Decode, Encode
 from signet.schemes.mldsa.lookahead import LOOKAHEADS
 from signet.schemes.mldsa.signing import Signing
 from signet.schemes.mldsa.verification import Verification
@@ -28,11 +29,11 @@ def test_file_lists_name_every_file():
     assert not [name for name in listed if sources.BARE_ROUND in name]
 
 
-def blocks(overlap, level):
+def blocks(number, level):
     signing = Signing(
-        Program(Section(), MACHINES[overlap], level, MlDsaBlock), LOOKAHEADS[overlap][level.code]
+        Program(Section(), MACHINES[number], level, MlDsaBlock), LOOKAHEADS[number][level.code]
     )
-    verifying = Verification(Program(Section(), LEAN_MACHINES[overlap], level, MlDsaBlock))
+    verifying = Verification(Program(Section(), LEAN_MACHINES[number], level, MlDsaBlock))
     for operation, write in ((signing, signing.attempt), (verifying, verifying.verify)):
         block = MlDsaBlock(operation.machine)
         write(block)
@@ -45,7 +46,17 @@ def shared_places(earlier, later):
     return places - {"sponge", "mask sponge"} if earlier.payload.unit is isa.Unit.LOAD else places
 
 
-def run_with_random_times(lines, draw):
+def run_in_turns(lines, draw):
+    start, ends, times = 0, defaultdict(int), {}
+    for line in lines:
+        idle, unit = line.instruction.after_count, line.instruction.unit
+        start = max(start, ends[unit], *(ends[each] for each in isa.Unit if idle >> each & 1)) + 1
+        ends[unit] = start + int(1000 ** draw.random())
+        times[id(line.payload)] = start, ends[unit]
+    return times
+
+
+def run_in_queues(lines, draw):
     """The start and end of each payload, on queues that know nothing but the waits."""
     ends, released, times = defaultdict(list), defaultdict(int), {}
     for line in lines:
@@ -59,10 +70,10 @@ def run_with_random_times(lines, draw):
 
 
 @pytest.mark.parametrize("level", ML_DSA, ids=lambda level: level.name)
-@pytest.mark.parametrize("overlap", range(len(MACHINES)))
-def test_steps_that_share_a_place_keep_their_order(overlap, level, seed):
+@pytest.mark.parametrize("number", Schedule)
+def test_steps_that_share_a_place_keep_their_order(number, level, seed):
     draw = random.Random(seed)
-    for block in blocks(overlap, level):
+    for block in blocks(number, level):
         lines = schedule(block.steps, block.machine, level)
         conflicts = [
             (earlier, later)
@@ -72,7 +83,7 @@ def test_steps_that_share_a_place_keep_their_order(overlap, level, seed):
         ]
         assert len(conflicts) > len(block.steps)
         for _ in range(20):
-            times = run_with_random_times(lines, draw)
+            times = (run_in_turns if block.machine.serial else run_in_queues)(lines, draw)
             for earlier, later in conflicts:
                 start, end = times[id(earlier.payload)]
                 same_unit = earlier.payload.unit is later.payload.unit
@@ -89,6 +100,14 @@ def test_the_matrix_cannot_take_a_shared_sponge_in_mid_hash():
     block.absorb(Span(0, 4))
     with pytest.raises(ValueError, match="middle of a hash"):
         block.matrix(0, 0)
+
+
+def test_a_serial_program_cannot_use_a_polynomial_that_lost_its_place():
+    block = MlDsaBlock(MACHINES[Schedule.SERIAL])
+    result = block.finish(accumulator(0), key(0), vector(0))
+    block.load(Decode.Z, ntt=vector(1))
+    with pytest.raises(ValueError, match="taken the place"):
+        block.store(Encode.CHECK_LOW, result)
 
 
 def test_listing_names_each_program_and_instruction():

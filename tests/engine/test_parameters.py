@@ -6,6 +6,7 @@ from signet import Device, InputError
 from signet.flow import elaboration
 from signet.spec import presets
 from signet.spec.algorithms import FALCON, ML_DSA, ML_DSA_FAMILY, QTESLA
+from signet.spec.parameters import PARAMETERS, SWITCH
 from tests.command_line import refuse, succeed
 from verification.support import builds
 
@@ -18,6 +19,8 @@ EVERY_OPERATION = ("keygen", "sign", "verify")
         ("compact", 2, 6, EVERY_OPERATION, ML_DSA_FAMILY),
         ("FAST", 6, 40, EVERY_OPERATION, ML_DSA_FAMILY),
         ("tiny", 1, 4, EVERY_OPERATION, ML_DSA),
+        ("nano", 1, 1, EVERY_OPERATION, ML_DSA),
+        ("verify-nano", 1, 1, ("verify",), ML_DSA),
         ("Verify-Fast", 5, 40, ("verify",), ML_DSA),
         ("verify-tiny", 1, 3, ("verify",), ML_DSA),
         ("falcon-fast", 1, 16, (), FALCON),
@@ -50,7 +53,8 @@ def test_odd_builds_cover_every_value():
     assert values("MacMultipliers") == {0, 1, 2, 4, 8}
     assert values("MatrixCores") == {0, 1, 2, 4, 8}
     assert {build["Overlap"] for build in builds.ODD if build.loads_keys} == {0, 1, 2}
-    for switch in ("KeyGen", "Sign", "Verify", "Round3", "KeyCache", "Falcon", "Kernels", "QTesla"):
+    assert {build["Overlap"] for build in builds.ODD if not build["MatrixCores"]} == {0, 1}
+    for switch in (each.name for each in PARAMETERS if each.values == SWITCH):
         assert values(switch) == {0, 1}
     with_falcon = [build for build in builds.ODD if build["Falcon"]]
     for name in ("Lanes", "NttStages", "Overlap", "KeyCache"):
@@ -68,7 +72,11 @@ ILLEGAL = {
     "NttStages=3": "NttStages must be",
     "MatrixCores=3": "MatrixCores must be",
     "MatrixCores=1000": "MatrixCores must be",
-    "MatrixCores=0": "Overlap must be 0 when",
+    "MatrixCores=0 Overlap=2": "Overlap must be 0 or 1 when",
+    "InPlace=1 Folded=1": "only one of InPlace and Folded",
+    "Serial=1 MatrixCores=0 Overlap=0": "Serial needs Lanes 2, NttStages 1 or 2",
+    "Serial=1 NttStages=1 MacMultipliers=0": "Serial needs MatrixCores, Overlap and QTesla",
+    "LutSlots=65": "LutSlots must be from 0 to 64",
     "MaxDsps=5": "MaxDsps must be at least",
     "Overlap=3": "Overlap must be 0, 1 or 2",
     "Round3=2": "Round3 must be 0 or 1",

@@ -39,7 +39,13 @@ def test_engine_forgets_all_but_a_loaded_key(build, seed):
 @pytest.mark.extended
 @pytest.mark.parametrize(
     ("preset", "scheme"),
-    [(presets.TINY, ML_DSA_44), (presets.FAST, ML_DSA_44), (presets.FULL, QTESLA[0])],
+    [
+        (presets.TINY, ML_DSA_44),
+        (presets.TINY.with_parameters({"InPlace": 1}), ML_DSA_44),
+        (presets.NANO, ML_DSA_44),
+        (presets.FAST, ML_DSA_44),
+        (presets.FULL, QTESLA[0]),
+    ],
     ids=lambda each: each.name,
 )
 def test_other_presets_forget(preset, scheme, seed):
@@ -111,7 +117,7 @@ def test_check_finds_a_kernel_that_reads_what_it_did_not_write():
 
 def test_check_finds_a_secret_on_the_idle_output():
     out = "u_datapath.g_move.u_move.out_o"
-    hashed = "u_datapath.u_hash.u_sponge.u_output.word_q"
+    hashed = "u_datapath.u_hash.u_chosen.g_buffered.u_sponge.u_output.word_q"
     checks = stuck(Engine, KEEPING, out, lambda e: e[out if e["out_valid_o"] else hashed])
     with pytest.raises(LeakError, match="shows what is not output"):
         checks.ending(Case("keygen", lambda: KEYGEN))

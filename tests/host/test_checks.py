@@ -35,8 +35,8 @@ SIG = reference.sign(ALG, MSG)
 NEARLY_MSG = reference.flip(MSG, 0)
 
 # The hash's input block. A message's first bit comes after tr and a prefix of two bytes.
-FIRST_BIT = ("u_datapath.u_hash.u_sponge.block_q", 0)
-MESSAGE_BIT = ("u_datapath.u_hash.u_sponge.block_q", 8 * 66)
+FIRST_BIT = ("u_datapath.u_hash.u_chosen.g_buffered.u_sponge.block_q", 0)
+MESSAGE_BIT = ("u_datapath.u_hash.u_chosen.g_buffered.u_sponge.block_q", 8 * 66)
 SEED_BIT = ("u_command.u_input.g_table.u_entries.u_ram.words", 0)
 PROGRAM_COUNTER = ("u_sequencer.u_pc.data_o", 0)
 # In the register STATUS.

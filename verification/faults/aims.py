@@ -9,7 +9,7 @@ from verification.faults.bench import Bench, Flip
 from verification.registers import Register
 
 _VERDICT = re.compile(r"\bu_(command|decoder|sequencer)\.|\.u_move\.[ug]_")
-_SEQUENCER = re.compile(r"\bu_(command|decoder|sequencer|program|queue)\.")
+_SEQUENCER = re.compile(r"\bu_(command|decoder|sequencer|program|queue|turns)\.")
 _DECODERS = re.compile(r"\.u_load\.|hint")
 _FLAGS, _REFUSED = "u_sequencer.u_flags.data_o", 0b10
 _LAST_CYCLES, _WAY_CYCLES, _DECODING_CYCLES = 32, 5, 64

@@ -1,5 +1,6 @@
 """An engine that runs a request again and again, each time with another bit flipped."""
 
+import re
 from ctypes import POINTER, Structure, c_bool, c_char_p, c_int32, c_uint8, c_uint32, c_uint64
 from dataclasses import astuple
 from pathlib import Path
@@ -15,8 +16,8 @@ from verification import registers
 HARNESS = Path(__file__).with_name("harness.cpp")
 
 _GUARD = "common/signet_guarded.sv"
-# When a verification ends, it holds the commitment that the engine computed.
-_WATCHED = "u_datapath.u_hash.u_sponge.u_core.buffer_q"
+# When a verification ends, the sponge's output holds the commitment that the engine computed.
+_WATCHED = re.compile(r".*\.u_hash\..*u_sponge\.(u_core\.buffer_q|u_output\..*u_ram\.words)")
 
 
 class Flip(NamedTuple):
@@ -56,7 +57,10 @@ class Bench:
         self._harness = Harness(library, _CALLS)
         self._harness.call("power_up", 1)
         self.registers = registers.Registers(library).all
-        self._watched = self.find(_WATCHED)
+        self._watched = max(
+            (place for place, each in enumerate(self.registers) if _WATCHED.fullmatch(each.name)),
+            key=lambda place: len(self.registers[place].data),
+        )
 
     def find(self, name: str) -> int:
         return [each.name for each in self.registers].index(name)

@@ -15,15 +15,16 @@ EVERYTHING = presets.COMPACT.with_parameters({"Falcon": 1, "Kernels": 1})
 
 # Between them, every legal value of every parameter that has a list of values.
 _ODD = {
-    "one-multiplier": "NttStages=1 MacMultipliers=0 MatrixCores=0 MaxDsps=1 Overlap=0 KeyCache=1",
+    "one-multiplier": "NttStages=1 MacMultipliers=0 MatrixCores=0 MaxDsps=1 KeyCache=1 InPlace=1",
     "4-lanes": "Lanes=4 MacMultipliers=4 MatrixCores=2 Overlap=2 KeyCache=1",
-    "8-lanes-1-stage": "Lanes=8 NttStages=1 MacMultipliers=0 MaxDsps=6",
+    "8-lanes-1-stage": "Lanes=8 NttStages=1 MacMultipliers=0 MaxDsps=6 LutSlots=8",
     "8-lanes-2-stages": "Lanes=8 NttStages=2 MacMultipliers=1 Overlap=2 Round3=0",
     "8-lanes-sign-only": "Lanes=8 MacMultipliers=8 Overlap=0 KeyGen=0 Verify=0 KeyCache=1",
     "2-lanes-8-stages": "NttStages=8 MacMultipliers=1 MatrixCores=8 KeyCache=1",
     "keygen-only": "MatrixCores=4 Sign=0 Verify=0",
-    "verify-only-cached": "MatrixCores=0 Overlap=0 KeyGen=0 Sign=0 KeyCache=1",
+    "verify-only-cached": "MatrixCores=0 Overlap=0 KeyGen=0 Sign=0 KeyCache=1 InPlace=1",
     "one-attempt": "Verify=0 MaxAttempts=1",
+    "serial": "NttStages=2 MacMultipliers=0 MatrixCores=0 Overlap=0 Serial=1 Folded=1 KeyCache=1",
 }
 _ALSO = {
     "one-multiplier": "Falcon=1 Kernels=1 QTesla=1",
@@ -34,6 +35,7 @@ _ALSO = {
     "2-lanes-8-stages": "Falcon=1",
     "keygen-only": "Falcon=1",
     "verify-only-cached": "Kernels=1",
+    "serial": "Falcon=1 Kernels=1",
 }
 
 

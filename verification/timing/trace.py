@@ -30,7 +30,8 @@ _BY_DATA = "|".join(
 )
 #: What follows the challenge, for pairs in which it differs and drops as many candidates.
 BY_CHALLENGE = r".*\.u_ball\..*\.write_i|.*g_qtesla\.u_units\.g_lane.*\.(write_i|waddr_i)"
-_SQUEEZED = "u_datapath.u_hash.u_sponge.u_output.g_fifo.u_words.u_entries.g_table.u_entries"
+_SPONGE = "u_datapath.u_hash.u_chosen.g_buffered.u_sponge"
+_SQUEEZED = f"{_SPONGE}.u_output.g_fifo.u_words.u_entries.g_table.u_entries"
 
 
 def change_squeezed(engine: Engine, change: Callable[[int], int]) -> None:

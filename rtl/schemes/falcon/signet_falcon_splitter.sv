@@ -133,13 +133,16 @@ module signet_falcon_splitter
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
     falcon_coef_t of_four[4], of_two[2];
+    (* keep *) falcon_coef_t fourth;  // or synthesis spreads the choice over more LUTs
+
     for (genvar part = 0; part < 4; part++) begin : g_part
       assign of_four[part] = window_q[tap(4, part, lane)];
       if (part < 2) begin : g_of_two
         assign of_two[part] = window_q[tap(2, part, lane)];
       end
     end
-    assign coefs_o[lane] = large_i ? of_four[part_o] : of_two[part_o[0]];
+    assign fourth = of_four[part_o];
+    assign coefs_o[lane] = large_i ? fourth : of_two[part_o[0]];
   end
 
 `ifndef SYNTHESIS

@@ -154,7 +154,8 @@ module signet_matrix
   for (genvar c = 0; c < Samplers; c++) begin : g_sampler
     if (Lanes == 1) begin : g_serial
       signet_uniform_serial #(
-          .Slots(2 ** OwnSlotBits)
+          .Slots    (2 ** OwnSlotBits),
+          .BlockBits(BlockBits)
       ) u_uniform (
           .clk_i,
           .wipe_i,

@@ -141,13 +141,16 @@ module signet_mldsa_units
     assign {mask_reading_o, mask_valid, mask_word} = '0;
   end
 
+  localparam int SmallSlots = 8;
+
   logic load_writes_small, store_writes_small;
   logic [GroupBits+2:0] load_small_addr, store_small_addr, small_raddr;
   small_t [Lanes-1:0] load_small, store_small, small_rdata;
 
   signet_bank #(
-      .Width(Lanes * SmallBits),
-      .Depth(8 * 2 ** GroupBits)
+      .Width    (Lanes * SmallBits),
+      .Depth    (SmallSlots * 2 ** GroupBits),
+      .BlockBits(SmallSlots <= Build.slots_in_luts ? 0 : -1)
   ) u_small (
       .clk_i,
       .wipe_i,
@@ -201,11 +204,14 @@ module signet_mldsa_units
   matrix_t entry;
   assign entry = '{slot: '0, row: operand_i[6:4], column: operand_i[2:0]};
 
+  // With several lanes it has four ways or more, which would each take a block RAM.
+  localparam int MatrixSlotsInLuts = larger(Build.slots_in_luts, MacLanes > 1 ? 2 : 0);
+
   signet_matrix #(
       .Lanes    (MacLanes),
       .Cores    (Build.matrix_cores),
       .Slots    (Needs.matrix_size),
-      .BlockBits(Build.saves_block_ram && Needs.matrix_size <= 2 ? 0 : -1)
+      .BlockBits(Needs.matrix_size <= MatrixSlotsInLuts ? 0 : -1)
   ) u_matrix (
       .clk_i,
       .wipe_i,

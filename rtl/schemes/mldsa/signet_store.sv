@@ -190,7 +190,8 @@ module signet_store
   logic [Lanes-1:0] too_large, made_hints;
   step_t rounded;
 
-  always_ff @(posedge clk_i) steps_q <= wipe_i.clear ? '0 : {steps_q[Packed-1:1], step};
+  // The wipe flushes this line. Without a reset, most of it maps to shift-register LUTs.
+  always_ff @(posedge clk_i) steps_q <= {steps_q[Packed-1:1], step};
   always_comb for (int s = 0; s < RoundCycles; s++) formats[s] = steps_q[2+s].format;
   assign rounded = steps_q[Rounded];
 

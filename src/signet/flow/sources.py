@@ -38,7 +38,7 @@ def read_ntt() -> dict[str, bytes]:
 
 def read_bare_round() -> dict[str, bytes]:
     """Return the files of one Keccak round between registers."""
-    modules = "signet_keccak_chi", "signet_keccak_round", BARE_ROUND
+    modules = "signet_keccak_pkg", "signet_keccak_chi", "signet_keccak_round", BARE_ROUND
     names = "common/signet_pkg.sv", *(f"keccak/{module}.sv" for module in modules)
     return {name: (RTL / name).read_bytes() for name in names}
 

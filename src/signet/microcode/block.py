@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from signet.microcode import isa
-from signet.microcode.isa import Absorb, Condition, Factor, Transfer, Transform, Variant
+from signet.microcode.isa import Absorb, Condition, Factor, Transfer, Transform, Unit, Variant
 from signet.microcode.machine import Machine
 
 
@@ -94,6 +94,7 @@ class Block:
         self._variant = Variant.BOTH
         self._turns: Counter[str] = Counter()
         self._absorbed = 0
+        self._in_shared_slot: set[Slot] = set()
 
     @contextmanager
     def only_if(self, condition: Condition, odds: float = 1) -> Iterator[None]:
@@ -209,8 +210,23 @@ class Block:
         if self._condition in self.left_out:
             return
         read, written = frozenset(reads) - {None}, frozenset(writes) - {None}
+        if self.machine.serial and payload.unit in (Unit.LOAD, Unit.NTT, Unit.MAC, Unit.STORE):
+            self._share_slot(payload.unit, read, written)
+            written |= {"polynomial units"}
         odds = 0 if self._variant is Variant.ALTERNATE else self._odds
         self.steps.append(Step(payload, self._condition, self._variant, read, written, odds))
+
+    def _share_slot(
+        self, unit: Unit, read: Iterable[Hashable], written: Iterable[Hashable]
+    ) -> None:
+        def shared(cells: Iterable[Hashable]) -> set[Slot]:
+            banks = self.machine.shared_banks
+            return {cell for cell in cells if isinstance(cell, Slot) and cell.bank in banks}
+
+        if lost := shared(read) - self._in_shared_slot:
+            raise ValueError(f"another polynomial has taken the place of {lost.pop()}")
+        if unit is Unit.NTT or shared(written):
+            self._in_shared_slot = shared(written)
 
 
 def _product(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, ClassVar
 
-from signet.microcode.machine import PERMUTATION_CYCLES, Machine
+from signet.microcode.machine import Machine
 from signet.spec.commands import SHAKE256_WORDS
 from signet.spec.packed import Packed, bits, one_of
 
@@ -175,10 +175,11 @@ class Hash(Payload):
     value: int = bits(11)
 
     def timing(self, machine: Machine, level: object) -> Timing:
+        permutation, word = machine.permutation_cycles, machine.word_cycles
         if self.kind is not Absorb.WORDS:
-            return 4, 6 + PERMUTATION_CYCLES
-        pauses = self.value // SHAKE256_WORDS * (PERMUTATION_CYCLES - SHAKE256_WORDS)
-        return (5 + self.value + pauses,) * 2
+            return 4, 6 + permutation
+        pauses = self.value // SHAKE256_WORDS * (permutation - SHAKE256_WORDS * word)
+        return (5 + self.value * word + pauses,) * 2
 
 
 @dataclass(frozen=True)
@@ -231,7 +232,10 @@ class Control(Packed):
 
 @dataclass(frozen=True)
 class Instruction(Packed):
-    """A payload, held back until `after_count` instructions of `after_unit` have ended."""
+    """A payload, held back until `after_count` instructions of `after_unit` have ended.
+
+    In a serial build, `after_count` has a bit for each unit that must be idle instead.
+    """
 
     barrier: int = bits(1)
     unit: Unit = one_of(Unit)

@@ -4,21 +4,21 @@ from collections.abc import Iterator
 from dataclasses import fields
 from enum import IntEnum
 
-from signet.microcode.isa import Condition, Variant
+from signet.microcode.isa import Condition, Unit, Variant
 from signet.microcode.program import Section
 from signet.microcode.schedule import Line
 
 
-def listing(section: Section) -> Iterator[str]:
+def listing(section: Section, *, serial: bool = False) -> Iterator[str]:
     for address, line in enumerate(section.lines):
         for (label, level), start in section.labels.items():
             if start == address:
                 name = label.name.lower() if isinstance(label, IntEnum) else label
                 yield f"{level or 'Any level'} {name}:"
-        yield f"{address:6}  {in_words(line)}"
+        yield f"{address:6}  {in_words(line, serial=serial)}"
 
 
-def in_words(line: Line) -> str:
+def in_words(line: Line, *, serial: bool = False) -> str:
     instruction, payload = line.instruction, line.payload
     words = ["barrier" if instruction.barrier else instruction.unit.name]
     if payload:
@@ -32,6 +32,8 @@ def in_words(line: Line) -> str:
             words.append(f"if {instruction.condition.name}")
         if instruction.variant is not Variant.BOTH:
             words.append(f"in {instruction.variant.name}")
-    if instruction.after_count:
+    if serial:
+        words += (f"after {unit.name}" for unit in Unit if instruction.after_count >> unit & 1)
+    elif instruction.after_count:
         words.append(f"after {instruction.after_unit.name} {instruction.after_count}")
     return " ".join(words).lower()

@@ -1,8 +1,8 @@
 """Turns a block's steps into instructions, each with what it must wait for."""
 
 from collections import defaultdict
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
 
 from signet.microcode.block import Step
 from signet.microcode.isa import PROGRESS_BITS, Condition, Hash, Instruction, Unit, Variant
@@ -54,32 +54,57 @@ def tasks(steps: list[Step], before: list[set[int]], machine: Machine, level: ob
             else:
                 after[m] = result[m].ends + HANDOVER_CYCLES
         occupies, ends = (max(2, round(step.odds * t)) for t in step.payload.timing(machine, level))
-        result.append(Task(step.payload.unit, occupies, ends, after))
+        result.append(Task(step.payload.unit, ends if machine.serial else occupies, ends, after))
     return result
 
 
 def schedule(steps: list[Step], machine: Machine, level: object) -> list[Line]:
-    """The block's instructions, each waiting only for what is not already known to have ended.
-
-    A step needs no wait for one of its own unit: the MAC unit has written a word long before its
-    next instruction reads it, and the other units that read what they write do not overlap.
-    """
+    """The block's instructions, each waiting only for what is not already known to have ended."""
     before = dependencies(steps)
-    if machine.serial:
+    if machine.stepwise:
         before = [earlier | {n - 1} if n else earlier for n, earlier in enumerate(before)]
+    # A step needs no wait for one of its own unit: the MAC unit has written a word long before its
+    # next instruction reads it, and the other units that read what they write do not overlap.
+    awaited = {
+        n: {
+            m
+            for m in before[n]
+            if steps[m].payload.unit is not steps[n].payload.unit
+            and interlock(steps[m], steps[n], machine) is None
+        }
+        for n in best_order(tasks(steps, before, machine, level))
+    }
+    return list(_in_turns(steps, awaited)) if machine.serial else _in_queues(steps, awaited)
+
+
+def _line(step: Step, after_unit: Unit = Unit.MOVE, after_count: int = 0) -> Line:
+    unit, payload = step.payload.unit, step.payload.encode()
+    instruction = Instruction(
+        0, unit, step.condition, step.variant, after_unit, after_count, payload
+    )
+    return Line(instruction, step.payload)
+
+
+def _in_turns(steps: list[Step], awaited: dict[int, set[int]]) -> Iterator[Line]:
+    """Instructions start in order, each on an idle unit. So only a unit's latest may still run."""
+    latest: dict[Unit, int] = {}
+    for n, earlier in awaited.items():
+        yield _line(steps[n], after_count=sum(1 << u for u, m in latest.items() if m in earlier))
+        latest = {u: m for u, m in latest.items() if m not in earlier} | {steps[n].payload.unit: n}
+
+
+def _in_queues(steps: list[Step], awaited: dict[int, set[int]]) -> list[Line]:
     known: dict[Unit, Progress] = {unit: dict.fromkeys(Unit, 0) for unit in Unit}
     queued = dict.fromkeys(Unit, 0)
     implied: dict[int, Progress] = {}  # by the end of a step
     lines = []
 
-    for n in best_order(tasks(steps, before, machine, level)):
+    for n, earlier in awaited.items():
         step = steps[n]
         unit = step.payload.unit
         waits = []
-        for m in sorted(before[n], key=list(implied).index, reverse=True):
+        for m in sorted(earlier, key=list(implied).index, reverse=True):
             other = steps[m].payload.unit
-            if other is unit or interlock(steps[m], step, machine) is not None:
-                continue
             if implied[m][other] > known[unit][other]:
                 waits.append((other, implied[m][other]))
                 known[unit] = {u: max(known[unit][u], implied[m][u]) for u in Unit}
@@ -87,12 +112,7 @@ def schedule(steps: list[Step], machine: Machine, level: object) -> list[Line]:
         # An instruction has room for one wait: the one likely to end last. Others go before it.
         for other, count in reversed(waits[1:]):
             lines.append(Line(Instruction(0, unit, Condition.NEVER, Variant.BOTH, other, count)))
-        instruction = Instruction(
-            0, unit, step.condition, step.variant, payload=step.payload.encode()
-        )
-        if waits:
-            instruction = replace(instruction, after_unit=waits[0][0], after_count=waits[0][1])
-        lines.append(Line(instruction, step.payload))
+        lines.append(_line(step, *waits[0]) if waits else _line(step))
         queued[unit] += max(1, len(waits))
         implied[n] = known[unit] | {unit: queued[unit]}
     if max(queued.values()) >= 2**PROGRESS_BITS:

@@ -31,7 +31,8 @@ def enum_type(enum: type[IntEnum]) -> str:
 
 
 def struct_type(struct: type[Packed]) -> str:
-    text = f"  // {struct.__doc__}\n  typedef struct packed {{\n"
+    comment = (line.strip() for line in str(struct.__doc__).splitlines())
+    text = "".join(f"  // {line}\n" for line in comment if line) + "  typedef struct packed {\n"
     for member in fields(struct):
         width, enum, why = map(member.metadata.get, ("width", "enum", "why"))
         vector = "logic" if width == 1 else f"logic [{member.metadata['width'] - 1}:0]"

@@ -9,14 +9,14 @@ from signet.schemes import NAMES
 
 PROGRAMS = [import_module(f"signet.schemes.{name}.programs") for name in NAMES]
 
-#: In the ROM's order. Each function writes its section for one value of Overlap.
+#: In the ROM's order. Each function writes its section for one Schedule.
 SECTIONS: Mapping[str, Callable[[Section, int], None]] = {
     name: write for programs in PROGRAMS for name, write in programs.SECTIONS.items()
 }
 
 
 @cache
-def assemble(overlap: int, name: str) -> Section:
+def assemble(schedule: int, name: str) -> Section:
     section = Section()
-    SECTIONS[name](section, overlap)
+    SECTIONS[name](section, schedule)
     return section

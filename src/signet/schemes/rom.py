@@ -8,8 +8,8 @@ from operator import and_, or_
 
 from signet.microcode import isa, verilog
 from signet.microcode.isa import Instruction, Payload, Unit
-from signet.microcode.machine import MACHINES
-from signet.microcode.program import FETCHED_AHEAD
+from signet.microcode.machine import Schedule
+from signet.microcode.program import FETCHED_AHEAD, Section
 from signet.microcode.verilog import NOTICE, snake
 from signet.schemes import BY_SCHEME, COMMANDS, NAMES
 from signet.schemes.assemble import PROGRAMS, SECTIONS, assemble
@@ -17,7 +17,6 @@ from signet.spec.commands import Descriptor, Rights, Settings
 from signet.spec.packed import Packed
 from signet.spec.ports import Op
 
-_OVERLAPS = range(len(MACHINES))
 _ROUTE_BITS = len(NAMES) * len(Unit)
 _SETUP_BITS = _ROUTE_BITS + Settings.width()
 
@@ -86,15 +85,23 @@ def _setup(command: Descriptor) -> int:
     return routes << Settings.width() | command.settings.encode()
 
 
+def _versions(name: str, schedule: str) -> Iterator[tuple[str, Section]]:
+    """A section's distinct versions, each with the condition on `schedule` that selects it."""
+    sections = [assemble(each, name) for each in Schedule]
+    for first, section in enumerate(sections):
+        if sections.index(section) == first:
+            users = [f"{schedule} == {n}" for n, other in enumerate(sections) if other == section]
+            yield f"({' || '.join(users)})", section
+
+
 def _needs(banks: list[str]) -> Iterator[str]:
     """The statements of `needs_of`."""
     for name in SECTIONS:
         built = _built((each for each in COMMANDS.values() if each.entry.section == name), "build")
-        for overlap in _OVERLAPS:
-            section = assemble(overlap, name)
+        for chosen, section in _versions(name, "build.schedule"):
             instructions = (line.instruction for line in section.lines)
             queues = reduce(or_, (1 << each.unit for each in instructions if not each.barrier))
-            yield f"if (build.overlap == {overlap} && ({built})) begin"
+            yield f"if ({chosen} && ({built})) begin"
             yield f"  needs.has_{name} = 1'b1;"
             yield f"  needs.{name}_start = needs.instructions;"
             yield f"  needs.instructions += {len(section.lines)};"
@@ -118,7 +125,7 @@ def _keeps_private_key(op: int) -> bool:
 
 def _program_package() -> str:
     banks = sorted(
-        {bank for n in _OVERLAPS for name in SECTIONS for bank in assemble(n, name).needs}
+        {bank for n in Schedule for name in SECTIONS for bank in assemble(n, name).needs}
     )
     keeps = sum(_keeps_private_key(op) << op for op in Op)
     statements = "\n    ".join(_needs(banks))
@@ -175,10 +182,10 @@ endpackage
 def _program() -> str:
     sections = ""
     for name in SECTIONS:
-        for overlap in _OVERLAPS:
-            words = [line.instruction.encode() for line in assemble(overlap, name).lines]
+        for number, (chosen, section) in enumerate(_versions(name, "Schedule")):
+            words = [line.instruction.encode() for line in section.lines]
             sections += f"""\
-  if (Overlap == {overlap} && Needs.has_{name}) begin : g_{name}_{overlap}
+  if ({chosen} && Needs.has_{name}) begin : g_{name}_{number}
     localparam bits_t Words[{len(words)}] = '{{
 {verilog.literals(Instruction.width(), words, " " * 6)}
     }};
@@ -193,7 +200,7 @@ module signet_program
   import signet_isa_pkg::*;
   import signet_program_pkg::*;
 #(
-    parameter int Overlap = 1,
+    parameter int Schedule = 1,
     parameter needs_t Needs = '0
 ) (
     input  logic         clk_i,
@@ -220,8 +227,8 @@ endmodule
 
 def _row(command: Descriptor) -> str:
     name, label, level = command.entry
-    *others, last = (assemble(n, name).labels[label, level] for n in _OVERLAPS)
-    offset = "".join(f"Build.overlap == {n} ? {at} : " for n, at in enumerate(others)) + str(last)
+    *others, last = (assemble(n, name).labels[label, level] for n in Schedule)
+    offset = "".join(f"Build.schedule == {n} ? {at} : " for n, at in enumerate(others)) + str(last)
     return f"""\
     if ({_built([command], "Build")} && {{op_i, alg_i}} == 8'h{command.op:x}{command.alg_code:x})  \
 // {command.title}

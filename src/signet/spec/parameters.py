@@ -59,6 +59,14 @@ PARAMETERS = (
     Parameter("MaxAttempts", 821, (), "Signing attempts before the engine gives up",
               Shown("LIMITS", "MAX_ATTEMPTS", 16, 16)),
     _switch("QTesla", 0, "qTESLA, for research and comparison only", "QTESLA", 7),
+    Parameter("InPlace", 0, SWITCH, "The hash unit's sponge has no registers for blocks",
+              Shown("BUILD", "IN_PLACE", 20)),
+    Parameter("Folded", 0, SWITCH, "The hash unit's Keccak computes an eighth of a round at a time",
+              Shown("BUILD", "FOLDED", 21)),
+    Parameter("Serial", 0, SWITCH, "The polynomial units take turns, on fewer RAMs and no queues",
+              Shown("BUILD", "SERIAL", 22)),
+    Parameter("LutSlots", 0, (), "Banks of up to so many polynomials are LUTs, not block RAM",
+              Shown("BUILD", "LUT_SLOTS", 24, 8)),
 )
 # fmt: on
 
@@ -68,7 +76,7 @@ DERIVED = (
     ("bit", "MlDsa", "PrivateKeys || Verify != 0"),
     ("bit", "MaskCore", "Overlap == 2 && Sign != 0"),
     ("bit", "CustomHashes", "QTesla != 0"),
-    ("bit", "SavesBlockRam", "Overlap == 0"),
+    ("bit", "SavesBlockRam", "Overlap == 0 || (MlDsa && MatrixCores == 0)"),
     ("bit", "Erases", "Overlap == 2 && PrivateKeys"),
     # The memories that a program does not erase must be no deeper than a brief wipe.
     (
@@ -76,6 +84,14 @@ DERIVED = (
         "WipesBriefly",
         "Erases && MacMultipliers == 8 && NttStages == 8 && MatrixCores >= 4 &&\n"
         "      KeyCache == 0 && Kernels == 0",
+    ),
+    ("int", "SlotsInLuts", "larger(LutSlots, SavesBlockRam ? 0 : 2)"),
+    # See signet.microcode.machine.Schedule.
+    (
+        "int",
+        "Schedule",
+        "Serial != 0 ? 4 : MatrixCores != 0 && Overlap == 0 ? 3 :\n"
+        "      MlDsa && MatrixCores == 0 && Overlap == 1 ? 5 : Overlap",
     ),
     ("int", "ResidueBits", "MlDsa ? CoefBits : FalconBits"),
 )
@@ -91,11 +107,21 @@ RULES = (
         "MaxDsps must be at least NttStages * Lanes / 2 + MacMultipliers",
     ),
     ("MaxDsps >= 0", "MaxDsps must not be negative"),
-    ("!MlDsa || MatrixCores != 0 || Overlap == 0", "Overlap must be 0 when MatrixCores is 0"),
+    ("!MlDsa || MatrixCores != 0 || Overlap < 2", "Overlap must be 0 or 1 when MatrixCores is 0"),
     ("MlDsa || Falcon != 0", "one of KeyGen, Sign, Verify and Falcon must be 1"),
     ("KeyCache == 0 || Sign != 0 || Verify != 0", "KeyCache needs Sign or Verify"),
     ("Kernels == 0 || MlDsa", "Kernels needs KeyGen, Sign or Verify"),
     ("QTesla == 0 || Sign != 0", "QTesla needs Sign"),
+    ("InPlace == 0 || Folded == 0", "only one of InPlace and Folded may be 1"),
+    (
+        "Serial == 0 || (Lanes == 2 && NttStages <= 2 && MacMultipliers == 0)",
+        "Serial needs Lanes 2, NttStages 1 or 2, and MacMultipliers 0",
+    ),
+    (
+        "Serial == 0 || (MatrixCores == 0 && Overlap == 0 && QTesla == 0)",
+        "Serial needs MatrixCores, Overlap and QTesla to be 0",
+    ),
+    ("LutSlots >= 0 && LutSlots <= 64", "LutSlots must be from 0 to 64"),
     # Kappa is encoded in two bytes, and masks are sampled up to two attempts ahead.
     ("MaxAttempts >= 1 && MaxAttempts <= 2 ** 16 / 7 - 2", "MaxAttempts must be from 1 to 9360"),
 )

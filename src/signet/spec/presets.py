@@ -52,6 +52,7 @@ class Limits:
     delay_ns: float
     cycles: Mapping[str, Cycles]
     wipe_cycles: int | None = None
+    ff: int | None = None
 
 
 class Routing(NamedTuple):
@@ -135,33 +136,38 @@ def parameter(name: str, value: object) -> tuple[str, int]:
     return known, int(value)
 
 
-def _limits(
-    lut: int,
-    dsp: int,
-    bram: int,
+_NOT_BUILT = (None, None, None)
+
+
+def _ml_dsa(
     *,
-    keygen: tuple[int | None, ...] = (None, None, None),
-    sign: tuple[int | None, ...] = (None, None, None),
+    keygen: tuple[int | None, ...] = _NOT_BUILT,
+    sign: tuple[int | None, ...] = _NOT_BUILT,
     verify: tuple[int, ...],
-    wipe: int | None = None,
-) -> Limits:
+) -> dict[str, Cycles]:
     """Cycles are for ML-DSA-44, -65 and -87."""
     rows = zip(ML_DSA, map(Cycles, keygen, sign, verify), strict=True)
-    return Limits(lut, dsp, bram, DELAY_NS, {alg.name: row for alg, row in rows}, wipe)
+    return {alg.name: row for alg, row in rows}
 
 
-def _falcon_limits(lut: int, dsp: int, bram: int, *, verify: tuple[int, int]) -> Limits:
-    rows = zip(FALCON, verify, strict=True)
-    return Limits(lut, dsp, bram, DELAY_NS, {alg.name: Cycles(None, None, n) for alg, n in rows})
+def _falcon(*verify: int) -> dict[str, Cycles]:
+    return {alg.name: Cycles(None, None, n) for alg, n in zip(FALCON, verify, strict=True)}
 
 
-def _full_limits(lut: int, dsp: int, bram: int, *, falcon: tuple[int, int]) -> Limits:
-    assert COMPACT.limits is not None
-    cycles = {**COMPACT.limits.cycles, **_falcon_limits(lut, dsp, bram, verify=falcon).cycles}
-    for name, published in SONI_CYCLES.items():
-        cycles[name] = Cycles(*(count and count // 10 for count in published))
-    return Limits(lut, dsp, bram, DELAY_NS, cycles)
+def _limits(
+    cycles: Mapping[str, Cycles], *, lut: int, ff: int, dsp: int, bram: int, wipe: int | None = None
+) -> Limits:
+    return Limits(lut, dsp, bram, DELAY_NS, cycles, wipe, ff)
 
+
+_COMPACT_CYCLES = _ml_dsa(
+    keygen=(3_600, 5_700, 9_100), sign=(28_000, 40_400, 48_400), verify=(4_200, 6_100, 9_950)
+)
+_FAST_VERIFY, _NANO_VERIFY = (1_320, 1_900, 2_880), (45_000, 70_000, 115_000)
+_QTESLA_CYCLES = {
+    name: Cycles(*(count and count // 10 for count in published))
+    for name, published in SONI_CYCLES.items()
+}
 
 _VERIFY_ONLY = {"KeyGen": 0, "Sign": 0, "Round3": 0}
 _FALCON_ONLY = {**_VERIFY_ONLY, "Verify": 0, "MatrixCores": 0, "Falcon": 1}
@@ -169,14 +175,7 @@ _FALCON_ONLY = {**_VERIFY_ONLY, "Verify": 0, "MatrixCores": 0, "Falcon": 1}
 COMPACT = Preset(
     "compact",
     {},
-    _limits(
-        lut=18_000,
-        dsp=12,
-        bram=24,
-        keygen=(4_200, 6_400, 10_600),
-        sign=(28_000, 44_000, 49_000),
-        verify=(5_500, 8_200, 12_400),
-    ),
+    _limits(_COMPACT_CYCLES, lut=15_500, ff=13_800, dsp=12, bram=20),
     "General use",
 )
 FAST = Preset(
@@ -190,12 +189,11 @@ FAST = Preset(
         "Overlap": 2,
     },
     _limits(
-        lut=56_000,
+        _ml_dsa(keygen=(1_300, 2_000, 2_650), sign=(6_400, 10_150, 12_700), verify=_FAST_VERIFY),
+        lut=48_600,
+        ff=45_000,
         dsp=64,
-        bram=64,
-        keygen=(1_300, 2_050, 2_800),
-        sign=(6_400, 10_700, 13_800),
-        verify=(1_330, 2_350, 3_070),
+        bram=50,
         wipe=320,
     ),
     "Signing servers",
@@ -204,47 +202,81 @@ TINY = Preset(
     "tiny",
     {"NttStages": 2, "MatrixCores": 0, "MaxDsps": 4, "Overlap": 0, "Round3": 0},
     _limits(
-        lut=13_500,
+        _ml_dsa(
+            keygen=(5_800, 9_250, 13_600),
+            sign=(51_500, 75_400, 88_400),
+            verify=(8_850, 11_900, 15_800),
+        ),
+        lut=11_500,
+        ff=10_500,
         dsp=4,
-        bram=16,
-        keygen=(9_000, 14_000, 21_000),
-        sign=(60_000, 100_000, 113_000),
-        verify=(11_300, 16_800, 24_000),
+        bram=14,
     ),
     "Small signers",
 )
 VERIFY_FAST = Preset(
     "verify-fast",
     {**FAST.parameters, **_VERIFY_ONLY},
-    _limits(lut=48_000, dsp=64, bram=32, verify=(1_330, 2_350, 3_070)),
+    _limits(_ml_dsa(verify=_FAST_VERIFY), lut=42_000, ff=39_000, dsp=64, bram=22),
     "Fast clients",
 )
 VERIFY_TINY = Preset(
     "verify-tiny",
     {**TINY.parameters, **_VERIFY_ONLY, "MacMultipliers": 1},
-    _limits(lut=9_500, dsp=4, bram=6, verify=(11_300, 16_800, 24_000)),
+    _limits(_ml_dsa(verify=(9_700, 13_400, 22_100)), lut=9_400, ff=9_100, dsp=4, bram=6),
     "Secure boot",
+)
+NANO = Preset(
+    "nano",
+    {
+        **TINY.parameters,
+        "NttStages": 1,
+        "MacMultipliers": 0,
+        "MaxDsps": 2,
+        "Folded": 1,
+        "Serial": 1,
+    },
+    _limits(
+        _ml_dsa(keygen=_NANO_VERIFY, sign=(220_000, 380_000, 480_000), verify=_NANO_VERIFY),
+        lut=6_000,
+        ff=5_500,
+        dsp=2,
+        bram=12,
+    ),
+    "The smallest signers",
+)
+VERIFY_NANO = Preset(
+    "verify-nano",
+    {**NANO.parameters, **_VERIFY_ONLY},
+    _limits(_ml_dsa(verify=_NANO_VERIFY), lut=4_800, ff=4_500, dsp=2, bram=5),
+    "Boot ROMs",
 )
 FALCON_FAST = Preset(
     "falcon-fast",
-    {**_FALCON_ONLY, "Lanes": 8, "NttStages": 2, "MacMultipliers": 8, "MaxDsps": 16},
-    _falcon_limits(lut=13_500, dsp=16, bram=12, verify=(1_220, 2_360)),
+    {**_FALCON_ONLY, "Lanes": 8, "NttStages": 2, "MacMultipliers": 8, "MaxDsps": 16, "InPlace": 1},
+    _limits(_falcon(1_220, 2_300), lut=11_400, ff=12_200, dsp=16, bram=10),
     "Fast Falcon clients",
 )
 FALCON_TINY = Preset(
     "falcon-tiny",
     {**_FALCON_ONLY, "NttStages": 2, "MacMultipliers": 1, "MaxDsps": 2, "Overlap": 0},
-    _falcon_limits(lut=8_200, dsp=2, bram=3, verify=(5_400, 11_500)),
+    _limits(_falcon(4_900, 11_050), lut=7_700, ff=7_700, dsp=2, bram=3),
     "Small Falcon clients",
 )
 FULL = Preset(
     "full",
     {"Lanes": 4, "MacMultipliers": 4, "MaxDsps": 16, "Falcon": 1, "QTesla": 1},
-    _full_limits(lut=34_000, dsp=48, bram=64, falcon=(2_450, 4_720)),
+    _limits(
+        _COMPACT_CYCLES | _falcon(1_700, 3_300) | _QTESLA_CYCLES,
+        lut=30_000,
+        ff=26_200,
+        dsp=48,
+        bram=56,
+    ),
     "Every scheme",
 )
 
-ML_DSA_PRESETS = (COMPACT, FAST, TINY, VERIFY_FAST, VERIFY_TINY)
+ML_DSA_PRESETS = (COMPACT, FAST, TINY, NANO, VERIFY_FAST, VERIFY_TINY, VERIFY_NANO)
 FALCON_PRESETS = (FALCON_FAST, FALCON_TINY)
 PRESETS = (*ML_DSA_PRESETS, *FALCON_PRESETS, FULL)
 DEFAULT = COMPACT
@@ -254,6 +286,8 @@ ROUTING: Mapping[str, Routing] = {
     COMPACT.name: Routing((1, 2, 3), least_mhz=90),
     TINY.name: Routing((1,), least_mhz=85),
     VERIFY_TINY.name: Routing((1, 2, 3), least_mhz=90),
+    NANO.name: Routing((1,), least_mhz=85),
+    VERIFY_NANO.name: Routing((1,), least_mhz=85),
     FALCON_FAST.name: Routing((1,)),
     FALCON_TINY.name: Routing((1,), least_mhz=85),
     FULL.name: Routing((1,)),

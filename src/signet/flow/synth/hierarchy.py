@@ -13,7 +13,7 @@ from signet.flow.synth.cells import FLOW, area
 from signet.spec.presets import Preset
 
 #: The instances that hold units, and are none themselves.
-CONTAINERS = ("u_datapath", "u_algebra", "u_schemes", "u_units")
+CONTAINERS = ("u_queues", "u_datapath", "u_algebra", "u_schemes", "u_units")
 
 # read_slang names a module after its instance, as in signet_hash$signet_engine.u_datapath.u_hash.
 _COMMANDS = (

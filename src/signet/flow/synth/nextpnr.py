@@ -35,8 +35,9 @@ def synthesis(top: str) -> tuple[str, ...]:
     # Wide LUTs take more than twice the cells for a Keccak round, and so longer wires.
     synthesize = f"synth_ecp5 -nowidelut -top {top}"
     return (
-        "# The RTL's hints weigh the LUTs and block RAMs of the 7 series.",
-        "setattr -unset ram_style m:*",
+        "# For all but the shallowest RAMs, the RTL's hints weigh the resources of the 7 series.",
+        "memory_collect",
+        "setattr -unset ram_style r:SIZE>64",
         "# ABC's own script, but each path may grow only 7% past its least depth. By default",
         "# all grow to the depth of the longest, and then fail wherever their wires are long.",
         'scratchpad -set abc9.script "+&scorr;&sweep;&dc2;&dch,-f,-r;&if,-W,300,-t,-R,7,-v"',

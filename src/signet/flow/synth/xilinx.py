@@ -62,7 +62,8 @@ class Report:
     def limits(self) -> dict[str, float]:
         if self.preset.limits is None:
             return {}
-        return {key: getattr(self.preset.limits, key) for key in LABELS if key != "ff"}
+        limits = {key: getattr(self.preset.limits, key) for key in LABELS}
+        return {key: limit for key, limit in limits.items() if limit is not None}
 
     @property
     def ok(self) -> bool:

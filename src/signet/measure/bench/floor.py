@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from signet.spec.presets import Cycles, Preset
 
-_KECCAK_ROUNDS = 24
+_KECCAK_ROUNDS, _FOLDS = 24, 8
 
 # The mean number of passes through the signing loop.
 EXPECTED_ATTEMPTS = {"ML-DSA-44": 4.35, "ML-DSA-65": 5.14, "ML-DSA-87": 3.90}
@@ -30,10 +30,12 @@ _WORK: dict[str, tuple[Work | None, ...]] = {
 
 def cycles(preset: Preset, alg: str) -> Cycles:
     """Return the time that the scarcest resource would take if it never idled."""
+    # Only the hash unit's core is ever folded.
+    rounds_a_cycle = preset.keccak_cores - preset["Folded"] * (1 - 1 / _FOLDS)
     return Cycles._make(
         work
         and max(
-            work.permutations * _KECCAK_ROUNDS / preset.keccak_cores,
+            work.permutations * _KECCAK_ROUNDS / rounds_a_cycle,
             work.multiplications / preset.multipliers,
             work.words,
         )

@@ -6,6 +6,7 @@ from enum import IntEnum
 from signet.microcode.isa import Payload, Timing, Unit
 from signet.microcode.machine import Machine
 from signet.spec.algorithms import Falcon
+from signet.spec.commands import SHAKE256_WORDS
 from signet.spec.packed import bits, one_of
 
 
@@ -28,7 +29,11 @@ class FalconLoad(Payload):
     def timing(self, machine: Machine, level: Falcon) -> Timing:
         # It takes fields of the key, bytes of the signature, or samples of the hash.
         pieces = {Source.KEY: 1, Source.SIGNATURE: 1.22, Source.POINT: 1.07}[self.source]
-        return (20 + round(2 * (level.degree // machine.lanes) * pieces),) * 2
+        cycles = 2 * (level.degree // machine.lanes) * pieces
+        if self.source is Source.POINT:
+            blocks = level.degree * pieces / (4 * SHAKE256_WORDS)
+            cycles = max(cycles, blocks * machine.permutation_cycles)
+        return (20 + round(cycles),) * 2
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,22 @@ from signet.schemes.falcon.isa import FalconLoad, Norm, Source
 from signet.spec.algorithms import FALCON
 from signet.spec.ports import Op
 
-#: By Overlap: tuned for `falcon-tiny`, `falcon-fast` and `fast`.
+#: By Schedule: tuned for `falcon-tiny`, `falcon-fast` and `fast`.
 _MACHINES = (
     LEAN_MACHINES[0],
-    replace(MACHINES[1], lanes=8, ntt_stages=2, mac_lanes=8, passing_slots=2, row_slots=4),
+    replace(
+        MACHINES[1],
+        lanes=8,
+        ntt_stages=2,
+        mac_lanes=8,
+        passing_slots=2,
+        row_slots=4,
+        permutation_cycles=41,
+    ),
     replace(MACHINES[2], passing_slots=4, row_slots=4),
+    LEAN_MACHINES[0],
+    replace(LEAN_MACHINES[4], shared_banks=("sum", "result")),
+    LEAN_MACHINES[0],
 )
 
 #: Where the load unit leaves it.
@@ -30,9 +41,9 @@ NONCE = Span(0, 5)
 _PLAIN_PORT = "plain port"
 
 
-def write(section: Section, overlap: int) -> None:
+def write(section: Section, schedule: int) -> None:
     for alg in FALCON:
-        program = Program(section, _MACHINES[overlap], alg, Block)
+        program = Program(section, _MACHINES[schedule], alg, Block)
         with program.block(Op.VERIFY) as b:
             verify(b, parts=alg.degree // 256)
         program.barrier(Flow.FINISH)

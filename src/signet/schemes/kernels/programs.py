@@ -27,8 +27,8 @@ _OPERAND_PORT = "operand port"
 _FACTOR, _OTHER = vector(0), vector(1)
 
 
-def write(section: Section, overlap: int) -> None:
-    machine = replace(LEAN_MACHINES[overlap], passing_slots=1)
+def write(section: Section, schedule: int) -> None:
+    machine = replace(LEAN_MACHINES[schedule], passing_slots=1)
     program = Program(section, machine, None, MlDsaBlock)
     with program.block(Op.SHAKE128, Op.SHAKE256) as b:
         b.add(Squeeze(), writes=["input"])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from signet.microcode.isa import SLOT_BITS, WORD_ADDR_BITS, Payload, Timing, Unit
-from signet.microcode.machine import PERMUTATION_CYCLES, Machine
+from signet.microcode.machine import Machine
 from signet.spec.algorithms import T0_BITS, T1_BITS, MlDsa
 from signet.spec.packed import bits, one_of
 
@@ -55,11 +55,13 @@ class Load(Payload):
     addr: int = bits(WORD_ADDR_BITS)
 
     def timing(self, machine: Machine, level: MlDsa) -> Timing:
-        groups = machine.groups
+        groups, permutation = machine.groups, machine.permutation_cycles
         cycles = {
             Decode.SAMPLE_CHALLENGE: groups + level.tau + 14,
-            Decode.SAMPLE_SECRET: max(36, groups * 16 // (9 if level.eta == 4 else 15)),
-            Decode.SAMPLE_MASK: max(groups, 4 * PERMUTATION_CYCLES),
+            Decode.SAMPLE_SECRET: max(
+                permutation * 3 // 2, groups * 16 // (9 if level.eta == 4 else 15)
+            ),
+            Decode.SAMPLE_MASK: max(groups, 4 * permutation),
             Decode.Z: max(groups, 4 * level.mask_bits),
             Decode.T0: max(groups, 4 * T0_BITS),
             Decode.MINUS_T1: max(groups, 4 * T1_BITS),
@@ -80,7 +82,7 @@ class Matrix(Payload):
     column: int = bits(3)
 
     def timing(self, machine: Machine, level: object) -> Timing:
-        cycles = 285 if machine.mac_lanes == 1 else 139
+        cycles = max(5 * machine.permutation_cycles + 19, 285 if machine.mac_lanes == 1 else 0)
         return cycles // max(machine.matrix_cores, 1), cycles
 
 

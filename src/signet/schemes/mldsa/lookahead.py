@@ -50,9 +50,9 @@ class Lookahead:
         return earlier, early, [entry for entry in entries if entry not in ahead]
 
 
-#: By Overlap and level: what gave the fewest cycles in `signet bench` on tiny, compact and fast.
+#: By Schedule and level: what gave the fewest cycles in `signet bench` on tiny, compact and fast.
 LOOKAHEADS = [
-    [Lookahead(), Lookahead(), Lookahead()],
+    [Lookahead()] * 3,
     [
         Lookahead(masks=4, products=8, together=3, entries=4, likely_checks=6),
         Lookahead(masks=5, products=8, together=4, entries=4, likely_checks=6),
@@ -95,4 +95,7 @@ LOOKAHEADS = [
             odds=0.7,
         ),
     ],
+    [Lookahead(together=3, keys_before_challenge=8)] * 3,
+    [Lookahead()] * 3,
+    [Lookahead()] * 3,
 ]

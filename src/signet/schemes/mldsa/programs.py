@@ -12,16 +12,16 @@ from signet.schemes.mldsa.verification import Verification
 from signet.spec.algorithms import ML_DSA
 
 
-def _verifying(section: Section, overlap: int, *, loaded: bool) -> None:
+def _verifying(section: Section, schedule: int, *, loaded: bool) -> None:
     for level in ML_DSA:
-        program = Program(section, LEAN_MACHINES[overlap], level, MlDsaBlock)
+        program = Program(section, LEAN_MACHINES[schedule], level, MlDsaBlock)
         Verification(program, loaded=loaded).write()
         program.link()
 
 
-def _signing(section: Section, overlap: int, *, loaded: bool) -> None:
-    for level, lookahead in zip(ML_DSA, LOOKAHEADS[overlap], strict=True):
-        program = Program(section, MACHINES[overlap], level, MlDsaBlock)
+def _signing(section: Section, schedule: int, *, loaded: bool) -> None:
+    for level, lookahead in zip(ML_DSA, LOOKAHEADS[schedule], strict=True):
+        program = Program(section, MACHINES[schedule], level, MlDsaBlock)
         if not loaded:
             Keys(program).write()
         Signing(program, lookahead, loaded=loaded).write()

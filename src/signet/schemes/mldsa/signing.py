@@ -14,7 +14,7 @@ from signet.microcode.isa import BRIEF_WIPE_WORDS, RING_SLOTS, Condition, Flow
 from signet.microcode.program import Program
 from signet.microcode.words import Region, joined
 from signet.schemes.mldsa.block import MlDsaBlock
-from signet.schemes.mldsa.common import Entry
+from signet.schemes.mldsa.common import Entry, stored_entry
 from signet.schemes.mldsa.isa import Decode, Encode
 from signet.schemes.mldsa.keys import PrivateKeyOperation
 from signet.schemes.mldsa.lookahead import Lookahead
@@ -33,6 +33,10 @@ class Signing(PrivateKeyOperation):
     ) -> None:
         super().__init__(program, loaded=loaded)
         self.lookahead = lookahead
+        # Few attempts get as far as t0. So the rows of it that the key bank has no room for stay
+        # packed, and pass through its last slot.
+        room = self.k if loaded else self.machine.key_slots - self.k - self.l
+        self.kept_rows = self.k if room >= self.k else room - 1
         self.later_keys = [] if loaded else self.key_polynomials()[lookahead.keys :]
 
         self.erases = self.machine.erases and not loaded
@@ -100,7 +104,7 @@ class Signing(PrivateKeyOperation):
         return [
             *((Decode.MINUS_SECRET, self.s2[i], self.minus_s2_slot(i)) for i in range(self.k)),
             *((Decode.SECRET, self.s1[j], self.s1_slot(j)) for j in range(self.l)),
-            *((Decode.T0, self.t0[i], self.t0_slot(i)) for i in range(self.k)),
+            *((Decode.T0, self.t0[i], self.t0_slot(i)) for i in range(self.kept_rows)),
         ]
 
     def transform_key(self, b: MlDsaBlock, polynomials: list[tuple[Decode, Span, Slot]]) -> None:
@@ -110,11 +114,11 @@ class Signing(PrivateKeyOperation):
     def minus_s2_slot(self, i: int) -> Slot:
         return key(i)
 
-    def t0_slot(self, i: int) -> Slot:
-        return key(self.k + i)
-
     def s1_slot(self, j: int) -> Slot:
-        return key(2 * self.k + j)
+        return key(self.k + j)
+
+    def t0_slot(self, i: int) -> Slot:
+        return key(self.k + self.l + min(i, self.kept_rows))
 
     # The loop.
 
@@ -177,6 +181,12 @@ class Signing(PrivateKeyOperation):
         if not self.late:
             self.hash_rows(b, self.mu, self.w1, iter(self.early_rows))
 
+    def matrix(self, b: MlDsaBlock, i: int, j: int) -> Slot:
+        if self.loaded or not self.machine.keeps_matrix:
+            return super().matrix(b, i, j)
+        with b.only_if(Condition.FIRST_ATTEMPT, odds=0.5):
+            return b.matrix(i, j, stored_entry(i, j))
+
     def in_ring(self, index: int, ahead: int) -> int:
         return (index + self.ring_step * ahead) % RING_SLOTS
 
@@ -209,6 +219,8 @@ class Signing(PrivateKeyOperation):
             b.store(Encode.Z, b.response(vector(j), self.s1_slot(j)), self.z[j])
             yield
         for i in range(self.k):
+            if i >= self.kept_rows:
+                b.load(Decode.T0, self.t0[i], ntt=self.t0_slot(i))
             # A coefficient of c t0 is a sum of tau coefficients of t0, which may never be enough.
             if self.level.tau << (T0_BITS - 1) >= self.level.gamma2:
                 ct0 = b.finish(accumulator(i), self.t0_slot(i), self.challenge, add=False)

@@ -14,12 +14,13 @@ from signet.schemes.qtesla.sets import SETS, Constants
 from signet.spec.ports import Op
 
 #: By Overlap: the baseline of published comparisons, in which units take turns, and our own.
-_MACHINES = (replace(MACHINES[0], serial=True), MACHINES[1], MACHINES[1])
+_STEPWISE = replace(MACHINES[0], stepwise=True)
+_MACHINES = (_STEPWISE, MACHINES[1], MACHINES[1], _STEPWISE, _STEPWISE, MACHINES[1])
 
 
-def write(section: Section, overlap: int) -> None:
+def write(section: Section, schedule: int) -> None:
     for each in SETS:
-        Operations(Program(section, _MACHINES[overlap], each.alg, Block), each).write()
+        Operations(Program(section, _MACHINES[schedule], each.alg, Block), each).write()
 
 
 SECTIONS = {"qtesla": write}
