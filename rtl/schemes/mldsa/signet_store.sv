@@ -218,6 +218,9 @@ module signet_store
 
   logic too_many_hints, first_hints;
   logic [7:0] hint_byte;
+  logic [6:0] position_q;  // Its reset keeps it out of a shift-register LUT, which is too slow here.
+
+  always_ff @(posedge clk_i) position_q <= wipe_i.clear ? '0 : steps_q[Rounded-2].index;
 
   assign first_hints = steps_q[Rounded-1].group && formats[RoundCycles-1] == EncodeMakeHint &&
       {steps_q[Rounded-1].row, steps_q[Rounded-1].index} == '0;
@@ -234,7 +237,7 @@ module signet_store
       .group_i   (rounded.index[GroupBits-1:0]),
       .hints_i   (made_hints),
       .too_many_o(too_many_hints),
-      .position_i(steps_q[Rounded-1].index),
+      .position_i(position_q),
       .byte_o    (hint_byte)
   );
 
