@@ -90,8 +90,14 @@ module signet_twiddles
     assign by_route[route] = Start | offset_of(Mask, cycle_i);
   end
 
-  function automatic logic [Bits-1:0] twiddle_at(addr_t addr, logic falcon);
-    return runs_falcon(Schemes, falcon) ? FalconTwiddles[addr] : Twiddles[addr];
+  // A bit of a page of 64 twiddles is one LUT. Synthesis takes a part-select for logic, where it
+  // would take an index for a ROM, and move addr_q behind that.
+  typedef logic [64*32-1:0] page_t;
+
+  function automatic page_t page_of(table_t twiddles, int page);
+    page_t spread = '0;
+    for (int i = 0; i < 64; i++) spread[32*i+:Bits] = twiddles[(64*page+i)%2**AddrBits];
+    return spread;
   endfunction
 
   logic [Bits-1:0] twiddle;
@@ -99,15 +105,18 @@ module signet_twiddles
   always_ff @(posedge clk_i) {addr_q, twiddle_o} <= {by_route[route_i], twiddle};
 
   if (InLuts) begin : g_luts
-    // A bit of a page of 64 twiddles is one LUT.
     (* keep *) logic [2**(AddrBits-6)-1:0][Bits-1:0] pages;
+    logic [10:0] low;
+
+    assign low = {addr_q[5:0], 5'b0};
+    assign twiddle = pages[addr_q[AddrBits-1:6]];
 
     for (genvar p = 0; p < $size(pages); p++) begin : g_page
-      assign pages[p] = twiddle_at({(AddrBits - 6)'(p), addr_q[5:0]}, falcon_i);
+      localparam page_t Page = page_of(Twiddles, p), FalconPage = page_of(FalconTwiddles, p);
+      assign pages[p] = runs_falcon(Schemes, falcon_i) ? FalconPage[low+:Bits] : Page[low+:Bits];
     end
-    assign twiddle = pages[addr_q[AddrBits-1:6]];
   end else begin : g_rom
-    assign twiddle = twiddle_at(addr_q, falcon_i);
+    assign twiddle = runs_falcon(Schemes, falcon_i) ? FalconTwiddles[addr_q] : Twiddles[addr_q];
   end
 
 endmodule

@@ -25,7 +25,8 @@ module signet_ap_ctrl
     parameter int InPlace = 0,  // The hash unit's sponge has no registers for blocks
     parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
     parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
-    parameter int LutSlots = 0  // Banks of up to so many polynomials are LUTs, not block RAM
+    parameter int LutSlots = 0,  // Banks of up to so many polynomials are LUTs, not block RAM
+    parameter int Hashes = 0  // The hashes as commands, without the other kernels
     // end generated
 ) (
     input  logic       ap_clk,
@@ -71,7 +72,7 @@ module signet_ap_ctrl
     output logic [ 6:0] activity_o
 );
 
-  if (!(KeyPort inside {0, 1})) begin : g_bad_key_port
+  if (KeyPort != 0 && KeyPort != 1) begin : g_bad_key_port
     $error("KeyPort must be 0 or 1");
   end
 
@@ -283,7 +284,8 @@ module signet_ap_ctrl
       .InPlace(InPlace),
       .Folded(Folded),
       .Serial(Serial),
-      .LutSlots(LutSlots)
+      .LutSlots(LutSlots),
+      .Hashes(Hashes)
       // end generated
   ) u_engine (
       .*,

@@ -25,7 +25,8 @@ module signet_peripheral
     parameter int InPlace = 0,  // The hash unit's sponge has no registers for blocks
     parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
     parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
-    parameter int LutSlots = 0  // Banks of up to so many polynomials are LUTs, not block RAM
+    parameter int LutSlots = 0,  // Banks of up to so many polynomials are LUTs, not block RAM
+    parameter int Hashes = 0  // The hashes as commands, without the other kernels
     // end generated
 ) (
     input  logic clk_i,
@@ -72,7 +73,7 @@ module signet_peripheral
     output logic [6:0] activity_o
 );
 
-  if (!(Streams inside {0, 1})) begin : g_bad_streams
+  if (Streams != 0 && Streams != 1) begin : g_bad_streams
     $error("Streams must be 0 or 1");
   end
 
@@ -269,7 +270,8 @@ module signet_peripheral
       .InPlace(InPlace),
       .Folded(Folded),
       .Serial(Serial),
-      .LutSlots(LutSlots)
+      .LutSlots(LutSlots),
+      .Hashes(Hashes)
       // end generated
   ) u_block (
       .*,
@@ -352,6 +354,7 @@ module signet_peripheral
   assign shown.BUILD.FOLDED.next = Folded < 2 ** 1 ? 1'(Folded) : '1;
   assign shown.BUILD.SERIAL.next = Serial < 2 ** 1 ? 1'(Serial) : '1;
   assign shown.BUILD.LUT_SLOTS.next = LutSlots < 2 ** 8 ? 8'(LutSlots) : '1;
+  assign shown.CAPABILITY.HASHES.next = Hashes < 2 ** 1 ? 1'(Hashes) : '1;
   // end generated
   assign shown.CAPABILITY.STREAMS.next = Streams != 0;
   assign shown.CAPABILITY.KEY_PORT.next = KeyPort != 0;

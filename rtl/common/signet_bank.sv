@@ -57,12 +57,15 @@ module signet_bank
     for (genvar part = 0; part < 2; part++) begin : g_part
       localparam int First = part == 0 ? 0 : Split;
       localparam int Bits = part == 0 ? Split : Width - Split;
+      // The choice pads the shorter strings with zero bytes, which a tool may not skip.
+      localparam logic [87:0] Style = part == 1 ? "distributed" : BlockBits < 0 ? "auto" : "block";
+      localparam int StyleBytes = part == 1 ? 11 : BlockBits < 0 ? 4 : 5;
       if (Bits > 0) begin : g_ram
         signet_ram #(
             .Width     (Bits),
             .Depth     (2 ** OffsetBits),
             .Registered(!Shallow),
-            .Style     (part == 1 ? "distributed" : BlockBits < 0 ? "auto" : "block")
+            .Style     (Style[8*StyleBytes-1:0])
         ) u_ram (
             .clk_i,
             .write_i(write_q),

@@ -6,6 +6,7 @@ module signet_copies #(
 ) (
     input  logic                         clk_i,
     input  logic [ Width-1:0]            data_i,
+    (* dont_touch = "true", syn_preserve = 1 *)
     output logic [Copies-1:0][Width-1:0] data_o,
     output logic                         fault_o
 );

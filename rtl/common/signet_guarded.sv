@@ -3,6 +3,7 @@
 //
 // There is a parity bit for every six bits, so that data_i passes through only one more LUT. The
 // parity is odd, or synthesis would merge it with a data bit when the other five are constant.
+// The attributes keep vendors' tools from merging or recoding either register.
 module signet_guarded #(
     parameter int Width = 8,
     parameter logic [Width-1:0] Cleared = '0
@@ -11,6 +12,7 @@ module signet_guarded #(
     input  logic             clear_i,
     input  logic             load_i,
     input  logic [Width-1:0] data_i,
+    (* dont_touch = "true", syn_preserve = 1, fsm_encoding = "none" *)
     output logic [Width-1:0] data_o,
     output logic             fault_o
 );
@@ -24,6 +26,7 @@ module signet_guarded #(
     return parity;
   endfunction
 
+  (* dont_touch = "true", syn_preserve = 1, fsm_encoding = "none" *)
   logic [Groups-1:0] parity_q;
 
   always_ff @(posedge clk_i) begin

@@ -72,6 +72,7 @@ package signet_pkg;
     bit folded;
     bit serial;
     int lut_slots;
+    bit hashes;
     bit private_keys;
     bit ml_dsa;
     bit mask_core;

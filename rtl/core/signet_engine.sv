@@ -25,7 +25,8 @@ module signet_engine
     parameter int InPlace = 0,  // The hash unit's sponge has no registers for blocks
     parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
     parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
-    parameter int LutSlots = 0  // Banks of up to so many polynomials are LUTs, not block RAM
+    parameter int LutSlots = 0,  // Banks of up to so many polynomials are LUTs, not block RAM
+    parameter int Hashes = 0  // The hashes as commands, without the other kernels
     // end generated
 ) (
     input  logic clk_i,
@@ -67,7 +68,7 @@ module signet_engine
   localparam bit SavesBlockRam = Overlap == 0 || (MlDsa && MatrixCores == 0);
   localparam bit Erases = Overlap == 2 && PrivateKeys;
   localparam bit WipesBriefly = Erases && MacMultipliers == 8 && NttStages == 8 && MatrixCores >= 4 &&
-        KeyCache == 0 && Kernels == 0;
+        KeyCache == 0 && Kernels == 0 && Hashes == 0;
   localparam int SlotsInLuts = larger(LutSlots, SavesBlockRam ? 0 : 2);
   localparam int Schedule = Serial != 0 ? 4 : MatrixCores != 0 && Overlap == 0 ? 3 :
         MlDsa && MatrixCores == 0 && Overlap == 1 ? 5 : Overlap;
@@ -118,43 +119,49 @@ module signet_engine
   if (!(Serial == 0 || Serial == 1)) begin : g_rule_14
     $error("Serial must be 0 or 1");
   end
-  if (!(MacMultipliers == 0 || MacMultipliers == 1 || MacMultipliers == Lanes)) begin : g_rule_15
+  if (!(Hashes == 0 || Hashes == 1)) begin : g_rule_15
+    $error("Hashes must be 0 or 1");
+  end
+  if (!(MacMultipliers == 0 || MacMultipliers == 1 || MacMultipliers == Lanes)) begin : g_rule_16
     $error("MacMultipliers must be 0, 1 or equal to Lanes");
   end
-  if (!(!MlDsa || MaxDsps >= NttStages * Lanes / 2 + MacMultipliers)) begin : g_rule_16
+  if (!(!MlDsa || MaxDsps >= NttStages * Lanes / 2 + MacMultipliers)) begin : g_rule_17
     $error("MaxDsps must be at least NttStages * Lanes / 2 + MacMultipliers");
   end
-  if (!(MaxDsps >= 0)) begin : g_rule_17
+  if (!(MaxDsps >= 0)) begin : g_rule_18
     $error("MaxDsps must not be negative");
   end
-  if (!(!MlDsa || MatrixCores != 0 || Overlap < 2)) begin : g_rule_18
+  if (!(!MlDsa || MatrixCores != 0 || Overlap < 2)) begin : g_rule_19
     $error("Overlap must be 0 or 1 when MatrixCores is 0");
   end
-  if (!(MlDsa || Falcon != 0)) begin : g_rule_19
+  if (!(MlDsa || Falcon != 0)) begin : g_rule_20
     $error("one of KeyGen, Sign, Verify and Falcon must be 1");
   end
-  if (!(KeyCache == 0 || Sign != 0 || Verify != 0)) begin : g_rule_20
+  if (!(KeyCache == 0 || Sign != 0 || Verify != 0)) begin : g_rule_21
     $error("KeyCache needs Sign or Verify");
   end
-  if (!(Kernels == 0 || MlDsa)) begin : g_rule_21
+  if (!(Kernels == 0 || MlDsa)) begin : g_rule_22
     $error("Kernels needs KeyGen, Sign or Verify");
   end
-  if (!(QTesla == 0 || Sign != 0)) begin : g_rule_22
+  if (!(Hashes == 0 || MlDsa)) begin : g_rule_23
+    $error("Hashes needs KeyGen, Sign or Verify");
+  end
+  if (!(QTesla == 0 || Sign != 0)) begin : g_rule_24
     $error("QTesla needs Sign");
   end
-  if (!(InPlace == 0 || Folded == 0)) begin : g_rule_23
+  if (!(InPlace == 0 || Folded == 0)) begin : g_rule_25
     $error("only one of InPlace and Folded may be 1");
   end
-  if (!(Serial == 0 || (Lanes == 2 && NttStages <= 2 && MacMultipliers == 0))) begin : g_rule_24
+  if (!(Serial == 0 || (Lanes == 2 && NttStages <= 2 && MacMultipliers == 0))) begin : g_rule_26
     $error("Serial needs Lanes 2, NttStages 1 or 2, and MacMultipliers 0");
   end
-  if (!(Serial == 0 || (MatrixCores == 0 && Overlap == 0 && QTesla == 0))) begin : g_rule_25
+  if (!(Serial == 0 || (MatrixCores == 0 && Overlap == 0 && QTesla == 0))) begin : g_rule_27
     $error("Serial needs MatrixCores, Overlap and QTesla to be 0");
   end
-  if (!(LutSlots >= 0 && LutSlots <= 64)) begin : g_rule_26
+  if (!(LutSlots >= 0 && LutSlots <= 64)) begin : g_rule_28
     $error("LutSlots must be from 0 to 64");
   end
-  if (!(MaxAttempts >= 1 && MaxAttempts <= 2 ** 16 / 7 - 2)) begin : g_rule_27
+  if (!(MaxAttempts >= 1 && MaxAttempts <= 2 ** 16 / 7 - 2)) begin : g_rule_29
     $error("MaxAttempts must be from 1 to 9360");
   end
 
@@ -178,6 +185,7 @@ module signet_engine
       folded: Folded != 0,
       serial: Serial != 0,
       lut_slots: LutSlots,
+      hashes: Hashes != 0,
       private_keys: PrivateKeys,
       ml_dsa: MlDsa,
       mask_core: MaskCore,

@@ -14,9 +14,10 @@ module signet_region
 
   logic [Faults:0] faults_q;
   logic [$bits(wipe_t)-2:0] sweep_q;
-  logic clear_q, working_q;
 
   // Synthesis would merge the copies of all regions. A stray clear could drop a refusal.
+  (* dont_touch = "true", syn_preserve = 1 *) logic clear_q, working_q;
+
   (* keep *)
   always_ff @(posedge clk_i) {clear_q, working_q} <= {wipe_i.clear, !wipe_i.clear};
 

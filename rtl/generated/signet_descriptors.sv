@@ -408,171 +408,171 @@ module signet_descriptors
         10'b1000000010,
         84'h4400080000fa00000
       };
-    if (Build.kernels && {op_i, alg_i} == 8'h90)  // SHAKE128, ML-DSA-44
+    if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'h90)  // SHAKE128, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
         10'b1000001011,
         84'h10000800000f800000
       };
-    if (Build.kernels && {op_i, alg_i} == 8'ha0)  // SHAKE256, ML-DSA-44
+    if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'ha0)  // SHAKE256, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
         10'b1000001011,
         84'h10000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hb0)  // One entry of ExpandA, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 20 : Build.schedule == 1 ? 20 : Build.schedule == 2 ? 20 : Build.schedule == 3 ? 20 : Build.schedule == 4 ? 20 : 20)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
         10'b1000001011,
         84'h440008080000f800077
       };
     if (Build.kernels && {op_i, alg_i} == 8'hc0)  // Sum of two vectors, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 57 : Build.schedule == 1 ? 57 : Build.schedule == 2 ? 57 : Build.schedule == 3 ? 57 : Build.schedule == 4 ? 56 : 57)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 37 : Build.schedule == 1 ? 37 : Build.schedule == 2 ? 37 : Build.schedule == 3 ? 37 : Build.schedule == 4 ? 36 : 37)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hd0)  // NTT, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 30 : Build.schedule == 1 ? 30 : Build.schedule == 2 ? 30 : Build.schedule == 3 ? 30 : Build.schedule == 4 ? 29 : 30)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 10 : Build.schedule == 1 ? 10 : Build.schedule == 2 ? 10 : Build.schedule == 3 ? 10 : Build.schedule == 4 ? 9 : 10)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'he0)  // Inverse NTT, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 39 : Build.schedule == 1 ? 39 : Build.schedule == 2 ? 39 : Build.schedule == 3 ? 39 : Build.schedule == 4 ? 38 : 39)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 19 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 18 : 19)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hf0)  // Pointwise product, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 48 : Build.schedule == 1 ? 48 : Build.schedule == 2 ? 48 : Build.schedule == 3 ? 48 : Build.schedule == 4 ? 47 : 48)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 28 : Build.schedule == 1 ? 28 : Build.schedule == 2 ? 28 : Build.schedule == 3 ? 28 : Build.schedule == 4 ? 27 : 28)),
         10'b1000001011,
         84'h440000080000f800000
       };
-    if (Build.kernels && {op_i, alg_i} == 8'h91)  // SHAKE128, ML-DSA-65
+    if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'h91)  // SHAKE128, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
         10'b1000001011,
         84'h10000800000f800000
       };
-    if (Build.kernels && {op_i, alg_i} == 8'ha1)  // SHAKE256, ML-DSA-65
+    if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'ha1)  // SHAKE256, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
         10'b1000001011,
         84'h10000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hb1)  // One entry of ExpandA, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 20 : Build.schedule == 1 ? 20 : Build.schedule == 2 ? 20 : Build.schedule == 3 ? 20 : Build.schedule == 4 ? 20 : 20)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
         10'b1000001011,
         84'h440008080000f800077
       };
     if (Build.kernels && {op_i, alg_i} == 8'hc1)  // Sum of two vectors, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 105 : Build.schedule == 1 ? 105 : Build.schedule == 2 ? 105 : Build.schedule == 3 ? 105 : Build.schedule == 4 ? 96 : 105)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 85 : Build.schedule == 1 ? 85 : Build.schedule == 2 ? 85 : Build.schedule == 3 ? 85 : Build.schedule == 4 ? 76 : 85)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hd1)  // NTT, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 30 : Build.schedule == 1 ? 30 : Build.schedule == 2 ? 30 : Build.schedule == 3 ? 30 : Build.schedule == 4 ? 29 : 30)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 10 : Build.schedule == 1 ? 10 : Build.schedule == 2 ? 10 : Build.schedule == 3 ? 10 : Build.schedule == 4 ? 9 : 10)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'he1)  // Inverse NTT, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 39 : Build.schedule == 1 ? 39 : Build.schedule == 2 ? 39 : Build.schedule == 3 ? 39 : Build.schedule == 4 ? 38 : 39)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 19 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 18 : 19)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hf1)  // Pointwise product, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 48 : Build.schedule == 1 ? 48 : Build.schedule == 2 ? 48 : Build.schedule == 3 ? 48 : Build.schedule == 4 ? 47 : 48)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 28 : Build.schedule == 1 ? 28 : Build.schedule == 2 ? 28 : Build.schedule == 3 ? 28 : Build.schedule == 4 ? 27 : 28)),
         10'b1000001011,
         84'h440000080000f800000
       };
-    if (Build.kernels && {op_i, alg_i} == 8'h92)  // SHAKE128, ML-DSA-87
+    if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'h92)  // SHAKE128, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
         10'b1000001011,
         84'h10000800000f800000
       };
-    if (Build.kernels && {op_i, alg_i} == 8'ha2)  // SHAKE256, ML-DSA-87
+    if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'ha2)  // SHAKE256, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
         10'b1000001011,
         84'h10000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hb2)  // One entry of ExpandA, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 20 : Build.schedule == 1 ? 20 : Build.schedule == 2 ? 20 : Build.schedule == 3 ? 20 : Build.schedule == 4 ? 20 : 20)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
         10'b1000001011,
         84'h440008080000f800077
       };
     if (Build.kernels && {op_i, alg_i} == 8'hc2)  // Sum of two vectors, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 177 : Build.schedule == 1 ? 177 : Build.schedule == 2 ? 177 : Build.schedule == 3 ? 177 : Build.schedule == 4 ? 154 : 177)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 157 : Build.schedule == 1 ? 157 : Build.schedule == 2 ? 157 : Build.schedule == 3 ? 157 : Build.schedule == 4 ? 134 : 157)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hd2)  // NTT, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 30 : Build.schedule == 1 ? 30 : Build.schedule == 2 ? 30 : Build.schedule == 3 ? 30 : Build.schedule == 4 ? 29 : 30)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 10 : Build.schedule == 1 ? 10 : Build.schedule == 2 ? 10 : Build.schedule == 3 ? 10 : Build.schedule == 4 ? 9 : 10)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'he2)  // Inverse NTT, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 39 : Build.schedule == 1 ? 39 : Build.schedule == 2 ? 39 : Build.schedule == 3 ? 39 : Build.schedule == 4 ? 38 : 39)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 19 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 18 : 19)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hf2)  // Pointwise product, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 48 : Build.schedule == 1 ? 48 : Build.schedule == 2 ? 48 : Build.schedule == 3 ? 48 : Build.schedule == 4 ? 47 : 48)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 28 : Build.schedule == 1 ? 28 : Build.schedule == 2 ? 28 : Build.schedule == 3 ? 28 : Build.schedule == 4 ? 27 : 28)),
         10'b1000001011,
         84'h440000080000f800000
       };
-    if (Build.kernels && {op_i, alg_i} == 8'h03)  // SHA3-256
+    if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'h03)  // SHA3-256
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 5 : Build.schedule == 1 ? 5 : Build.schedule == 2 ? 5 : Build.schedule == 3 ? 5 : Build.schedule == 4 ? 5 : 5)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 5 : Build.schedule == 1 ? 5 : Build.schedule == 2 ? 5 : Build.schedule == 3 ? 5 : Build.schedule == 4 ? 5 : 5)),
         10'b1000001011,
         84'h800003000000
       };
-    if (Build.kernels && {op_i, alg_i} == 8'h13)  // SHA3-384
+    if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'h13)  // SHA3-384
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 10 : Build.schedule == 1 ? 10 : Build.schedule == 2 ? 10 : Build.schedule == 3 ? 10 : Build.schedule == 4 ? 10 : 10)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 10 : Build.schedule == 1 ? 10 : Build.schedule == 2 ? 10 : Build.schedule == 3 ? 10 : Build.schedule == 4 ? 10 : 10)),
         10'b1000001011,
         84'h80003000000
       };
-    if (Build.kernels && {op_i, alg_i} == 8'h23)  // SHA3-512
+    if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'h23)  // SHA3-512
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 15 : Build.schedule == 1 ? 15 : Build.schedule == 2 ? 15 : Build.schedule == 3 ? 15 : Build.schedule == 4 ? 15 : 15)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 15 : Build.schedule == 1 ? 15 : Build.schedule == 2 ? 15 : Build.schedule == 3 ? 15 : Build.schedule == 4 ? 15 : 15)),
         10'b1000001011,
         84'h8003000000
       };

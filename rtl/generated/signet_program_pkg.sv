@@ -31,8 +31,8 @@ package signet_program_pkg;
     logic sends;  // a command has output
     int instructions;
     // The sections of the ROM.
-    logic has_verify, has_private_key, has_verify_loaded, has_sign_loaded, has_falcon, has_kernels, has_qtesla;
-    int verify_start, private_key_start, verify_loaded_start, sign_loaded_start, falcon_start, kernels_start, qtesla_start;
+    logic has_verify, has_private_key, has_verify_loaded, has_sign_loaded, has_falcon, has_hashes, has_kernels, has_qtesla;
+    int verify_start, private_key_start, verify_loaded_start, sign_loaded_start, falcon_start, hashes_start, kernels_start, qtesla_start;
     // Words of the word memory, and slots of each bank.
     int accumulator_size, blocks_size, challenge_size, key_size, matrix_size, plain_size, result_size, small_size, sum_size, vector_size, words_size;
   } needs_t;
@@ -435,11 +435,25 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 4);
       needs.words_size = larger(needs.words_size, 5);
     end
+    if ((build.schedule == 0 || build.schedule == 1 || build.schedule == 2 || build.schedule == 3 || build.schedule == 5) && ((build.kernels || build.hashes))) begin
+      needs.has_hashes = 1'b1;
+      needs.hashes_start = needs.instructions;
+      needs.instructions += 20;
+      needs.queues |= 8'b11;
+      needs.words_size = larger(needs.words_size, 8);
+    end
+    if ((build.schedule == 4) && ((build.kernels || build.hashes))) begin
+      needs.has_hashes = 1'b1;
+      needs.hashes_start = needs.instructions;
+      needs.instructions += 20;
+      needs.queues |= 8'b11;
+      needs.words_size = larger(needs.words_size, 8);
+    end
     if ((build.schedule == 0 || build.schedule == 5) && (build.kernels)) begin
       needs.has_kernels = 1'b1;
       needs.kernels_start = needs.instructions;
-      needs.instructions += 273;
-      needs.queues |= 8'b1111111;
+      needs.instructions += 253;
+      needs.queues |= 8'b1111101;
       needs.accumulator_size = larger(needs.accumulator_size, 8);
       needs.key_size = larger(needs.key_size, 2);
       needs.matrix_size = larger(needs.matrix_size, 1);
@@ -452,8 +466,8 @@ package signet_program_pkg;
     if ((build.schedule == 1 || build.schedule == 3) && (build.kernels)) begin
       needs.has_kernels = 1'b1;
       needs.kernels_start = needs.instructions;
-      needs.instructions += 273;
-      needs.queues |= 8'b1111111;
+      needs.instructions += 253;
+      needs.queues |= 8'b1111101;
       needs.accumulator_size = larger(needs.accumulator_size, 8);
       needs.key_size = larger(needs.key_size, 2);
       needs.matrix_size = larger(needs.matrix_size, 1);
@@ -466,8 +480,8 @@ package signet_program_pkg;
     if ((build.schedule == 2) && (build.kernels)) begin
       needs.has_kernels = 1'b1;
       needs.kernels_start = needs.instructions;
-      needs.instructions += 273;
-      needs.queues |= 8'b1111111;
+      needs.instructions += 253;
+      needs.queues |= 8'b1111101;
       needs.accumulator_size = larger(needs.accumulator_size, 8);
       needs.key_size = larger(needs.key_size, 2);
       needs.matrix_size = larger(needs.matrix_size, 1);
@@ -480,8 +494,8 @@ package signet_program_pkg;
     if ((build.schedule == 4) && (build.kernels)) begin
       needs.has_kernels = 1'b1;
       needs.kernels_start = needs.instructions;
-      needs.instructions += 230;
-      needs.queues |= 8'b1111111;
+      needs.instructions += 210;
+      needs.queues |= 8'b1111101;
       needs.accumulator_size = larger(needs.accumulator_size, 8);
       needs.key_size = larger(needs.key_size, 2);
       needs.matrix_size = larger(needs.matrix_size, 1);
@@ -572,9 +586,14 @@ package signet_program_pkg;
       needs.in_all &= 84'h4400080000fa00000;
       needs.sends |= 1'b0;
     end
-    if (build.kernels) begin
-      needs.in_any |= 84'h450008888800f800077;
+    if ((build.kernels || build.hashes)) begin
+      needs.in_any |= 84'h10000888800f800000;
       needs.in_all &= 84'h3000000;
+      needs.sends |= 1'b1;
+    end
+    if (build.kernels) begin
+      needs.in_any |= 84'h440008080000f800077;
+      needs.in_all &= 84'h440000080000f800000;
       needs.sends |= 1'b1;
     end
     if (build.q_tesla) begin

@@ -7,7 +7,7 @@ module signet_qtesla_mixers (
     output logic [24:0] data_o
 );
 
-  localparam logic [24:0] Words[128] = '{
+  const logic [24:0] rom[128] = '{
     25'h1, 25'h1, 25'h1, 25'h1, 25'h1, 25'h1, 25'h0, 25'h0, 25'h1ea9c, 25'h6487bc, 25'h3984d2,
     25'h4407f0, 25'h44d093, 25'h57f056, 25'h0, 25'h0, 25'h6487bc, 25'h3984d2, 25'h57f056, 25'h1ea9c,
     25'h4407f0, 25'h44d093, 25'h0, 25'h0, 25'h6acdff, 25'h157201, 25'h6acdff, 25'h157201,
@@ -24,9 +24,6 @@ module signet_qtesla_mixers (
     25'h0, 25'h0, 25'h0
   };
 
-  logic [24:0] rom[$size(Words)];
-
-  initial for (int i = 0; i < $size(Words); i++) rom[i] = Words[i];
   always_ff @(posedge clk_i) data_o <= rom[addr_i];
 
 endmodule

@@ -7,7 +7,7 @@ module signet_qtesla_thresholds (
     output logic [62:0] data_o
 );
 
-  localparam logic [62:0] Words[1024] = '{
+  const logic [62:0] rom[1024] = '{
     63'h0, 63'h11d0d9fca499901, 63'h3569e260ca08592, 63'h58e8f4ac01e5db9, 63'h7c3cec2f3d5bfb7,
     63'h9f54e2e2939948a, 63'hc220499ffe9008d, 63'he48eff8c8f0ae83, 63'h10691687900bc806,
     63'h1281882060f31377, 63'h14915f75d0b180ce, 63'h1697c3351e289169, 63'h1893e70c902cf7b2,
@@ -265,9 +265,6 @@ module signet_qtesla_thresholds (
     63'h4000000000000000, 63'h4000000000000000, 63'h4000000000000000, 63'h4000000000000000
   };
 
-  logic [62:0] rom[$size(Words)];
-
-  initial for (int i = 0; i < $size(Words); i++) rom[i] = Words[i];
   always_ff @(posedge clk_i) data_o <= rom[addr_i];
 
 endmodule

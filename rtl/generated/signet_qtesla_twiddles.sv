@@ -7,7 +7,7 @@ module signet_qtesla_twiddles (
     output logic [99:0] data_o
 );
 
-  localparam logic [99:0] Words[1024] = '{
+  const logic [99:0] rom[1024] = '{
     100'h5ce79d105c2e4074014a38cbc, 100'h41eb5cbf2b01056101abaf216, 100'h77ba5d23bd5d494db560b360e,
     100'h1f9a75bc8d1fc820496786ce4, 100'h1bd750131d2a954e0d088cc35, 100'h68814e88780d4aafca6f9e8ef,
     100'h7d3373a2c6ec84d6fbce6dd56, 100'hc281e1bc538ddedb7691d623, 100'h143e19158b9341643ca6658de,
@@ -328,9 +328,6 @@ module signet_qtesla_twiddles (
     100'h0, 100'h0, 100'h0, 100'h0
   };
 
-  logic [99:0] rom[$size(Words)];
-
-  initial for (int i = 0; i < $size(Words); i++) rom[i] = Words[i];
   always_ff @(posedge clk_i) data_o <= rom[addr_i];
 
 endmodule

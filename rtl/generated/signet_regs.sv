@@ -910,6 +910,7 @@ module signet_regs (
             readback_data_var[5] = hwif_in.CAPABILITY.FALCON.next;
             readback_data_var[6] = hwif_in.CAPABILITY.KERNELS.next;
             readback_data_var[7] = hwif_in.CAPABILITY.QTESLA.next;
+            readback_data_var[8] = hwif_in.CAPABILITY.HASHES.next;
             readback_data_var[16] = hwif_in.CAPABILITY.STREAMS.next;
             readback_data_var[17] = hwif_in.CAPABILITY.KEY_PORT.next;
         end

@@ -47,6 +47,10 @@ package signet_regs_pkg;
 
     typedef struct {
         logic next;
+    } signet_regs__CAPABILITY__HASHES__in_t;
+
+    typedef struct {
+        logic next;
     } signet_regs__CAPABILITY__STREAMS__in_t;
 
     typedef struct {
@@ -62,6 +66,7 @@ package signet_regs_pkg;
         signet_regs__CAPABILITY__FALCON__in_t FALCON;
         signet_regs__CAPABILITY__KERNELS__in_t KERNELS;
         signet_regs__CAPABILITY__QTESLA__in_t QTESLA;
+        signet_regs__CAPABILITY__HASHES__in_t HASHES;
         signet_regs__CAPABILITY__STREAMS__in_t STREAMS;
         signet_regs__CAPABILITY__KEY_PORT__in_t KEY_PORT;
     } signet_regs__CAPABILITY__in_t;

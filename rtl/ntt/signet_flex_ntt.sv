@@ -35,13 +35,13 @@ module signet_flex_ntt
     output row_t               rdata_o
 );
 
-  if (!(Butterflies inside {2, 4, 8, 16})) begin : g_bad_butterflies
+  if (Butterflies < 2 || Butterflies > 16 || 2 ** $clog2(Butterflies) != Butterflies) begin : g_bad_butterflies
     $error("Butterflies must be 2, 4, 8 or 16");
   end
   if (Width < 12 || Width > 31) begin : g_bad_width
     $error("Width must be from 12 to 31");
   end
-  if (!(MaxDegree inside {256, 512, 1024, 2048})) begin : g_bad_degree
+  if (MaxDegree < 256 || MaxDegree > 2048 || 2 ** $clog2(MaxDegree) != MaxDegree) begin : g_bad_degree
     $error("MaxDegree must be 256, 512, 1024 or 2048");
   end
 

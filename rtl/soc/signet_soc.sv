@@ -25,7 +25,8 @@ module signet_soc
     parameter int InPlace = 0,  // The hash unit's sponge has no registers for blocks
     parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
     parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
-    parameter int LutSlots = 0  // Banks of up to so many polynomials are LUTs, not block RAM
+    parameter int LutSlots = 0,  // Banks of up to so many polynomials are LUTs, not block RAM
+    parameter int Hashes = 0  // The hashes as commands, without the other kernels
     // end generated
 ) (
     input  logic       clk_i,
@@ -133,7 +134,8 @@ module signet_soc
       .InPlace(InPlace),
       .Folded(Folded),
       .Serial(Serial),
-      .LutSlots(LutSlots)
+      .LutSlots(LutSlots),
+      .Hashes(Hashes)
       // end generated
   ) u_signet (
       .*,

@@ -117,8 +117,8 @@ def test_edit_to_falcon_leaves_only_its_builds_stale(monkeypatch):
     results = [Result(each, each.rtl_hash(), design_key=each.design_key()) for each in builds]
     rtl = {f"moved/{name}": b"// A comment.\n" + text for name, text in sources.read().items()}
     program = next(name for name in rtl if name.endswith("signet_program.sv"))
-    last_word = rb"(h\w+)(\s*\};\s*initial[^\n]*rom\[Needs.falcon_start)"
-    rtl[program], count = re.subn(last_word, rb"h123\2", rtl[program])
+    last_word = rb"(bits_t Falcon\d[^;]*)h\w+(\s*\};)"
+    rtl[program], count = re.subn(last_word, rb"\1h123\2", rtl[program])
     assert count
     monkeypatch.setattr(sources, "read", lambda: rtl)
     assert [each.stale for each in results] == [False, True]

@@ -142,6 +142,32 @@ def test_routed_clock(design, capsys):
     assert (announced.count("synthesizing"), announced.count("routing")) == (1, 2)
 
 
+def test_idle_block_rams_are_not_reported(design):
+    design.write_text(
+        DESIGN.replace("words[1024]", "words[4096]").replace("[9:0]", "[11:0]")  # four blocks
+    )
+    report = ecp5.run(replace(presets.DEFAULT, name="no limit"))
+    assert re.search(r"DP16KD: +6/", report.log.read_text())
+    assert report.utilisation["bram"].used == 4
+
+
+def test_a_module_that_asks_for_it_is_mapped_on_its_own(design):
+    """Its two inputs are one signal, which only flattening would show."""
+    text = """
+    (* keep_hierarchy *)
+    module part (input logic [7:0] a_i, b_i, output logic [7:0] sum_o);
+      assign sum_o = a_i ^ b_i;
+    endmodule
+    module signet_engine (input logic clk_i, input logic [7:0] a_i, output logic [7:0] sum_o);
+      logic [7:0] sum;
+      part u_part (.a_i, .b_i(a_i), .sum_o(sum));
+      always_ff @(posedge clk_i) sum_o <= sum | a_i;
+    endmodule
+    """
+    design.write_text(text)
+    assert synth.run().lut == 16
+
+
 @pytest.mark.parametrize("seed", [0, -1, ecp5.MAX_SEED + 1])
 def test_seed_out_of_range_is_refused(seed):
     with pytest.raises(InputError, match="the seed must be from 1 to"):

@@ -100,46 +100,52 @@ module signet_kernels_units
       .out_o
   );
 
-  signet_kernel_load #(
-      .Lanes(Lanes)
-  ) u_load (
-      .clk_i,
-      .clear_i     (wipe_i.clear),
-      .valid_i     (valid_i[UnitLoad]),
-      .ready_o     (load.ready),
-      .instr_i     (payload_i[UnitLoad][$bits(kernel_load_t)-1:0]),
-      .done_o      (load.done),
-      .busy_o      (load.busy),
-      .refuse_o    (bad_coefficient),
-      .read_o      (load_reading_o.start),
-      .span_o      (load_reading_o.span),
-      .word_valid_i(load_words_i.valid),
-      .word_ready_o(load_reading_o.ready),
-      .word_i      (load_words_i.data),
-      .write_o     (write_bank_o),
-      .bank_o,
-      .addr_o      (waddr_o),
-      .coefs_o     (wdata_o)
-  );
+  if (Build.kernels) begin : g_polynomials
+    signet_kernel_load #(
+        .Lanes(Lanes)
+    ) u_load (
+        .clk_i,
+        .clear_i     (wipe_i.clear),
+        .valid_i     (valid_i[UnitLoad]),
+        .ready_o     (load.ready),
+        .instr_i     (payload_i[UnitLoad][$bits(kernel_load_t)-1:0]),
+        .done_o      (load.done),
+        .busy_o      (load.busy),
+        .refuse_o    (bad_coefficient),
+        .read_o      (load_reading_o.start),
+        .span_o      (load_reading_o.span),
+        .word_valid_i(load_words_i.valid),
+        .word_ready_o(load_reading_o.ready),
+        .word_i      (load_words_i.data),
+        .write_o     (write_bank_o),
+        .bank_o,
+        .addr_o      (waddr_o),
+        .coefs_o     (wdata_o)
+    );
 
-  signet_kernel_store #(
-      .Lanes(Lanes)
-  ) u_store (
-      .clk_i,
-      .clear_i     (wipe_i.clear),
-      .valid_i     (valid_i[UnitStore]),
-      .ready_o     (store.ready),
-      .instr_i     (payload_i[UnitStore][$bits(kernel_store_t)-1:0]),
-      .done_o      (store.done),
-      .busy_o      (store.busy),
-      .read_sum_o,
-      .read_result_o,
-      .raddr_o,
-      .sum_i,
-      .result_i,
-      .write_word_o(word_write_o.valid),
-      .word_addr_o (word_write_o.addr),
-      .word_o      (word_write_o.data)
-  );
+    signet_kernel_store #(
+        .Lanes(Lanes)
+    ) u_store (
+        .clk_i,
+        .clear_i     (wipe_i.clear),
+        .valid_i     (valid_i[UnitStore]),
+        .ready_o     (store.ready),
+        .instr_i     (payload_i[UnitStore][$bits(kernel_store_t)-1:0]),
+        .done_o      (store.done),
+        .busy_o      (store.busy),
+        .read_sum_o,
+        .read_result_o,
+        .raddr_o,
+        .sum_i,
+        .result_i,
+        .write_word_o(word_write_o.valid),
+        .word_addr_o (word_write_o.addr),
+        .word_o      (word_write_o.data)
+    );
+  end else begin : g_hashes_only
+    assign {load, store} = {2{NoUnit}};
+    assign {bad_coefficient, load_reading_o, write_bank_o, waddr_o, wdata_o, bank_o} = '0;
+    assign {read_sum_o, read_result_o, raddr_o, word_write_o} = '0;
+  end
 
 endmodule

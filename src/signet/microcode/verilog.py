@@ -57,13 +57,10 @@ module {name} (
     output logic [{width - 1}:0] data_o
 );
 
-  localparam logic [{width - 1}:0] Words[{len(words)}] = '{{
+  const logic [{width - 1}:0] rom[{len(words)}] = '{{
 {literals(width, words, "    ")}
   }};
 
-  logic [{width - 1}:0] rom[$size(Words)];
-
-  initial for (int i = 0; i < $size(Words); i++) rom[i] = Words[i];
   always_ff @(posedge clk_i) data_o <= rom[addr_i];
 
 endmodule

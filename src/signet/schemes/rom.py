@@ -180,18 +180,20 @@ endpackage
 
 
 def _program() -> str:
-    sections = ""
+    sections = copies = ""
     for name in SECTIONS:
         for number, (chosen, section) in enumerate(_versions(name, "Schedule")):
             words = [line.instruction.encode() for line in section.lines]
+            table = f"{verilog.camel(name)}{number}"
             sections += f"""\
-  if ({chosen} && Needs.has_{name}) begin : g_{name}_{number}
-    localparam bits_t Words[{len(words)}] = '{{
-{verilog.literals(Instruction.width(), words, " " * 6)}
-    }};
-    initial for (int i = 0; i < $size(Words); i++) rom[Needs.{name}_start+i] = Words[i];
-  end
+  localparam bits_t {table}[{len(words)}] = '{{
+{verilog.literals(Instruction.width(), words, " " * 4)}
+  }};
 
+"""
+            copies += f"""\
+    if ({chosen} && Needs.has_{name})
+      for (int i = 0; i < $size({table}); i++) words[Needs.{name}_start+i] = {table}[i];
 """
     return f"""{NOTICE}
 // The programs. An instruction follows its fetch by one cycle.
@@ -212,14 +214,19 @@ module signet_program
   localparam int Length = Needs.instructions + {FETCHED_AHEAD};  // the sequencer fetches ahead
 
   typedef logic [$bits(instruction_t)-1:0] bits_t;
+  typedef bits_t image_t[Length];
 
-  bits_t rom[Length];
+{sections}  function automatic image_t image();
+    image_t words;
+{copies}    for (int i = Needs.instructions; i < Length; i++) words[i] = '0;
+    return words;
+  endfunction
+
+  const image_t rom = image();
   logic unused_pc;
 
   assign unused_pc = ^pc_i;
   always_ff @(posedge clk_i) if (fetch_i) instr_o <= rom[pc_i[$clog2(Length)-1:0]];
-
-{sections}  initial for (int i = Needs.instructions; i < Length; i++) rom[i] = '0;
 
 endmodule
 """

@@ -67,6 +67,7 @@ PARAMETERS = (
               Shown("BUILD", "SERIAL", 22)),
     Parameter("LutSlots", 0, (), "Banks of up to so many polynomials are LUTs, not block RAM",
               Shown("BUILD", "LUT_SLOTS", 24, 8)),
+    _switch("Hashes", 0, "The hashes as commands, without the other kernels", "HASHES", 8),
 )
 # fmt: on
 
@@ -83,7 +84,7 @@ DERIVED = (
         "bit",
         "WipesBriefly",
         "Erases && MacMultipliers == 8 && NttStages == 8 && MatrixCores >= 4 &&\n"
-        "      KeyCache == 0 && Kernels == 0",
+        "      KeyCache == 0 && Kernels == 0 && Hashes == 0",
     ),
     ("int", "SlotsInLuts", "larger(LutSlots, SavesBlockRam ? 0 : 2)"),
     # See signet.microcode.machine.Schedule.
@@ -111,6 +112,7 @@ RULES = (
     ("MlDsa || Falcon != 0", "one of KeyGen, Sign, Verify and Falcon must be 1"),
     ("KeyCache == 0 || Sign != 0 || Verify != 0", "KeyCache needs Sign or Verify"),
     ("Kernels == 0 || MlDsa", "Kernels needs KeyGen, Sign or Verify"),
+    ("Hashes == 0 || MlDsa", "Hashes needs KeyGen, Sign or Verify"),
     ("QTesla == 0 || Sign != 0", "QTesla needs Sign"),
     ("InPlace == 0 || Folded == 0", "only one of InPlace and Folded may be 1"),
     (

@@ -31,7 +31,8 @@ module signet_engine
     parameter int InPlace = 0,  // The hash unit's sponge has no registers for blocks
     parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
     parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
-    parameter int LutSlots = 0  // Banks of up to so many polynomials are LUTs, not block RAM
+    parameter int LutSlots = 0,  // Banks of up to so many polynomials are LUTs, not block RAM
+    parameter int Hashes = 0  // The hashes as commands, without the other kernels
     // end generated
 ) (
     // generated: engine ports

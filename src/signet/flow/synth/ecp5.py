@@ -130,7 +130,7 @@ def run(preset: str | Preset | None = None, seed: int = 1) -> Report:
 
 
 def bare_round(seed: int = 1) -> Report:
-    """Place and route one Keccak round between registers, which every build contains."""
+    """Place and route one Keccak round between registers, the ceiling of a whole round."""
     return _run(BARE_ROUND, yosys.Design(sources.BARE_ROUND, sources.read_bare_round(), {}), seed)
 
 

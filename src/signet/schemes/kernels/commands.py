@@ -17,6 +17,7 @@ from signet.spec.packets import MESSAGE, Segment, whole
 from signet.spec.ports import BEAT_BYTES, Op, Status
 
 _NEEDS = (Need("kernels", ("Kernels",)),)
+_HASH_NEEDS = (Need("hash commands", ("Kernels", "Hashes")),)
 # Software that gives a kernel a secret zeroizes afterwards.
 _RIGHTS = Rights(public_data=True, refusal=Status.BAD_OPERAND)
 
@@ -29,8 +30,13 @@ def _commands(alg: MlDsa) -> Iterator[Descriptor]:
 
     length = whole("length of the output", "length", BEAT_BYTES)
     for op, rate in ((Op.SHAKE128, SHAKE128_WORDS), (Op.SHAKE256, SHAKE256_WORDS)):
-        shake = command(op, (length, MESSAGE), "so many bytes")
-        yield replace(shake, units={"kernels": ("move",)}, settings=hashing(rate))
+        yield replace(
+            command(op, (length, MESSAGE), "so many bytes"),
+            needs=_HASH_NEEDS,
+            entry=Entry("hashes", op),
+            units={"kernels": ("move",)},
+            settings=hashing(rate),
+        )
 
     # The operand is 16 * row + column.
     yield replace(
@@ -48,9 +54,9 @@ def _sha3(op: int, bits: int) -> Descriptor:
     """FIPS 202, section 6.1. It needs none of the kernels' own units."""
     name, digest = f"SHA3-{bits}", Segment(f"digest ({bits // 8} bytes)", bits // 8)
     settings = hashing((1600 - 2 * bits) // 64, suffix=0x06)
-    entry = Entry("kernels", name)
+    entry = Entry("hashes", name)
     return Descriptor(
-        op, None, _NEEDS, entry, {}, (MESSAGE,), (digest,), _RIGHTS, settings, name=name
+        op, None, _HASH_NEEDS, entry, {}, (MESSAGE,), (digest,), _RIGHTS, settings, name=name
     )
 
 

@@ -27,9 +27,12 @@ _OPERAND_PORT = "operand port"
 _FACTOR, _OTHER = vector(0), vector(1)
 
 
-def write(section: Section, schedule: int) -> None:
-    machine = replace(LEAN_MACHINES[schedule], passing_slots=1)
-    program = Program(section, machine, None, MlDsaBlock)
+def _program(section: Section, schedule: int, level: MlDsa | None = None) -> Program[MlDsaBlock]:
+    return Program(section, replace(LEAN_MACHINES[schedule], passing_slots=1), level, MlDsaBlock)
+
+
+def hashes(section: Section, schedule: int) -> None:
+    program = _program(section, schedule)
     with program.block(Op.SHAKE128, Op.SHAKE256) as b:
         b.add(Squeeze(), writes=["input"])
         b.shake(end=Absorb.MESSAGE)
@@ -47,7 +50,11 @@ def write(section: Section, schedule: int) -> None:
         with program.block() as b:
             b.send(digest, last=True)
         program.barrier(Flow.FINISH)
+    program.link()
 
+
+def write(section: Section, schedule: int) -> None:
+    program = _program(section, schedule)
     for op, compute in _POLYNOMIALS.items():
         with program.block(op) as b:
             store(b, compute(b), PAGES[0])
@@ -59,10 +66,10 @@ def write(section: Section, schedule: int) -> None:
 
     # Only the addition depends on the level.
     for level in ML_DSA:
-        add(Program(section, machine, level, MlDsaBlock), level)
+        add(_program(section, schedule, level), level)
 
 
-SECTIONS = {"kernels": write}
+SECTIONS = {"hashes": hashes, "kernels": write}
 
 
 def expand_a(b: MlDsaBlock) -> Slot:
