@@ -3,9 +3,11 @@
 #include "signet_io.h"
 
 /* More than the cycles of 821 signing attempts on the slowest preset, at two cycles to a read. */
-#define DEFAULT_MAX_POLLS (UINT32_C(1) << 25)
+#define DEFAULT_MAX_POLLS (UINT32_C(1) << 26)
 /* An abort takes a few cycles, unless a stream's sink refuses the end of its packet. */
 #define ABORT_POLLS 64
+/* The CPU moves a shorter run sooner than it starts a DMA. */
+#define LEAST_DMA_WORDS 16
 
 /* Where a buffer of bytes may be read as the window's words, an aligned one is. */
 #if defined(__GNUC__) && defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && \
@@ -48,6 +50,7 @@ signet_result_t signet_init(signet_t *dev, uintptr_t base) {
   dev->max_polls = DEFAULT_MAX_POLLS;
   dev->wait = NULL;
   dev->user = NULL;
+  dev->dma = NULL;
   dev->capabilities = dev->command = dev->running = dev->written = dev->room = dev->available = 0;
   if (get(dev, SIGNET_REG_ID) != id) return SIGNET_ERR_NO_DEVICE;
   dev->capabilities = get(dev, SIGNET_REG_CAPABILITY);
@@ -140,7 +143,27 @@ signet_result_t signet_start(signet_t *dev, uint32_t command) {
   return SIGNET_OK;
 }
 
-signet_result_t signet_write_words(signet_t *dev, const uint32_t *words, size_t count) {
+signet_result_t signet_append_stream(signet_t *dev) {
+  if (!dev->running) return SIGNET_ERR_ORDER;
+  if (!(dev->capabilities & SIGNET_CAPABILITY_APPEND))
+    return signet_fail(dev, SIGNET_ERR_UNSUPPORTED);
+  if (!dev->room) SIGNET_TRY(await_room(dev)); /* An earlier packet may still be arriving. */
+  put(dev, SIGNET_REG_CONTROL, SIGNET_CONTROL_APPEND);
+  dev->room = 0;
+  return SIGNET_OK;
+}
+
+static signet_result_t write_by_dma(signet_t *dev, const uint32_t *words, size_t count) {
+  signet_result_t result;
+  SIGNET_TRY(signet_append_stream(dev));
+  dev->dma->send(dev->user, (const uint8_t *)words, 4 * count);
+  dev->written += (uint32_t)count * 4;
+  result = await_room(dev);
+  if (result != SIGNET_OK) dev->dma->end(dev->user, result);
+  return result;
+}
+
+static signet_result_t write_by_cpu(signet_t *dev, const uint32_t *words, size_t count) {
   const uintptr_t base = dev->base;
   const word_t *next = (const word_t *)words;
   while (count) {
@@ -168,6 +191,17 @@ signet_result_t signet_write_words(signet_t *dev, const uint32_t *words, size_t 
       signet_io_write(base, SIGNET_REG_IN_WORDS, *next);
   }
   return SIGNET_OK;
+}
+
+signet_result_t signet_write_words(signet_t *dev, const uint32_t *words, size_t count) {
+  if (WORDS_ARE_BYTES && count >= LEAST_DMA_WORDS && SIGNET_DMA_CAN(dev, send)) {
+    const size_t lead = (uintptr_t)words / 4 % 2, middle = (count - lead) & ~(size_t)1;
+    SIGNET_TRY(write_by_cpu(dev, words, lead));
+    SIGNET_TRY(write_by_dma(dev, words + lead, middle));
+    words += lead + middle;
+    count -= lead + middle;
+  }
+  return write_by_cpu(dev, words, count);
 }
 
 signet_result_t signet_read_words(signet_t *dev, uint32_t *words, size_t count) {

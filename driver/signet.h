@@ -1,4 +1,4 @@
-/* The driver of the signet_axi peripheral: C99, no allocation, no C library. docs/driver.md is its
+/* The peripheral's driver, on any bus: C99, no allocation, no C library. docs/driver.md is its
  * manual. Keys, signatures and messages are the standards' byte strings, at any alignment.
  *
  * Every result must be checked. When a function fails, its outputs are untouched or zero, and no
@@ -45,7 +45,7 @@ typedef enum {
   SIGNET_ERR_OUTPUT = -21,    /* the output is not as long as the caller expected */
   SIGNET_ERR_BUSY = -22,      /* a command that this signet_t did not start is running */
   SIGNET_ERR_RANDOM = -23,    /* randombytes failed: see signet_nist.h */
-  SIGNET_ERR_CHECK = -24      /* the engine's second command contradicted its first */
+  SIGNET_ERR_CHECK = -24      /* a second command or a known answer contradicted the engine */
 } signet_result_t;
 
 /* qTESLA's codes are for signet_start alone. Its designers withdrew these sets, so they are for
@@ -90,6 +90,26 @@ size_t signet_signature_bytes(signet_alg_t alg);
  * time-out. */
 typedef int (*signet_wait_t)(void *user);
 
+/* A part of a buffer. A len of 0 ends a list. */
+typedef struct {
+  uint8_t *bytes;
+  size_t len;
+} signet_piece_t;
+
+/* A DMA controller on the streams. It then moves all but the shortest inputs, and the outputs of
+ * signet_keygen and signet_sign. send or receive may be null. Caches are for these to maintain.
+ * Define SIGNET_NO_DMA to leave this code out of the driver. */
+typedef struct {
+  /* Starts to send one packet on s_axis. Its address and its length are multiples of eight. */
+  void (*send)(void *user, const uint8_t *bytes, size_t len);
+  /* Starts to receive one packet from m_axis into the pieces, in order. Their addresses are
+   * multiples of four, and their lengths, but for the last one's, are multiples of eight. */
+  void (*receive)(void *user, const signet_piece_t *pieces);
+  /* With SIGNET_OK, waits until the received packet is in memory. With an error, which may also
+   * follow a send, stops the controller and drops what is left of its packet. */
+  void (*end)(void *user, signet_result_t result);
+} signet_dma_t;
+
 typedef struct {
   uintptr_t base;
   uint32_t capabilities; /* the CAPABILITY register */
@@ -99,6 +119,8 @@ typedef struct {
   void *user;
   /* The driver's own. */
   uint32_t command, running, written, room, available;
+  /* The caller may set this too. Its functions get `user`. */
+  const signet_dma_t *dma;
 } signet_t;
 
 /* Checks the identity, and aborts any command that an earlier program left running. */
@@ -109,6 +131,9 @@ void signet_irq(const signet_t *dev);
 void signet_abort(signet_t *dev);
 /* Also wipes the engine, a loaded key and the key port's seed. */
 void signet_zeroize(signet_t *dev);
+/* Checks each operation that the build has against a known answer. A wrong one is SIGNET_ERR_CHECK.
+ * With SIGNET_NO_FALCON_TEST defined, it leaves out Falcon and 1.5 KB of constants. */
+SIGNET_CHECKED signet_result_t signet_self_test(signet_t *dev);
 /* Of the last command. */
 uint64_t signet_cycles(const signet_t *dev);
 uint32_t signet_attempts(const signet_t *dev);
@@ -246,7 +271,8 @@ SIGNET_CHECKED signet_result_t signet_pointwise(signet_t *dev, signet_poly_t *pr
 
 /* ---- Packets, as docs/ports.md lays them out ---- */
 
-/* A value of the COMMAND register. Add SIGNET_COMMAND_STREAM_IN and _STREAM_OUT for DMA. */
+/* A value of the COMMAND register. For whole packets by DMA, add SIGNET_COMMAND_STREAM_IN, or
+ * _STREAM_OUT and _ALWAYS_PACKET. */
 #define SIGNET_COMMAND_OF(op, alg, mode, context_len)                                      \
   ((uint32_t)(op) << SIGNET_COMMAND_OP_SHIFT | (uint32_t)(alg) << SIGNET_COMMAND_ALG_SHIFT | \
    (uint32_t)(mode) << SIGNET_COMMAND_MODE_SHIFT |                                         \
@@ -254,6 +280,9 @@ SIGNET_CHECKED signet_result_t signet_pointwise(signet_t *dev, signet_poly_t *pr
 
 SIGNET_CHECKED signet_result_t signet_start(signet_t *dev, uint32_t command);
 SIGNET_CHECKED signet_result_t signet_write(signet_t *dev, const uint8_t *bytes, size_t len);
+/* Adds the next packet on s_axis to the input, in the place of signet_write: start your DMA before
+ * or after this call. Whatever is called next waits for that packet's end. */
+SIGNET_CHECKED signet_result_t signet_append_stream(signet_t *dev);
 /* Writes filler up to a whole beat. */
 SIGNET_CHECKED signet_result_t signet_pad(signet_t *dev);
 SIGNET_CHECKED signet_result_t signet_end_input(signet_t *dev);

@@ -10,11 +10,24 @@
     if (tried_ != SIGNET_OK) return tried_;  \
   } while (0)
 
+#ifdef SIGNET_NO_DMA
+#define SIGNET_DMA_CAN(dev, function) ((void)(dev), 0)
+#else
+#define SIGNET_DMA_CAN(dev, function) ((dev)->dma && (dev)->dma->function)
+#endif
+
 #define SIGNET_FIELD(value, name) (((value) & name) >> name##_SHIFT)
 
 /* Four bytes to a word, the first in bits 7:0, whatever the CPU's byte order. */
 SIGNET_CHECKED signet_result_t signet_write_words(signet_t *dev, const uint32_t *words, size_t count);
 SIGNET_CHECKED signet_result_t signet_read_words(signet_t *dev, uint32_t *words, size_t count);
+
+/* A part of key generation's output, and its offset in each key, or -1. A size of 0 ends a list. */
+typedef struct {
+  int16_t size, pk, sk;
+} signet_segment_t;
+
+const signet_segment_t *signet_key_pair_layout(signet_alg_t alg);
 
 /* Ends the running command, and returns why. */
 signet_result_t signet_fail(signet_t *dev, signet_result_t why);

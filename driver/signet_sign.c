@@ -5,13 +5,8 @@ typedef struct {
   uint16_t public_key, private_key, signature;
 } sizes_t;
 
-/* A part of key generation's output, and its offset in each key, or -1. A size of 0 ends a list. */
-typedef struct {
-  int16_t size, pk, sk;
-} segment_t;
-
 /* generated: key pairs */
-static const segment_t key_pair_0[] = {
+static const signet_segment_t key_pair_0[] = {
     {32, 0, 0},
     {32, -1, 32},
     {768, -1, 128},
@@ -26,7 +21,7 @@ static const segment_t key_pair_0[] = {
     {64, -1, 64},
     {0, 0, 0},
 };
-static const segment_t key_pair_1[] = {
+static const signet_segment_t key_pair_1[] = {
     {32, 0, 0},
     {32, -1, 32},
     {1408, -1, 128},
@@ -45,7 +40,7 @@ static const segment_t key_pair_1[] = {
     {64, -1, 64},
     {0, 0, 0},
 };
-static const segment_t key_pair_2[] = {
+static const signet_segment_t key_pair_2[] = {
     {32, 0, 0},
     {32, -1, 32},
     {1440, -1, 128},
@@ -68,7 +63,7 @@ static const segment_t key_pair_2[] = {
     {64, -1, 64},
     {0, 0, 0},
 };
-static const segment_t key_pair_4[] = {
+static const signet_segment_t key_pair_4[] = {
     {32, 0, 0},
     {32, -1, 32},
     {768, -1, 96},
@@ -83,7 +78,7 @@ static const segment_t key_pair_4[] = {
     {32, -1, 64},
     {0, 0, 0},
 };
-static const segment_t key_pair_5[] = {
+static const signet_segment_t key_pair_5[] = {
     {32, 0, 0},
     {32, -1, 32},
     {1408, -1, 96},
@@ -102,7 +97,7 @@ static const segment_t key_pair_5[] = {
     {32, -1, 64},
     {0, 0, 0},
 };
-static const segment_t key_pair_6[] = {
+static const signet_segment_t key_pair_6[] = {
     {32, 0, 0},
     {32, -1, 32},
     {1440, -1, 96},
@@ -125,7 +120,7 @@ static const segment_t key_pair_6[] = {
     {32, -1, 64},
     {0, 0, 0},
 };
-static const segment_t *const key_pairs[] = {
+static const signet_segment_t *const key_pairs[] = {
     key_pair_0,
     key_pair_1,
     key_pair_2,
@@ -135,6 +130,8 @@ static const segment_t *const key_pairs[] = {
     key_pair_6,
 };
 /* end generated */
+
+const signet_segment_t *signet_key_pair_layout(signet_alg_t alg) { return key_pairs[alg]; }
 
 static const sizes_t *sizes_of(signet_alg_t alg) {
   static const sizes_t none = {0, 0, 0}, sizes[] = {
@@ -203,8 +200,9 @@ static signet_result_t describe_message(signet_alg_t alg, const signet_options_t
   return SIGNET_OK;
 }
 
-static signet_result_t send_key(signet_t *dev, uint32_t op, const signet_key_t *key) {
-  SIGNET_TRY(signet_start(dev, SIGNET_COMMAND_OF(op, key->alg, 0, 0)));
+/* `command` is the operation, and any flags. */
+static signet_result_t send_key(signet_t *dev, uint32_t command, const signet_key_t *key) {
+  SIGNET_TRY(signet_start(dev, command | SIGNET_COMMAND_OF(0, key->alg, 0, 0)));
   SIGNET_TRY(signet_write(dev, key->bytes, key->len));
   return signet_end_input(dev);
 }
@@ -214,8 +212,37 @@ static signet_result_t read_to_end(signet_t *dev, uint8_t *output, size_t len) {
   return signet_finish(dev);
 }
 
+/* The command's flag for output by DMA, if there is one that can reach this buffer. */
+static uint32_t by_dma(const signet_t *dev, const uint8_t *output) {
+  const int reaches = SIGNET_DMA_CAN(dev, receive) && output && (uintptr_t)output % 4 == 0;
+  return reaches ? SIGNET_COMMAND_STREAM_OUT : 0;
+}
+
+static signet_result_t receive(signet_t *dev, const signet_piece_t *pieces) {
+  signet_result_t result;
+  dev->dma->receive(dev->user, pieces);
+  result = signet_finish(dev);
+  dev->dma->end(dev->user, result);
+  return result;
+}
+
+static signet_result_t receive_key_pair(signet_t *dev, const signet_segment_t *part, uint8_t *pk,
+                                        uint8_t *sk) {
+  signet_piece_t pieces[sizeof key_pair_2 / sizeof *key_pair_2], *piece = pieces;
+  int i;
+  for (; part->size; part++, piece++) {
+    piece->bytes = part->pk >= 0 ? pk + part->pk : sk + part->sk;
+    piece->len = (size_t)part->size;
+  }
+  piece->bytes = NULL;
+  piece->len = 0;
+  SIGNET_TRY(receive(dev, pieces));
+  for (i = 0; i < SIGNET_RHO_BYTES; i++) sk[i] = pk[i];
+  return SIGNET_OK;
+}
+
 /* Sorts the output into the two keys. What only sk would hold is skipped if sk is null. */
-static signet_result_t read_key_pair(signet_t *dev, const segment_t *part, uint8_t *pk,
+static signet_result_t read_key_pair(signet_t *dev, const signet_segment_t *part, uint8_t *pk,
                                      uint8_t *sk) {
   for (; part->size; part++) {
     uint8_t *const in_sk = sk && part->sk >= 0 ? sk + part->sk : NULL;
@@ -230,13 +257,15 @@ signet_result_t signet_keygen(signet_t *dev, signet_alg_t alg, uint8_t *pk, uint
                               const uint8_t seed[SIGNET_SEED_BYTES]) {
   const sizes_t *sizes = sizes_of(alg);
   signet_key_t key = {SIGNET_ML_DSA_44, SIGNET_KEY_BYTES, NULL, SIGNET_SEED_BYTES};
+  const uint32_t streamed = by_dma(dev, pk) & by_dma(dev, sk);
   signet_result_t result;
   key.alg = alg;
   key.bytes = seed;
   SIGNET_TRY(check_private_key(dev, &key));
   if (!pk) return SIGNET_ERR_ARGUMENT;
-  SIGNET_TRY(send_key(dev, SIGNET_OP_KEYGEN, &key));
-  result = signet_clear_unless(read_key_pair(dev, key_pairs[alg], pk, sk), pk, sizes->public_key);
+  SIGNET_TRY(send_key(dev, SIGNET_OP_KEYGEN | streamed, &key));
+  result = (streamed ? receive_key_pair : read_key_pair)(dev, key_pairs[alg], pk, sk);
+  result = signet_clear_unless(result, pk, sizes->public_key);
   return signet_clear_unless(result, sk, sizes->private_key);
 }
 
@@ -271,7 +300,7 @@ signet_result_t signet_load_public_key(signet_t *dev, const signet_key_t *pk) {
   return signet_finish(dev);
 }
 
-signet_result_t signet_sign_begin(signet_t *dev, const signet_key_t *sk,
+static signet_result_t sign_begin(signet_t *dev, uint32_t flags, const signet_key_t *sk,
                                   const signet_options_t *options, const uint8_t *rnd) {
   static const uint32_t deterministic[SIGNET_RND_BYTES / 4] = {0};
   uint32_t command;
@@ -284,10 +313,15 @@ signet_result_t signet_sign_begin(signet_t *dev, const signet_key_t *sk,
     command |= SIGNET_OP_SIGN_FROM_SEED | SIGNET_COMMAND_STORED_KEY;
   else
     command |= sk->len == SIGNET_SEED_BYTES ? SIGNET_OP_SIGN_FROM_SEED : SIGNET_OP_SIGN;
-  SIGNET_TRY(signet_start(dev, command));
+  SIGNET_TRY(signet_start(dev, command | flags));
   if (sk->source == SIGNET_KEY_BYTES) SIGNET_TRY(signet_write(dev, sk->bytes, sk->len));
   SIGNET_TRY(signet_write(dev, rnd ? rnd : (const uint8_t *)deterministic, SIGNET_RND_BYTES));
   return signet_write(dev, options->context, options->context_len);
+}
+
+signet_result_t signet_sign_begin(signet_t *dev, const signet_key_t *sk,
+                                  const signet_options_t *options, const uint8_t *rnd) {
+  return sign_begin(dev, 0, sk, options, rnd);
 }
 
 signet_result_t signet_sign_end(signet_t *dev, uint8_t *sig) {
@@ -298,12 +332,18 @@ signet_result_t signet_sign_end(signet_t *dev, uint8_t *sig) {
     return signet_fail(dev, SIGNET_ERR_ORDER);
   if (!sig) return signet_fail(dev, SIGNET_ERR_ARGUMENT);
   SIGNET_TRY(signet_end_input(dev));
+  if (dev->command & by_dma(dev, sig)) {
+    signet_piece_t pieces[2] = {{NULL, 0}, {NULL, 0}};
+    pieces[0].bytes = sig;
+    pieces[0].len = len;
+    return signet_clear_unless(receive(dev, pieces), sig, len);
+  }
   return signet_clear_unless(read_to_end(dev, sig, len), sig, len);
 }
 
 signet_result_t signet_sign(signet_t *dev, const signet_key_t *sk, const signet_options_t *options,
                             const uint8_t *rnd, const uint8_t *msg, size_t msg_len, uint8_t *sig) {
-  SIGNET_TRY(signet_sign_begin(dev, sk, options, rnd));
+  SIGNET_TRY(sign_begin(dev, by_dma(dev, sig), sk, options, rnd));
   SIGNET_TRY(signet_write(dev, msg, msg_len));
   return signet_sign_end(dev, sig);
 }

@@ -10,6 +10,11 @@
 
 enum { LINK_DATA_BYTES = 8192 };
 
+// A longer output takes several replies, but a signature that is held must fit in one.
+#ifndef LINK_REPLY_BYTES
+#define LINK_REPLY_BYTES LINK_DATA_BYTES
+#endif
+
 typedef struct {
     uint32_t sequence;
     uint8_t kind, last, op, alg, mode, context_len, reserved[2];
@@ -33,11 +38,11 @@ typedef struct {
     uint16_t attempts;
     uint32_t cycles[2];       // the engine's count
     uint32_t service_cycles;  // from the request's end to the reply's start
-    uint8_t data[LINK_DATA_BYTES];
+    uint8_t data[LINK_REPLY_BYTES];
 } link_reply;
 
-// Takes a request with `length` bytes of data, fills in a reply that starts as zeros, and returns
-// the length of its data.
+// Takes a request with `length` bytes of data, fills in a reply, and returns the length of its
+// data. What was sent of the last reply starts as zeros.
 typedef size_t link_handler(const link_request *request, size_t length, link_reply *reply);
 
 // Hands each request to `handle` once, however often the host has to send it.

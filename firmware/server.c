@@ -1,9 +1,9 @@
 // The firmware: a self-test, then the host's commands on the engine, and one key that stays here.
 #include <stdbool.h>
 
+#include "dma.h"
 #include "link.h"
 #include "memory.h"
-#include "self_test.h"
 #include "signet.h"
 #include "signet_io.h"
 #include "soc.h"
@@ -26,16 +26,18 @@ static struct {
     signet_alg_t alg;
 } kept;
 
-// A signature that leaves only once the engine has verified it.
+// A signature that leaves only once the engine has verified it. It waits in the reply's data, of
+// which nothing is sent until then.
 static struct {
     enum { NOTHING_HELD, SIGNING, VERIFYING } stage;
     uint8_t alg;
     size_t length;
-    uint8_t bytes[LINK_DATA_BYTES];
 } held;
 
-static void drop_held(void) {
-    if (held.stage != NOTHING_HELD) erase(&held, sizeof held);
+static void drop_held(link_reply *reply) {
+    if (held.length != 0) erase(reply->data, held.length);
+    held.stage = NOTHING_HELD;
+    held.length = 0;
 }
 
 static void forget(void) {
@@ -63,13 +65,14 @@ static size_t finish(link_reply *reply, signet_result_t result, size_t length) {
     link_report(reply, &engine, result);
     if (result == SIGNET_OK && held.stage == NOTHING_HELD) return length;
     if (result == SIGNET_OK && held.stage == VERIFYING) {
-        memcpy(reply->data, held.bytes, held.length);
-        return held.length;
+        length = held.length;
+        held.length = 0;
+        return length;
     }
     if (result == SIGNET_OK) {
-        memcpy(held.bytes, reply->data, length);
         held.length = length;
         expect(reply, RELEASE);
+        return 0;
     }
     erase(reply->data, length);
     return 0;
@@ -82,15 +85,15 @@ static size_t give_output(link_reply *reply) {
         signet_result_t result = signet_available(&engine, &ready);
         if (result != SIGNET_OK) return finish(reply, result, length);
         if (ready == 0) return finish(reply, signet_finish(&engine), length);
-        if (length == LINK_DATA_BYTES && held.stage != NOTHING_HELD) {  // No signature is so long.
+        if (length == LINK_REPLY_BYTES && held.stage != NOTHING_HELD) {  // No signature is so long.
             signet_abort(&engine);
             return finish(reply, SIGNET_ERR_OUTPUT, length);
         }
-        if (length == LINK_DATA_BYTES) {
+        if (length == LINK_REPLY_BYTES) {
             ask_for(reply, OUTPUT);
             return length;
         }
-        if (ready > LINK_DATA_BYTES - length) ready = LINK_DATA_BYTES - length;
+        if (ready > LINK_REPLY_BYTES - length) ready = LINK_REPLY_BYTES - length;
         result = signet_read(&engine, reply->data + length, ready);
         length += ready;
         if (result != SIGNET_OK) return finish(reply, result, length);
@@ -164,7 +167,7 @@ static size_t release(const link_request *request, size_t length, link_reply *re
     held.stage = VERIFYING;
     signet_result_t result = start_command(request);
     if (result == SIGNET_OK) result = signet_write(&engine, request->data, offset);
-    if (result == SIGNET_OK) result = signet_write(&engine, held.bytes, held.length);
+    if (result == SIGNET_OK) result = signet_write(&engine, reply->data, held.length);
     if (result == SIGNET_OK) result = signet_pad(&engine);
     if (result != SIGNET_OK) return finish(reply, result, 0);
     return take_input(request->data + offset, length - offset, request->last, reply);
@@ -249,16 +252,18 @@ static size_t handle(const link_request *request, size_t length, link_reply *rep
     expected.kind = 0;
     if (running && !follows) {
         signet_abort(&engine);
-        drop_held();
+        drop_held(reply);
     }
     const size_t reply_length = dispatch(request, length, follows, reply);
-    if (expected.kind == 0) drop_held();
+    if (expected.kind == 0) drop_held(reply);
     return reply_length;
 }
 
 int main(void) {
     SOC->leds = LED_WORKING;
-    healthy = signet_init(&engine, SOC_ENGINE_BASE) == SIGNET_OK && self_test(&engine);
+    healthy = signet_init(&engine, SOC_ENGINE_BASE) == SIGNET_OK;
+    dma_attach(&engine);
+    healthy = healthy && signet_self_test(&engine) == SIGNET_OK;
     SOC->leds = healthy ? LED_READY : LED_FAULT;
     link_serve(handle);
 }

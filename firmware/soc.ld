@@ -1,4 +1,4 @@
-/* A program that runs from RAM at ORIGIN_ADDRESS, with its stack at the top. */
+/* A program that runs from RAM at ORIGIN_ADDRESS, with its stack at the top of RAM_BYTES. */
 ENTRY(_start)
 SECTIONS {
     . = ORIGIN_ADDRESS;
@@ -11,8 +11,8 @@ SECTIONS {
         . = ALIGN(4);
         __bss_end = .;
     }
-    __stack_top = 0x10000;
-    __stack_bottom = __stack_top - 0x800;
+    __stack_top = RAM_BYTES;
+    __stack_bottom = __stack_top - STACK_BYTES;
     /DISCARD/ : { *(.eh_frame*) }
 }
 ASSERT(SIZEOF(.data) == 0, "a reset does not reload RAM, so variables must start as zero")

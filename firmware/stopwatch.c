@@ -1,6 +1,7 @@
 // A program for `signet bench --device soc`: it times calls of the driver, and of the co-design
 // example, on keys and signatures that stay in RAM.
 #include "codesign.h"
+#include "dma.h"
 #include "link.h"
 #include "memory.h"
 #include "signet.h"
@@ -68,5 +69,6 @@ static size_t handle(const link_request *request, size_t length, link_reply *rep
 
 int main(void) {
     SOC->leds = signet_init(&engine, SOC_ENGINE_BASE) == SIGNET_OK ? LED_READY : LED_FAULT;
+    dma_attach(&engine);
     link_serve(handle);
 }

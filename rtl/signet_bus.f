@@ -3,8 +3,12 @@ generated/signet_regs.sv
 bus/signet_key_port.sv
 bus/signet_public_filter.sv
 bus/signet_ap_ctrl.sv
+bus/signet_appender.sv
 bus/signet_in_window.sv
 bus/signet_out_window.sv
 bus/signet_result_guard.sv
 bus/signet_peripheral.sv
 bus/signet_axi.sv
+bus/signet_wishbone.sv
+bus/signet_apb.sv
+bus/signet_ahb.sv

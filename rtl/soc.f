@@ -1,7 +1,7 @@
 soc/signet_soc_pkg.sv
-soc/signet_axil_bridge.sv
 soc/signet_baud.sv
 soc/signet_board_reset.sv
+soc/signet_dma.sv
 soc/signet_main_memory.sv
 soc/signet_soc.sv
 soc/signet_system.sv

@@ -9,9 +9,10 @@ from functools import partial
 from pathlib import Path
 
 from signet.backends.soc import simulator
-from signet.flow import builder, cache, sources, verilator
+from signet.flow import builder, cache, export, sources, verilator
 from signet.flow.builder import Variant
 from signet.flow.soc import boards, design
+from signet.flow.soc.synth import SMALLEST
 from signet.flow.toolchain import VERILATOR
 from signet.measure.energy import gates
 from signet.measure.results.measurements import WITH_FALCON
@@ -57,7 +58,7 @@ def lint_peripheral(work: Path) -> None:
     """The wrappers without and with their options, the driver in each form, and its model."""
     lists = ["-Wall", "-f", sources.FILE_LIST, "-f", sources.BUS_FILE_LIST]
     for options in (
-        ["--lint-only", "--top-module", "signet_axi"],
+        *(["--lint-only", "--top-module", top.module] for top in export.TOPS.values()),
         [*peripheral.verilator_options(), "--Mdir", str(work / "model")],
     ):
         verilator.run([*options, *lists], folder=sources.RTL)
@@ -79,11 +80,12 @@ def lint_wrapper_flips(work: Path) -> None:
     folders = [
         f"-I{each}" for each in (flips, ROOT / "verification", builder.HARNESS, sources.DRIVER)
     ]
-    for top in ("ap_ctrl", "axi"):
+    for top, each in list(export.TOPS.items())[1:]:
+        harness = flips / ("peripheral" if each.has_registers else top) / "harness.cpp"
         options = [*builder.model_options(f"signet_{top}", Variant()), "-Wno-fatal"]
         verilator.run([*options, "--Mdir", "model", *rtl], folder=work)
         options = [*builder.compiler_options(Variant()), *CPP_WARNINGS, *folders, "-fsyntax-only"]
-        VERILATOR.run("c++", [*options, flips / top / "harness.cpp"], work)
+        VERILATOR.run("c++", [*options, f"-DBUS_{top}", harness], work)
 
 
 def lint_soc(work: Path) -> None:
@@ -91,6 +93,7 @@ def lint_soc(work: Path) -> None:
     for target in (boards.BASYS3.at(75), *boards.BOARDS.values()):
         options = [*simulator.verilator_options(Variant(), target), "-Wall", "--Mdir", "model"]
         verilator.run(options, simulator.files(design.engine(), target), work)
+    verilator.run(options, simulator.files(SMALLEST, target), work)
     options = [*builder.compiler_options(Variant()), *CPP_WARNINGS, f"-I{builder.HARNESS}"]
     VERILATOR.run("c++", [*options, "-fsyntax-only", simulator.HARNESS], work)
 

@@ -16,6 +16,12 @@ foreach source [read $list] {
 close $list
 read_xdc basys3.xdc
 
+# Vivado would only warn of a memory file that it cannot open, and build a SoC without firmware.
+set_msg_config -id {Synth 8-4445} -new_severity ERROR
+if {![file readable server.hex]} {
+    error "server.hex is missing: run this in a folder from `signet soc export`"
+}
+
 synth_design -top signet_basys3 -part xc7a35tcpg236-1
 opt_design
 place_design

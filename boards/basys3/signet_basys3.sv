@@ -4,7 +4,10 @@ module signet_basys3 #(
     // The PLL's settings, which `signet soc export --mhz` chooses
     parameter int InputDivide = 1,
     parameter int Multiply = 12,
-    parameter int OutputDivide = 12
+    parameter int OutputDivide = 12,
+    // With these, the SoC's default engine fits this board
+    parameter int MatrixCores = 0,
+    parameter int Overlap = 0
 ) (
     input  logic       clk_i,       // 100 MHz
     input  logic       reset_i,     // the centre button
@@ -61,8 +64,10 @@ module signet_basys3 #(
   );
 
   signet_soc #(
-      .Firmware(Firmware),
-      .ClockHz (ClockHz)
+      .Firmware   (Firmware),
+      .ClockHz    (ClockHz),
+      .MatrixCores(MatrixCores),
+      .Overlap    (Overlap)
   ) u_soc (
       .clk_i (clk),
       .rst_ni(rst_n),

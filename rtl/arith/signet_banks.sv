@@ -58,12 +58,14 @@ module signet_banks
   // The smallest block RAM is 36 bits wide, and two of ML-DSA's coefficients have 46. So a shallow
   // bank takes only one such block and keeps its other bits in LUTs, or is all LUTs.
   localparam int AllLuts = 0, OneBlock = 36, AsTheToolLikes = -1;
+  // Bits in LUTs need a register too, which a signer that keeps its matrix has less room for.
+  localparam bit SavesFlipFlops = Build.sign && Build.matrix_cores == 0 && Build.overlap == 1;
 
   function automatic int block_bits(int host);
     int slots = slots_in(host);
     if (slots <= Build.slots_in_luts) return AllLuts;
     if (!Build.ml_dsa) return host == Sum || host == Result ? AllLuts : AsTheToolLikes;
-    if (Build.lanes > 2 || slots > 4) return AsTheToolLikes;
+    if (Build.lanes > 2 || slots > 4 || SavesFlipFlops) return AsTheToolLikes;
     if (host == Scratch) return Build.private_keys && !Build.serial ? AsTheToolLikes : OneBlock;
     return slots == 1 && (host == Key || host == Sum) ? AllLuts : OneBlock;
   endfunction

@@ -90,30 +90,24 @@ module signet_twiddles
     assign by_route[route] = Start | offset_of(Mask, cycle_i);
   end
 
-  // A bit of a page of 64 twiddles is one LUT. Synthesis takes a part-select for logic, where it
-  // would take an index for a ROM, and move addr_q behind that.
-  typedef logic [64*32-1:0] page_t;
-
-  function automatic page_t page_of(table_t twiddles, int page);
-    page_t spread = '0;
-    for (int i = 0; i < 64; i++) spread[32*i+:Bits] = twiddles[(64*page+i)%2**AddrBits];
-    return spread;
-  endfunction
-
   logic [Bits-1:0] twiddle;
 
-  always_ff @(posedge clk_i) {addr_q, twiddle_o} <= {by_route[route_i], twiddle};
+  always_ff @(posedge clk_i)
+    {addr_q, twiddle_o} <= {InLuts ? ~by_route[route_i] : by_route[route_i], twiddle};
 
   if (InLuts) begin : g_luts
+    // A bit of a page of 64 twiddles is one LUT. The address is kept inverted, or synthesis would
+    // move its register behind the pages.
     (* keep *) logic [2**(AddrBits-6)-1:0][Bits-1:0] pages;
-    logic [10:0] low;
+    addr_t addr;
 
-    assign low = {addr_q[5:0], 5'b0};
-    assign twiddle = pages[addr_q[AddrBits-1:6]];
+    assign addr = ~addr_q;
+    assign twiddle = pages[addr[AddrBits-1:6]];
 
     for (genvar p = 0; p < $size(pages); p++) begin : g_page
-      localparam page_t Page = page_of(Twiddles, p), FalconPage = page_of(FalconTwiddles, p);
-      assign pages[p] = runs_falcon(Schemes, falcon_i) ? FalconPage[low+:Bits] : Page[low+:Bits];
+      localparam logic [63:0][Bits-1:0] Page = Twiddles[64*p+:64];
+      localparam logic [63:0][Bits-1:0] FalconPage = FalconTwiddles[64*p+:64];
+      assign pages[p] = runs_falcon(Schemes, falcon_i) ? FalconPage[addr[5:0]] : Page[addr[5:0]];
     end
   end else begin : g_rom
     assign twiddle = runs_falcon(Schemes, falcon_i) ? FalconTwiddles[addr_q] : Twiddles[addr_q];

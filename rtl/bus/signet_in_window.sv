@@ -1,13 +1,11 @@
-// The input window: a queue of 256 bytes that software writes one or four at a time, and that the
-// engine reads as 64-bit beats. The last beat has 0 to 7 bytes. Writes must be at least two cycles
-// apart, so that room_o has counted one before the next.
+// The input window: a queue of 256 bytes that is written up to four at a time, and that the engine
+// reads as 64-bit beats. The last beat has 0 to 7 bytes. room_o counts a write two cycles later.
 module signet_in_window
   import signet_pkg::*;
 (
     input  logic         clk_i,
     input  wipe_t        wipe_i,
-    input  logic         byte_i,
-    input  logic         word_i,
+    input  logic  [ 2:0] bytes_i,  // of data_i, to be written
     input  logic  [31:0] data_i,
     input  logic         ended_i,
     output logic  [ 8:0] room_o,
@@ -24,19 +22,20 @@ module signet_in_window
   logic [RowBits:0] head_q;  // in beats
   logic [31:0] data_q;
   logic [7:0] lanes_q;
-  logic [2:0] pushed_q;
+  logic [2:0] pushed_q, lane_of_next;
   logic popped_q;
 
+  assign lane_of_next = tail_q[2:0] + pushed_q;
   assign last_o = tail_q[RowBits+3:3] == head_q;
   assign valid_o = !last_o || ended_i;
   assign keep_o = last_o ? ~(8'hff << tail_q[2:0]) : '1;
 
   always_ff @(posedge clk_i) begin
-    if (wipe_i.clear || !(byte_i || word_i)) {data_q, lanes_q, pushed_q} <= '0;
+    if (wipe_i.clear || bytes_i == '0) {data_q, lanes_q, pushed_q} <= '0;
     else begin
-      data_q <= 32'({2{data_i}} << 8 * tail_q[1:0] >> 32);
-      lanes_q <= 8'({2{word_i ? 8'h0f : 8'h01}} << tail_q[2:0] >> 8);
-      pushed_q <= word_i ? 3'd4 : 3'd1;
+      data_q <= 32'({2{data_i}} << 8 * lane_of_next[1:0] >> 32);
+      lanes_q <= 8'({2{~(8'hff << bytes_i)}} << lane_of_next >> 8);
+      pushed_q <= bytes_i;
     end
 
     if (wipe_i.clear) begin

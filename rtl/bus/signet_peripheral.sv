@@ -131,19 +131,20 @@ module signet_peripheral
   logic [3:0] result_q, ap_return;
   logic [8:0] room, in_room, level, out_level;
   logic command, command_q, legal, stream_in, stream_out, refused_q, abort, zeroize_q, zeroized_q;
-  logic ended_q, ap_ready, ap_done, ending;
+  logic ended_q, ap_ready, ap_done, ending, always_packet, packet_owed_q, bad_append;
   wipe_t wipe;
 
   assign busy_o = state_q != Idle;
   assign command = regs.COMMAND.OP.swacc && req_write_i;
   assign stream_in = Streams != 0 && regs.COMMAND.STREAM_IN.value;
   assign stream_out = Streams != 0 && regs.COMMAND.STREAM_OUT.value;
+  assign always_packet = stream_out && regs.COMMAND.ALWAYS_PACKET.value;
   assign legal = regs.COMMAND.CONTEXT_LEN.value[15:8] == '0 &&
       (Streams != 0 || !(regs.COMMAND.STREAM_IN.value || regs.COMMAND.STREAM_OUT.value));
   // A refused access aborts, or a CPU that ignores bus errors could lose a word and carry on.
   assign abort = regs.CONTROL.ABORT.value || refused_q;
-  assign ending = cancelled_q ? state_q inside {Waiting, Emptying} :
-      state_q == Emptying && level == '0;
+  assign ending = !packet_owed_q &&
+      (cancelled_q ? state_q inside {Waiting, Emptying} : state_q == Emptying && level == '0);
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni) begin
@@ -152,7 +153,7 @@ module signet_peripheral
       {command_q, refused_q, zeroize_q, cancelled_q, zeroized_q, ended_q} <= '0;
     end else begin
       command_q <= command && !busy_o;
-      refused_q <= req_refused_o;
+      refused_q <= req_refused_o || bad_append;
       zeroize_q <= zeroize_i || regs.CONTROL.ZEROIZE.value;
       if (busy_o && (abort || zeroize_q)) cancelled_q <= 1'b1;
       if (busy_o && zeroize_q) zeroized_q <= 1'b1;
@@ -161,7 +162,8 @@ module signet_peripheral
         Idle:
         if (command_q) begin
           if (legal) state_q <= Waiting;
-          result_q <= legal ? StatusNone : StatusBadCommand;
+          else if (always_packet) state_q <= Emptying;
+          result_q <= legal || always_packet ? StatusNone : StatusBadCommand;
           {cancelled_q, zeroized_q, ended_q} <= '0;
         end
         Waiting: if (!wipe.clear) state_q <= Starting;
@@ -171,7 +173,8 @@ module signet_peripheral
       endcase
       if (ending) begin
         state_q  <= Idle;
-        result_q <= zeroized_q ? StatusZeroized : cancelled_q ? StatusAborted : ap_return;
+        result_q <= zeroized_q ? StatusZeroized : cancelled_q ? StatusAborted :
+            Streams != 0 && !legal ? StatusBadCommand : ap_return;
       end
     end
   end
@@ -193,8 +196,10 @@ module signet_peripheral
   // A command can be cancelled just after STATUS allowed an access, so from then on the windows
   // ignore accesses instead of refusing them.
   logic write_window, write_byte, write_word, read_byte, read_word, overflow, underflow;
+  logic appending, in_closed;
 
-  assign in_room = state_q == Running && !(stream_in || ended_q || cancelled_q) ? room : '0;
+  assign in_closed = stream_in || ended_q || appending;
+  assign in_room = state_q == Running && !(in_closed || cancelled_q) ? room : '0;
   assign out_level = busy_o && !cancelled_q ? level : '0;
   assign write_window = regs.IN_BYTE.req || regs.IN_WORDS.req;
   assign write_byte = regs.IN_BYTE.req && in_room != '0;
@@ -210,13 +215,39 @@ module signet_peripheral
   logic [31:0] out_word;
   word_t window_data, block_data;
 
+  logic append, append_ready, hole;
+  logic [2:0] appended_bytes;
+  logic [31:0] appended;
+
+  assign append = regs.CONTROL.APPEND.value;
+  assign bad_append = hole || (append && (Streams == 0 || in_closed) && !cancelled_q);
+
+  if (Streams != 0) begin : g_appender
+    signet_appender u_appender (
+        .clk_i,
+        .clear_i(!rst_ni || !busy_o || cancelled_q),
+        .start_i(append && !in_closed),
+        .busy_o (appending),
+        .hole_o (hole),
+        .valid_i(in_valid_i),
+        .ready_o(append_ready),
+        .data_i (in_data_i),
+        .keep_i (in_keep_i),
+        .last_i (in_last_i),
+        .room_i (state_q == Running && room[8:4] != '0),
+        .bytes_o(appended_bytes),
+        .data_o (appended)
+    );
+  end else begin : g_no_appender
+    assign {appending, hole, append_ready, appended_bytes, appended} = '0;
+  end
+
   signet_in_window u_in_window (
       .clk_i,
       .wipe_i (wipe),
-      .byte_i (write_byte),
-      .word_i (write_word),
-      .data_i (req_data_i),
-      .ended_i(ended_q),
+      .bytes_i(appending ? appended_bytes : {write_word, 1'b0, write_byte}),
+      .data_i (appending ? appended : req_data_i),
+      .ended_i(ended_q && !appending),
       .room_o (room),
       .valid_o(window_valid),
       .ready_i(block_ready),
@@ -238,9 +269,21 @@ module signet_peripheral
       .data_o (out_word)
   );
 
-  assign in_ready_o = stream_in && block_ready;
-  assign {out_valid_o, out_data_o, out_keep_o, out_last_o} =
-      stream_out ? {block_valid, block_data, block_keep, block_last} : '0;
+  // ---- The streams ----
+
+  // The engine's block closes any packet that it has begun. If it began none, an empty one leaves.
+  logic sends_empty;
+
+  assign sends_empty = packet_owed_q && state_q == Emptying;
+  assign in_ready_o = stream_in ? block_ready : append_ready;
+  assign {out_valid_o, out_data_o, out_keep_o, out_last_o} = !stream_out ? '0 :
+      {block_valid || sends_empty, block_data, block_keep, block_last || sends_empty};
+
+  always_ff @(posedge clk_i) begin
+    if (command_q && !busy_o) packet_owed_q <= always_packet;
+    else if (block_valid || zeroize_q || (sends_empty && out_ready_i)) packet_owed_q <= 1'b0;
+    if (!rst_ni) packet_owed_q <= 1'b0;
+  end
 
   // ---- The engine ----
 
@@ -307,17 +350,19 @@ module signet_peripheral
 
   signet_result_guard u_guard (
       .*,
-      .busy_i  (busy_o),
-      .parity_i(^{regs.COMMAND.OP.value, regs.COMMAND.ALG.value, regs.COMMAND.MODE.value,
-                  regs.COMMAND.STREAM_IN.value, regs.COMMAND.STREAM_OUT.value,
-                  regs.COMMAND.STORED_KEY.value, regs.COMMAND.CONTEXT_LEN.value}),
-      .legal_i (legal),
-      .beat_i  (window_valid && block_ready && !stream_in),
-      .keep_i  (window_keep),
-      .last_i  (window_last),
-      .done_i  (ap_done),
-      .ok_i    (ap_return == StatusOk),
-      .ok_o    (ok_confirmed)
+      .busy_i   (busy_o),
+      .parity_i (^{regs.COMMAND.OP.value, regs.COMMAND.ALG.value, regs.COMMAND.MODE.value,
+                   regs.COMMAND.STREAM_IN.value, regs.COMMAND.STREAM_OUT.value,
+                   regs.COMMAND.STORED_KEY.value, regs.COMMAND.ALWAYS_PACKET.value,
+                   regs.COMMAND.CONTEXT_LEN.value}),
+      .legal_i  (legal),
+      .appends_i(Streams != 0 && in_valid_i && in_ready_o && !stream_in),
+      .beat_i   (window_valid && block_ready && !stream_in),
+      .keep_i   (window_keep),
+      .last_i   (window_last),
+      .done_i   (ap_done),
+      .ok_i     (ap_return == StatusOk),
+      .ok_o     (ok_confirmed)
   );
 
   // ---- What the registers show ----
@@ -358,6 +403,7 @@ module signet_peripheral
   // end generated
   assign shown.CAPABILITY.STREAMS.next = Streams != 0;
   assign shown.CAPABILITY.KEY_PORT.next = KeyPort != 0;
+  assign shown.CAPABILITY.APPEND.next = Streams != 0;
   assign shown.busy = busy_o;
   assign shown.STATUS.RESULT.next = result_q == StatusOk && !ok_confirmed ? StatusFault : result_q;
   assign shown.STATUS.BUSY.next = busy_o;
@@ -365,12 +411,12 @@ module signet_peripheral
   assign shown.STATUS.OK.next = result_q == StatusOk && ok_confirmed;
   assign shown.STATUS.IN_ROOM.next = in_room;
   assign shown.STATUS.OUT_LEVEL.next = out_level;
-  assign shown.ERROR.ACCESS.hwset = req_partial_i || bad_read || bad_write;
+  assign shown.ERROR.ACCESS.hwset = req_partial_i || bad_read || bad_write || bad_append;
   assign shown.ERROR.BUSY.hwset = command && busy_o;
   assign shown.ERROR.OVERFLOW.hwset = overflow;
   assign shown.ERROR.UNDERFLOW.hwset = underflow;
-  assign shown.IRQ_STATUS.DONE.hwset = ending || (command_q && !legal);
-  assign shown.IRQ_STATUS.DONE.hwclr = command_q && legal;
+  assign shown.IRQ_STATUS.DONE.hwset = ending || (command_q && !legal && !always_packet);
+  assign shown.IRQ_STATUS.DONE.hwclr = command_q && (legal || always_packet);
   assign shown.IRQ_STATUS.INPUT.next = wants_input;
   assign shown.IRQ_STATUS.OUTPUT.next = has_output;
   assign shown.IRQ_STATUS.ERROR.next = error;

@@ -225,6 +225,10 @@ module signet_regs (
                 logic load_next;
             } STORED_KEY;
             struct {
+                logic next;
+                logic load_next;
+            } ALWAYS_PACKET;
+            struct {
                 logic [15:0] next;
                 logic load_next;
             } CONTEXT_LEN;
@@ -242,6 +246,10 @@ module signet_regs (
                 logic next;
                 logic load_next;
             } ZEROIZE;
+            struct {
+                logic next;
+                logic load_next;
+            } APPEND;
         } CONTROL;
         struct {
             struct {
@@ -309,6 +317,9 @@ module signet_regs (
                 logic value;
             } STORED_KEY;
             struct {
+                logic value;
+            } ALWAYS_PACKET;
+            struct {
                 logic [15:0] value;
             } CONTEXT_LEN;
         } COMMAND;
@@ -322,6 +333,9 @@ module signet_regs (
             struct {
                 logic value;
             } ZEROIZE;
+            struct {
+                logic value;
+            } APPEND;
         } CONTROL;
         struct {
             struct {
@@ -498,6 +512,29 @@ module signet_regs (
         end
     end
     assign hwif_out.COMMAND.STORED_KEY.value = field_storage.COMMAND.STORED_KEY.value;
+    // Field: signet_regs.COMMAND.ALWAYS_PACKET
+    always_comb begin
+        automatic logic [0:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.COMMAND.ALWAYS_PACKET.value;
+        load_next_c = '0;
+        if(decoded_reg_strb.COMMAND && decoded_req_is_wr && !(hwif_in.busy)) begin // SW write
+            next_c = (field_storage.COMMAND.ALWAYS_PACKET.value & ~decoded_wr_biten[15:15]) | (decoded_wr_data[15:15] & decoded_wr_biten[15:15]);
+            load_next_c = '1;
+        end
+        field_combo.COMMAND.ALWAYS_PACKET.next = next_c;
+        field_combo.COMMAND.ALWAYS_PACKET.load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(~rst_n) begin
+            field_storage.COMMAND.ALWAYS_PACKET.value <= 1'h0;
+        end else begin
+            if(field_combo.COMMAND.ALWAYS_PACKET.load_next) begin
+                field_storage.COMMAND.ALWAYS_PACKET.value <= field_combo.COMMAND.ALWAYS_PACKET.next;
+            end
+        end
+    end
+    assign hwif_out.COMMAND.ALWAYS_PACKET.value = field_storage.COMMAND.ALWAYS_PACKET.value;
     // Field: signet_regs.COMMAND.CONTEXT_LEN
     always_comb begin
         automatic logic [15:0] next_c;
@@ -599,6 +636,32 @@ module signet_regs (
         end
     end
     assign hwif_out.CONTROL.ZEROIZE.value = field_storage.CONTROL.ZEROIZE.value;
+    // Field: signet_regs.CONTROL.APPEND
+    always_comb begin
+        automatic logic [0:0] next_c;
+        automatic logic load_next_c;
+        next_c = field_storage.CONTROL.APPEND.value;
+        load_next_c = '0;
+        if(decoded_reg_strb.CONTROL && decoded_req_is_wr) begin // SW write
+            next_c = (field_storage.CONTROL.APPEND.value & ~decoded_wr_biten[3:3]) | (decoded_wr_data[3:3] & decoded_wr_biten[3:3]);
+            load_next_c = '1;
+        end else begin // singlepulse clears back to 0
+            next_c = '0;
+            load_next_c = '1;
+        end
+        field_combo.CONTROL.APPEND.next = next_c;
+        field_combo.CONTROL.APPEND.load_next = load_next_c;
+    end
+    always_ff @(posedge clk) begin
+        if(~rst_n) begin
+            field_storage.CONTROL.APPEND.value <= 1'h0;
+        end else begin
+            if(field_combo.CONTROL.APPEND.load_next) begin
+                field_storage.CONTROL.APPEND.value <= field_combo.CONTROL.APPEND.next;
+            end
+        end
+    end
+    assign hwif_out.CONTROL.APPEND.value = field_storage.CONTROL.APPEND.value;
     // Field: signet_regs.ERROR.ACCESS
     always_comb begin
         automatic logic [0:0] next_c;
@@ -913,6 +976,7 @@ module signet_regs (
             readback_data_var[8] = hwif_in.CAPABILITY.HASHES.next;
             readback_data_var[16] = hwif_in.CAPABILITY.STREAMS.next;
             readback_data_var[17] = hwif_in.CAPABILITY.KEY_PORT.next;
+            readback_data_var[18] = hwif_in.CAPABILITY.APPEND.next;
         end
         if(rd_mux_addr == 12'h8) begin
             readback_data_var[3:0] = field_storage.COMMAND.OP.value;
@@ -921,6 +985,7 @@ module signet_regs (
             readback_data_var[12] = field_storage.COMMAND.STREAM_IN.value;
             readback_data_var[13] = field_storage.COMMAND.STREAM_OUT.value;
             readback_data_var[14] = field_storage.COMMAND.STORED_KEY.value;
+            readback_data_var[15] = field_storage.COMMAND.ALWAYS_PACKET.value;
             readback_data_var[31:16] = field_storage.COMMAND.CONTEXT_LEN.value;
         end
         if(rd_mux_addr == 12'h10) begin

@@ -58,6 +58,10 @@ package signet_regs_pkg;
     } signet_regs__CAPABILITY__KEY_PORT__in_t;
 
     typedef struct {
+        logic next;
+    } signet_regs__CAPABILITY__APPEND__in_t;
+
+    typedef struct {
         signet_regs__CAPABILITY__KEYGEN__in_t KEYGEN;
         signet_regs__CAPABILITY__SIGN__in_t SIGN;
         signet_regs__CAPABILITY__VERIFY__in_t VERIFY;
@@ -69,6 +73,7 @@ package signet_regs_pkg;
         signet_regs__CAPABILITY__HASHES__in_t HASHES;
         signet_regs__CAPABILITY__STREAMS__in_t STREAMS;
         signet_regs__CAPABILITY__KEY_PORT__in_t KEY_PORT;
+        signet_regs__CAPABILITY__APPEND__in_t APPEND;
     } signet_regs__CAPABILITY__in_t;
 
     typedef struct {
@@ -324,6 +329,10 @@ package signet_regs_pkg;
     } signet_regs__COMMAND__STORED_KEY__out_t;
 
     typedef struct {
+        logic value;
+    } signet_regs__COMMAND__ALWAYS_PACKET__out_t;
+
+    typedef struct {
         logic [15:0] value;
     } signet_regs__COMMAND__CONTEXT_LEN__out_t;
 
@@ -334,6 +343,7 @@ package signet_regs_pkg;
         signet_regs__COMMAND__STREAM_IN__out_t STREAM_IN;
         signet_regs__COMMAND__STREAM_OUT__out_t STREAM_OUT;
         signet_regs__COMMAND__STORED_KEY__out_t STORED_KEY;
+        signet_regs__COMMAND__ALWAYS_PACKET__out_t ALWAYS_PACKET;
         signet_regs__COMMAND__CONTEXT_LEN__out_t CONTEXT_LEN;
     } signet_regs__COMMAND__out_t;
 
@@ -350,9 +360,14 @@ package signet_regs_pkg;
     } signet_regs__CONTROL__ZEROIZE__out_t;
 
     typedef struct {
+        logic value;
+    } signet_regs__CONTROL__APPEND__out_t;
+
+    typedef struct {
         signet_regs__CONTROL__END_INPUT__out_t END_INPUT;
         signet_regs__CONTROL__ABORT__out_t ABORT;
         signet_regs__CONTROL__ZEROIZE__out_t ZEROIZE;
+        signet_regs__CONTROL__APPEND__out_t APPEND;
     } signet_regs__CONTROL__out_t;
 
     typedef struct {

@@ -1,4 +1,4 @@
-// A system around the engine: a VexRiscv CPU, 64 KiB of RAM and a UART, on one clock.
+// A system around the engine: a VexRiscv CPU, RAM, a DMA and a UART, on one clock.
 // docs/soc.md is its manual.
 module signet_soc
   import signet_soc_pkg::*;
@@ -26,7 +26,9 @@ module signet_soc
     parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
     parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
     parameter int LutSlots = 0,  // Banks of up to so many polynomials are LUTs, not block RAM
-    parameter int Hashes = 0  // The hashes as commands, without the other kernels
+    parameter int Hashes = 0,  // The hashes as commands, without the other kernels
+    parameter int RamKiB = 64,  // The size of the CPU's RAM
+    parameter int Dma = 1  // A DMA, which needs the CPU that has a data cache
     // end generated
 ) (
     input  logic       clk_i,
@@ -37,16 +39,31 @@ module signet_soc
     output logic [3:0] leds_o
 );
 
+  if (RamKiB != 32 && RamKiB != 64 && RamKiB != 128 && RamKiB != 256) begin : g_bad_ram
+    $error("RamKiB must be 32, 64, 128 or 256");
+  end
+
+  localparam int RamAddrBits = $clog2(RamKiB * 256);
+
   logic fetch, fetch_ack, valid, tick, engine_irq;
   logic [29:0] fetch_word;
   access_t access;
 
-  logic to_ram, to_system, to_engine, ram_ack, system_ack, engine_ack;
-  logic [31:0] ram_data, system_data, engine_data;
+  logic to_ram, to_system, to_dma, to_engine, ram_ack, system_ack, dma_ack, engine_ack;
+  logic [31:0] ram_data, system_data, dma_data, engine_data, rdata;
 
   assign to_ram = !access.word[29];
-  assign to_system = access.word[29:28] == 2'b10;
+  assign to_dma = Dma != 0 && access.word[29:27] == 3'b101;
+  assign to_system = access.word[29:28] == 2'b10 && !to_dma;
   assign to_engine = access.word[29:28] == 2'b11;
+  assign rdata = to_ram ? ram_data : to_engine ? engine_data : to_dma ? dma_data : system_data;
+
+  logic dma_enable, send_valid, send_ready, send_last, receive_valid, receive_ready, receive_last;
+  logic [3:0] dma_write;
+  logic [RamAddrBits-1:0] dma_word;
+  logic [31:0] to_dma_port, from_dma_port;
+  logic [63:0] receive_data;
+  logic [7:0] receive_keep;
 
   /* verilator lint_off PINCONNECTEMPTY */
   VexRiscv u_cpu (
@@ -69,10 +86,10 @@ module signet_soc
       .iBusWishbone_BTE      (),
       .dBusWishbone_CYC      (),
       .dBusWishbone_STB      (valid),
-      .dBusWishbone_ACK      (ram_ack || system_ack || engine_ack),
+      .dBusWishbone_ACK      (ram_ack || system_ack || dma_ack || engine_ack),
       .dBusWishbone_WE       (access.write),
       .dBusWishbone_ADR      (access.word),
-      .dBusWishbone_DAT_MISO (to_ram ? ram_data : to_system ? system_data : engine_data),
+      .dBusWishbone_DAT_MISO (rdata),
       .dBusWishbone_DAT_MOSI (access.data),
       .dBusWishbone_SEL      (access.strobes),
       .dBusWishbone_ERR      (1'b0),
@@ -81,7 +98,8 @@ module signet_soc
   );
 
   signet_main_memory #(
-      .Firmware(Firmware)
+      .Firmware   (Firmware),
+      .RamAddrBits(RamAddrBits)
   ) u_ram (
       .*,
       .fetch_i     (fetch),
@@ -90,7 +108,12 @@ module signet_soc
       .valid_i     (valid && to_ram),
       .access_i    (access),
       .ack_o       (ram_ack),
-      .rdata_o     (ram_data)
+      .rdata_o     (ram_data),
+      .dma_enable_i(dma_enable),
+      .dma_write_i (dma_write),
+      .dma_word_i  (dma_word),
+      .dma_data_i  (to_dma_port),
+      .dma_data_o  (from_dma_port)
   );
 
   signet_system #(
@@ -104,17 +127,43 @@ module signet_soc
       .tick_o  (tick)
   );
 
-  logic s_axil_awvalid, s_axil_awready, s_axil_wvalid, s_axil_wready, s_axil_bvalid;
-  logic s_axil_arvalid, s_axil_arready, s_axil_rvalid;
+  if (Dma != 0) begin : g_dma
+    signet_dma #(
+        .AddrBits(RamAddrBits)
+    ) u_dma (
+        .*,
+        .valid_i        (valid && to_dma),
+        .access_i       (access),
+        .ack_o          (dma_ack),
+        .rdata_o        (dma_data),
+        .enable_o       (dma_enable),
+        .write_o        (dma_write),
+        .word_o         (dma_word),
+        .data_o         (to_dma_port),
+        .data_i         (from_dma_port),
+        .send_valid_o   (send_valid),
+        .send_ready_i   (send_ready),
+        .send_last_o    (send_last),
+        .receive_valid_i(receive_valid),
+        .receive_ready_o(receive_ready),
+        .receive_data_i (receive_data),
+        .receive_keep_i (receive_keep),
+        .receive_last_i (receive_last)
+    );
+  end else begin : g_no_dma
+    logic unused_streams;
+    assign unused_streams = ^{send_ready, receive_valid, receive_data, receive_keep, receive_last};
+    assign {dma_ack, dma_data, dma_enable, dma_write, dma_word, to_dma_port} = '0;
+    assign {send_valid, send_last, receive_ready} = '0;
+  end
 
-  signet_axil_bridge u_bridge (
-      .*,
-      .valid_i(valid && to_engine),
-      .write_i(access.write),
-      .ack_o  (engine_ack)
-  );
+  // The CPU cannot handle an error response, so the driver reads the register ERROR instead.
+  logic accepted, refused;
 
-  signet_axi #(
+  assign engine_ack = accepted || refused;
+
+  signet_wishbone #(
+      .Streams(Dma),
       // generated: passed parameters
       .Lanes(Lanes),
       .NttStages(NttStages),
@@ -139,41 +188,41 @@ module signet_soc
       // end generated
   ) u_signet (
       .*,
-      .irq_o         (engine_irq),
-      .zeroize_i     (1'b0),
-      .activity_o    (),
-      .busy_o        (),
-      .s_axil_awaddr ({access.word[9:0], 2'b00}),
-      .s_axil_wdata  (access.data),
-      .s_axil_wstrb  (access.strobes),
-      .s_axil_bready (1'b1),
-      .s_axil_bresp  (),
-      .s_axil_araddr ({access.word[9:0], 2'b00}),
-      .s_axil_rready (1'b1),
-      .s_axil_rdata  (engine_data),
-      .s_axil_rresp  (),
-      .s_axis_tvalid (1'b0),
-      .s_axis_tready (),
-      .s_axis_tdata  ('0),
-      .s_axis_tkeep  ('0),
-      .s_axis_tlast  (1'b0),
-      .m_axis_tvalid (),
-      .m_axis_tready (1'b0),
-      .m_axis_tdata  (),
-      .m_axis_tkeep  (),
-      .m_axis_tlast  (),
-      .key_valid_i   (1'b0),
-      .key_ready_o   (),
-      .key_data_i    ('0),
-      .key_index_i   ('0),
-      .key_alg_i     ('0),
-      .key_lock_i    (1'b0)
+      .irq_o        (engine_irq),
+      .zeroize_i    (1'b0),
+      .activity_o   (),
+      .busy_o       (),
+      .wb_cyc_i     (valid && to_engine),
+      .wb_stb_i     (valid && to_engine),
+      .wb_we_i      (access.write),
+      .wb_adr_i     (access.word[9:0]),
+      .wb_sel_i     (access.strobes),
+      .wb_dat_i     (access.data),
+      .wb_dat_o     (engine_data),
+      .wb_ack_o     (accepted),
+      .wb_err_o     (refused),
+      .s_axis_tvalid(send_valid),
+      .s_axis_tready(send_ready),
+      .s_axis_tdata (64'(from_dma_port)),
+      .s_axis_tkeep (8'h0f),
+      .s_axis_tlast (send_last),
+      .m_axis_tvalid(receive_valid),
+      .m_axis_tready(receive_ready),
+      .m_axis_tdata (receive_data),
+      .m_axis_tkeep (receive_keep),
+      .m_axis_tlast (receive_last),
+      .key_valid_i  (1'b0),
+      .key_ready_o  (),
+      .key_data_i   ('0),
+      .key_index_i  ('0),
+      .key_alg_i    ('0),
+      .key_lock_i   (1'b0)
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
 `ifndef SYNTHESIS
   a_one_slave_answers : assert property (@(posedge clk_i) disable iff (!rst_ni)
-      $onehot0({ram_ack, system_ack, engine_ack}));
+      $onehot0({ram_ack, system_ack, dma_ack, engine_ack}));
 `endif
 
 endmodule

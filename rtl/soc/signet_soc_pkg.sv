@@ -26,11 +26,8 @@ package signet_soc_pkg;
     return phase_t'(((longint'(baud) << PhaseBits) + longint'(clock_hz) / 2) / longint'(clock_hz));
   endfunction
 
-  // RAM is at 0. The CPU caches nothing from 0x8000_0000, where the system's registers are, and
-  // the engine's follow at 0xC000_0000.
-  localparam int RamWords = 16384;
-  localparam int RamAddrBits = $clog2(RamWords);
-
+  // RAM is at 0. The CPU caches nothing from 0x8000_0000, where the system's registers are. The
+  // DMA's follow at 0xA000_0000, and the engine's at 0xC000_0000.
   typedef enum logic [2:0] {
     RegUartData,  // read: a byte, or -1; write: waits for room
     RegUartIdle,  // 1 when nothing is being sent
@@ -38,6 +35,13 @@ package signet_soc_pkg;
     RegTick,  // a write ends the timer's interrupt
     RegLeds  // four bits
   } register_e;
+
+  // Each reads as 1 while a packet moves. Any write ends that packet.
+  typedef enum logic [1:0] {
+    DmaAddress,  // of what is sent, a multiple of four
+    DmaSend,  // starts to send so many bytes, a multiple of four
+    DmaReceive  // starts to receive into the list at this address
+  } dma_register_e;
 
   // The timer interrupts every 2^TickBits cycles.
   localparam int TickBits = 15;

@@ -101,7 +101,7 @@ class Peripheral(Bench):
 async def identity_and_counters(dut):
     bench = await Peripheral(dut.axi).start(0.3)
     assert await bench.read("ID") == int.from_bytes(b"SGN\x01", "big")
-    assert await bench.read("CAPABILITY") == 0x300AB
+    assert await bench.read("CAPABILITY") == 0x700AB
     assert await bench.read("BUILD") == 0x21842
     assert await bench.read("LIMITS") == 1234 << 16 | 0xFFFF
     assert await bench.read("STATUS") == 0
@@ -130,6 +130,82 @@ async def streams_and_windows_in_every_mix(dut, stall):
             assert await bench.exchange(data, ECHO, *flags) == (Status.OK, data)
         assert await bench.exchange(data, REFUSE, *flags) == (Status.BAD_COMMAND, b"")
         assert await bench.exchange(data, SWALLOW, *flags) == (Status.INVALID, b"")
+
+
+@test
+@STALLS
+async def packets_are_appended_at_every_offset(dut, stall):
+    bench = await Peripheral(dut.axi).start(stall)
+    for head in range(9):
+        parts = [packet(head), packet(random.choice([0, 3, 5, 8, 13, 300])), packet(2), packet(29)]
+        await bench.command()
+        for by_window, by_stream in zip(parts[::2], parts[1::2], strict=True):
+            await bench.put(by_window)
+            await bench.control("APPEND")
+            assert await bench.status("IN_ROOM") == 0
+            if by_stream is parts[-1]:
+                await bench.control("END_INPUT")
+                await bench.cycles(30)
+            bench.send(by_stream)
+        assert await bench.get() == (Status.OK, b"".join(parts))
+    assert await bench.read("ERROR") == 0
+
+
+@test
+async def a_refused_command_drains_what_is_appended(dut):
+    bench = await Peripheral(dut.axi).start(0.2)
+    await bench.command(REFUSE)
+    await bench.write("CONTROL", REGS["CONTROL_APPEND"] | REGS["CONTROL_END_INPUT"])
+    bench.send(packet(700))
+    assert await bench.result() == Status.BAD_COMMAND and bench.source.idle()
+    await bench.works()
+
+
+@test
+@cocotb.parametrize(mistake=["no streams", "twice", "after the end", "with STREAM_IN", "a hole"])
+async def an_append_that_cannot_be_served_ends_the_command(dut, mistake):
+    bench = await Peripheral(dut.plain_axi if mistake == "no streams" else dut.axi).start(0.2)
+    await bench.command(HANG, *["STREAM_IN"] * (mistake == "with STREAM_IN"))
+    if first := {"twice": "APPEND", "after the end": "END_INPUT"}.get(mistake):
+        await bench.control(first)
+    await bench.control("APPEND")
+    if mistake == "a hole":
+        bench.send(packet(8), [1, 0, 1, 1, 1, 1, 1, 1])
+    assert await bench.result() == Status.ABORTED
+    assert await bench.read("ERROR") == REGS["ERROR_ACCESS"]
+    await bench.works()
+
+
+@test
+@STALLS
+async def every_command_can_be_made_to_send_one_packet(dut, stall):
+    bench = await Peripheral(dut.axi).start(stall)
+    flags, data = ("STREAM_OUT", "ALWAYS_PACKET"), packet(20)
+    for manner, result, output in [
+        (ECHO, Status.OK, data),
+        (REFUSE, Status.BAD_COMMAND, b""),
+        (SWALLOW, Status.INVALID, b""),
+    ]:
+        await bench.command(manner, *flags)
+        await bench.put(data)
+        await bench.control("END_INPUT")
+        assert (await bench.result(), bench.received()) == (result, [output])
+
+    await bench.works()
+    await bench.command(ECHO, *flags, context_len=256)
+    assert (await bench.result(), bench.received()) == (Status.BAD_COMMAND, [b""])
+    for delay in (0, 60):
+        await bench.command(HANG, *flags)
+        await bench.cycles(delay)
+        await bench.control("ABORT")
+        assert (await bench.result(), bench.received()) == (Status.ABORTED, [b""])
+
+    bench.stop_sink()
+    await bench.command(ECHO, *flags, context_len=256)
+    await bench.cycles(20)
+    assert await bench.status("BUSY")
+    await bench.control("ZEROIZE")
+    assert await bench.result() == Status.ZEROIZED
 
 
 @test

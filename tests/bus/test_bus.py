@@ -27,6 +27,7 @@ INSTANCES = {
         ".MaxDsps(70000), .MaxAttempts(1234), .QTesla(1)",
     ),
     "plain_axi": ("signet_axi", ""),
+    **{bus: (f"signet_{bus}", ".Streams(1)") for bus in ("wishbone", "apb", "ahb")},
     "ap_ctrl": ("signet_ap_ctrl", ".KeyPort(1)"),
     "filter": ("signet_public_filter", ""),
 }
@@ -41,6 +42,11 @@ def rtl():
         )
         # A bench that no test drives stays in reset, or its random state would trip assertions.
         ports = [f"{port} = 0" if "rst_n" in port else port for port in ports]
+        # The only slave on its bus.
+        ports = [
+            f"wire {port} = s_ahb_hreadyout" if port.endswith("hready") else port for port in ports
+        ]
+        ports.sort(key=lambda port: port.startswith("wire"))
         text += f"module {name}_bench; import signet_mldsa_pkg::*; {';'.join(ports)};"
         text += f" {module} #({parameters}) u(.*); endmodule\n"
     text += f"module {TOP}; {' '.join(f'{name}_bench {name}();' for name in INSTANCES)} endmodule\n"
@@ -62,7 +68,7 @@ def compile_into(folder):
         shutil.copy(work / "build" / TOP, folder)
 
 
-@pytest.mark.parametrize("cases", ["axi_cases", "ap_ctrl_cases", "filter_cases"])
+@pytest.mark.parametrize("cases", ["axi_cases", "adapter_cases", "ap_ctrl_cases", "filter_cases"])
 def test_protocol(cases, seed, tmp_path, monkeypatch):
     monkeypatch.delenv("VERILATOR_ROOT", raising=False)
     monkeypatch.setenv("PATH", VERILATOR.environment()["PATH"])

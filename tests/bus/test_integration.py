@@ -12,7 +12,6 @@ from pathlib import Path
 
 import pytest
 
-from signet.device import protocol
 from signet.flow import export, sources
 from signet.flow.soc import design
 from signet.flow.toolchain import VERILATOR, YOSYS
@@ -44,6 +43,22 @@ static size_t flash_read(uint8_t *piece, size_t len) {
 static int sleep_until(volatile int *flag) {
   if (signet_model_await_irq(1000000)) signet_handler(), interrupts++;
   return *flag;
+}
+static const signet_piece_t *awaited;
+int dma_stops;
+static void dma_start_sending(void *user, const uint8_t *bytes, size_t len) {
+  (void)user;
+  if (((uintptr_t)bytes | len) % 8) __builtin_trap();
+  signet_model_send(bytes, len);
+}
+static void dma_start_receiving(void *user, const signet_piece_t *pieces) {
+  (void)user;
+  awaited = pieces;
+}
+static void dma_end(void *user, signet_result_t result) {
+  (void)user;
+  if (result != SIGNET_OK) dma_stops++;
+  else for (; awaited->len; awaited++) signet_model_receive(awaited->bytes, awaited->len);
 }
 """
 
@@ -80,9 +95,35 @@ def test_boot_check(driver):
 def test_dma(driver):
     pk, sig = reference.keys(ML_DSA_65)[0], reference.sign(ML_DSA_65, IMAGE)
     for image, expected in [(IMAGE, Result.OK), (IMAGE[:-1], Result.INVALID)]:
-        request = protocol.verify(ML_DSA_65, pk, sig, protocol.external_message(image, b"", None))
-        packet = reference.flatten(request.packet)
-        assert call(driver, "verify_by_dma", packet, size(packet)) == expected
+        arguments = key(ML_DSA_65, pk), sig, size(sig), image, size(image)
+        assert call(driver, "verify_by_dma", *arguments) == expected
+
+
+@pytest.mark.parametrize("offset", [0, 1, 4])
+def test_driver_with_a_dma_of_its_own(driver, offset):
+    """Buffers that the DMA cannot reach go through the windows."""
+    call(driver, "attach_dma")
+    alg, (pk, sk) = ML_DSA_44, reference.keys(ML_DSA_44)
+    public, private, sig = (Buffer(size, offset) for size in (len(pk), len(sk), 2420))
+    assert driver.keygen(alg.code, public, private, SEED) == Result.OK
+    assert (bytes(public), bytes(private)) == (pk, sk)
+    message, writes = Buffer(IMAGE, offset), driver.model.counts().writes
+    assert driver.sign(key(alg, sk), None, None, message, len(IMAGE), sig) == Result.OK
+    assert bytes(sig) == reference.sign(alg, IMAGE)
+    assert driver.verify(key(alg, pk), None, sig, 2420, message, len(IMAGE)) == Result.OK
+    assert driver.model.counts().writes - writes < 100
+    assert driver.model.counts().packets_received == (0 if offset % 4 else 2)
+
+    bad = reference.with_secret_coefficient(alg, 0, 7)
+    assert driver.sign(key(alg, bad), None, None, message, len(IMAGE), sig) == Result.BAD_KEY
+    assert not any(bytes(sig))
+    driver.model.zeroize_after(200)
+    assert driver.verify(key(alg, pk), None, sig, 2420, message, len(IMAGE)) == Result.ZEROIZED
+    assert ctypes.c_int.in_dll(driver.library, "dma_stops").value == (1 if offset % 4 else 2)
+
+
+def test_self_test(driver):
+    assert driver.self_test() == Result.OK
 
 
 def test_attestation(driver):
@@ -187,7 +228,7 @@ def test_yosys_reads_the_wrappers(tmp_path):
 
 
 def test_export_refuses_what_a_top_lacks(tmp_path):
-    refuse(tmp_path, "export --out out --top apb", cause="choose from engine, ap_ctrl, axi")
+    refuse(tmp_path, "export --out out --top pci", cause="choose from engine, ap_ctrl, axi")
     refuse(tmp_path, "export --out out --key-port", cause="must be ap_ctrl or axi")
     refuse(tmp_path, "export --out out --top ap_ctrl --streams", cause="must be axi")
 

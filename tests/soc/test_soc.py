@@ -27,8 +27,9 @@ from signet.spec.errors import (
     SignetError,
 )
 from signet.spec.ports import Command, Op, Status
+from tests.command_line import refuse, succeed
 from verification.support import reference
-from verification.support.reference import DETERMINISTIC, ML_DSA_44, SEED
+from verification.support.reference import DETERMINISTIC, ML_DSA_44, ML_DSA_87, SEED
 
 FASTEST = max(design.BAUD_RATES)
 PK, SK = reference.keys(ML_DSA_44)
@@ -66,9 +67,11 @@ def shortest(path, params, **fields):
     return min(matching, key=lambda case: len(case.data("msg", b"") + case.data("ctx", b"")))
 
 
-def test_self_test_passes_and_the_engine_is_compact_with_falcon_and_kernels(board, soc):
+def test_self_test_passes_and_the_engine_has_falcon_and_kernels(board, soc):
     assert board.leds == Led.READY
-    assert soc.preset == presets.COMPACT.with_parameters({"Falcon": 1, "Kernels": 1})
+    assert soc.preset == design.engine() and soc.preset["Falcon"] and soc.preset["Kernels"]
+    assert design.engine("compact").name == "compact+Falcon=1+Kernels=1"
+    assert design.engine(None, {"Overlap": 2})["MatrixCores"] == presets.COMPACT["MatrixCores"]
 
 
 @pytest.mark.parametrize(
@@ -352,3 +355,24 @@ def test_soc_around_tiny():
         assert key.sign(b"", rnd=DETERMINISTIC) == reference.sign(ML_DSA_44, b"")
     with pytest.raises(SignetError, match="closed"):
         key.sign(b"")
+
+
+@pytest.mark.extended
+def test_smallest_soc_at_level_5():
+    alg, (pk, sk) = ML_DSA_87, reference.keys(ML_DSA_87)
+    with Device.open("soc", preset="nano", params={"Falcon": 0, "Kernels": 0}) as nano:
+        assert nano.keygen(alg, SEED) == (pk, sk)
+        key = nano.keep_key(alg, SEED)[1]
+        signature = key.sign(b"m", rnd=DETERMINISTIC, verify=pk)
+        assert signature == reference.sign(alg, b"m")
+        assert nano.verify(alg, pk, b"m", signature) and not nano.verify(alg, pk, b"n", signature)
+        ram = nano.line.ram()
+    assert len(ram) == 32 * 1024 and nano.traffic.retries == 0
+    assert not any(ram[-1024:-896]), "the stack is nearly full"
+
+
+def test_ram_that_is_too_small_for_the_firmware(tmp_path):
+    refuse(tmp_path, "soc export --ram 32 --out soc", cause="needs 64 KiB")
+    succeed(tmp_path, "soc export --ram 32 --param Falcon=0 --out soc")
+    assert "RamKiB = 32" in (tmp_path / "soc/soc/signet_soc.sv").read_text()
+    assert (tmp_path / "soc/server.hex").read_text() == firmware.path("small_server").read_text()

@@ -2,6 +2,7 @@
 
 import runpy
 import struct
+from dataclasses import replace
 
 import pytest
 
@@ -20,8 +21,7 @@ from verification.support.reference import ML_DSA_44, ML_DSA_65, ML_DSA_87
 
 @pytest.mark.parametrize("program", firmware.PROGRAMS)
 def test_committed_image_is_fresh(program):
-    built = firmware.as_hex(firmware.build(firmware.PROGRAMS[program]))
-    is_fresh = built == firmware.path(program).read_text()
+    is_fresh = firmware.compiled(program) == firmware.path(program).read_text()
     assert is_fresh, "run `make firmware`"
 
 
@@ -100,10 +100,13 @@ def test_figures_hold_on_a_message_of_four_attempts(watch):
     cycles = {call.name: call.total for call in calls}
     assert keygen.total <= 1_200_000 and cycles["sign"] <= 90_000 and cycles["verify"] <= 37_000
     assert keygen.uart + keygen.firmware + keygen.engine == pytest.approx(keygen.total, rel=0.002)
-    assert all(call.engine < call.total for call in calls if call.name != "codesign")
+    assert all(1 < call.ratio <= 1.25 for call in calls if call.name != "codesign")
+    assert 0.17 < bench.cycles_per_byte(watch) <= 0.35
     assert cycles["codesign"] > cycles["verify"]
 
     report = Report(design.engine(), design.DEFAULT_BAUD, [keygen], calls, "one message")
     assert report.json()["ok"] and "within its limits" in report.text()
     slow = Report(report.build, report.baud, [keygen._replace(total=1_200_001)], calls)
     assert not slow.ok and "OVER THE LIMIT: Key generation" in slow.text()
+    for change in ({"cycles_per_byte": 0.36}, {"calls": [calls[0]._replace(engine=9_000)]}):
+        assert not replace(report, **change).ok

@@ -47,11 +47,11 @@ def sizes(*_: str) -> Iterator[str]:
 
 def key_pairs(*_: str) -> Iterator[str]:
     for alg in ML_DSA_FAMILY:
-        yield f"static const segment_t key_pair_{alg.code}[] = {{"
+        yield f"static const signet_segment_t key_pair_{alg.code}[] = {{"
         for part in COMMANDS[Op.KEYGEN, alg.code].gives:
             yield f"    {{{part.size}, {part.places.get('pk', -1)}, {part.places.get('sk', -1)}}},"
         yield "    {0, 0, 0},\n};"
-    yield "static const segment_t *const key_pairs[] = {"
+    yield "static const signet_segment_t *const key_pairs[] = {"
     yield from _by_code({alg.code: f"    key_pair_{alg.code}" for alg in ML_DSA_FAMILY}, "    NULL")
     yield "};"
 

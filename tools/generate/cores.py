@@ -93,7 +93,7 @@ def board() -> str:
 
 def generate() -> dict[str, str]:
     rtl = [f"rtl/{name}" for name in (*sources.read(), *sources.read_bus())]
-    tops = {top.module: top.parameters for top in reversed(list(export.TOPS.values()))}
+    tops = {top.module: top.parameters for top in (export.TOPS["axi"], *export.TOPS.values())}
     return {
         cores.FILE: cores.ip(ORIGIN, rtl, tops),
         f"{design.TOP}.core": board(),

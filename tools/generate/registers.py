@@ -1,10 +1,12 @@
-"""Writes what rtl/bus/signet_regs.rdl generates: the register block, C header and manual page."""
+"""Writes what rtl/bus/signet_regs.rdl generates: the register block, IP-XACT, header and page."""
 
+import re
 import tempfile
 import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from peakrdl_ipxact import IPXACTExporter, Standard
 from peakrdl_regblock import RegblockExporter
 from peakrdl_regblock.cpuif.passthrough import PassthroughCpuif
 from peakrdl_regblock.udps import ALL_UDPS
@@ -21,11 +23,11 @@ ADDRESS_BITS = 12
 _WAIVED = ("MULTIDRIVEN", "UNUSEDSIGNAL", "UNUSEDPARAM", "UNOPTFLAT")
 
 
-def register_map() -> AddrmapNode:
+def register_map(source: Path = ROOT / SOURCE) -> AddrmapNode:
     compiler = RDLCompiler()
     for udp in ALL_UDPS:
         compiler.register_udp(udp)
-    compiler.compile_file(str(ROOT / SOURCE))
+    compiler.compile_file(str(source))
     return compiler.elaborate().top
 
 
@@ -33,6 +35,7 @@ def generate() -> dict[str, str]:
     top = register_map()
     return {
         **_block(top),
+        "rtl/generated/signet_regs.xml": _ip_xact(),
         "driver/signet_regs.h": "\n".join(_header(top)) + "\n",
         "docs/registers.md": "\n".join(_page(top)) + "\n",
     }
@@ -55,6 +58,21 @@ def _block(top: AddrmapNode) -> dict[str, str]:
             f"rtl/generated/{path.name}": f"{head}{path.read_text()}/* verilator lint_restore */\n"
             for path in sorted(Path(folder).iterdir())
         }
+
+
+def _ip_xact() -> str:
+    """In the standard of 2009, which is Vivado's."""
+    # The exporter has no form for a memory, so each window becomes an array of registers.
+    window = r"(?s)external mem \{(.*?)mementries = (\d+); memwidth = 32; (sw = \w;)\s*\} (\w+)"
+    array = r"reg {\1 field { \3 hw = rw; } VALUE[31:0]; } \4[\2]"
+    with tempfile.TemporaryDirectory() as folder:
+        source, path = Path(folder, "registers.rdl"), Path(folder, "registers.xml")
+        source.write_text(re.sub(window, array, (ROOT / SOURCE).read_text()))
+        top = register_map(source)
+        IPXACTExporter(vendor="signet", library="ip", standard=Standard.IEEE_1685_2009).export(
+            top, str(path)
+        )
+        return path.read_text()
 
 
 def _places(top: AddrmapNode) -> list[RegNode | MemNode]:

@@ -121,6 +121,21 @@ def engine_ports(*_: str) -> Iterator[str]:
     return iter(re.findall(r"(?m)^    ((?:in|out)put .*)", text))
 
 
+def _from_axi(first: str, end: str) -> str:
+    text = (sources.RTL / "bus" / "signet_axi.sv").read_text()
+    start = text.rindex("\n", 0, text.index(first)) + 1
+    return dedent(text[start : text.index(end, start)])
+
+
+def ports_beside_the_bus(*_: str) -> Iterator[str]:
+    """Every adapter has those of signet_axi."""
+    yield _from_axi("s_axis_tvalid,", "\n);")
+
+
+def passed_streams(*_: str) -> Iterator[str]:
+    yield _from_axi(".in_valid_i", "\n  );")
+
+
 def _scheme_header() -> str:
     text = (sources.RTL / "core" / "signet_schemes.sv").read_text()
     header = text[text.index("  import") : text.index("\n);") + 3]
@@ -184,6 +199,8 @@ REGIONS: dict[str, Writer] = {
     "parameters": parameters,
     "passed parameters": passed_parameters,
     "engine ports": engine_ports,
+    "ports beside the bus": ports_beside_the_bus,
+    "passed streams": passed_streams,
     "build": build,
     "interface types": interface_types,
     "ML-DSA levels": ml_dsa_levels,

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "dma.h"
 #include "faulty_bus.h"
 #include "signet_model.h"
 #include "soc.h"
@@ -18,6 +19,8 @@ static uint8_t answer[1 << 20];
 static uint32_t answer_length;
 
 __attribute__((constructor)) static void power_up(void) { signet_model_power_up(1, 0); }
+
+void dma_attach(signet_t *engine) { (void)engine; }
 
 void uart_start_heartbeat(void) {}
 

@@ -14,7 +14,7 @@ from verification.support import peripheral
 
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 FILES = [
-    *(file for file in firmware.PROGRAMS["server"] if file.name != "uart.c"),
+    *(file for file in firmware.PROGRAMS["server"] if file.name not in ("uart.c", "dma.c")),
     firmware.FOLDER / "memory.c",
     Path(__file__).with_name("hosted.c"),
 ]

@@ -49,6 +49,7 @@ class Device(ctypes.Structure):
         ("wait", Wait),
         ("user", c_void_p),
         ("own", c_uint32 * 5),
+        ("dma", c_void_p),
     )
 
 

@@ -14,6 +14,7 @@ from signet.spec.errors import CheckError, FaultError, SignetError, WeakPrehashW
 
 _FAILED, _ERROR, _FAULT = 1, 2, 3
 _SIGNALLED = 128  # plus the signal's number, as shells report it
+_SIGPIPE = 13  # Windows lacks the name.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -27,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _SIGNALLED + signal.SIGINT
     except BrokenPipeError:
-        return _SIGNALLED + signal.SIGPIPE
+        return _SIGNALLED + _SIGPIPE
     except Exception as error:  # Python's own status, 1, would read as "invalid signature".
         if sys.flags.dev_mode:
             raise

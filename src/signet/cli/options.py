@@ -58,6 +58,18 @@ def build(
     return chosen
 
 
+def add_ram(parser: ArgumentParser) -> None:
+    from signet.flow.soc import design
+
+    parser.add_argument(
+        "--ram",
+        type=int,
+        choices=design.RAM_KIB,
+        metavar="KIB",
+        help="the SoC's RAM: %(choices)s (default: 64, or 32 around nano without Falcon)",
+    )
+
+
 def soc_engine(args: Namespace) -> presets.Preset:
     from signet.flow.soc import design
 

@@ -1,9 +1,11 @@
 """Export the SoC for a board, simulate it on a serial port, or manage the key that it keeps."""
 
+import os
 import sys
 import threading
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from signet import files
@@ -26,6 +28,7 @@ def configure(parser: ArgumentParser) -> None:
     for each in (export, serve):
         options.add_preset(each)
         _add_board(each)
+        options.add_ram(each)
     for each in (keep, status, forget):
         each.add_argument("--device", required=True, metavar="PORT", help="PORT or PORT@BAUD")
         each.set_defaults(preset=None, params=[])
@@ -75,7 +78,7 @@ def _add_board(parser: ArgumentParser) -> None:
 
 
 def _target(args: Namespace) -> boards.Target:
-    return boards.BOARDS[args.board].at(args.mhz)
+    return replace(boards.BOARDS[args.board].at(args.mhz), ram_kib=args.ram)
 
 
 def _export(args: Namespace) -> None:
@@ -104,6 +107,8 @@ def _export(args: Namespace) -> None:
 
 def _serve(args: Namespace) -> None:
     """Simulate a board behind a pseudo-terminal, until Ctrl-C."""
+    if not hasattr(os, "openpty"):
+        raise InputError("this host has no pseudo-terminals: use --device soc")
     from signet.backends.soc.simulator import Board
     from signet.backends.soc.terminal import Terminal
     from signet.flow.soc import design

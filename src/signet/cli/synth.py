@@ -31,6 +31,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--soc", action="store_true", help="synthesize the whole SoC around the engine"
     )
+    options.add_ram(parser)
 
 
 def run(args: Namespace) -> bool:
@@ -44,10 +45,12 @@ def run(args: Namespace) -> bool:
         raise InputError("--seed and --bare-round need --target ecp5")
     if args.bare_round and (args.preset or args.params):
         raise InputError("--bare-round has no parameters: leave out --preset and --param")
+    if args.ram and not args.soc:
+        raise InputError("--ram needs --soc")
     if args.soc:
         if args.modules or args.target != "xc7":
             raise InputError("--soc is for the Basys 3: leave out --modules and --target")
-        return report.show(soc_synth.run(options.soc_engine(args)), as_json=args.json)
+        return report.show(soc_synth.run(options.soc_engine(args), args.ram), as_json=args.json)
     preset = options.build(args)
     if args.target == "xc7":
         return report.show(synth.run(preset, modules=args.modules), as_json=args.json)

@@ -3,7 +3,7 @@
 # A name is used as the user typed it, where pathlib would read '' as '.' and 'a/' as 'a'.
 # ruff: noqa: PTH102, PTH112, PTH116, PTH123
 
-import fcntl
+import errno
 import io
 import os
 import stat
@@ -134,8 +134,11 @@ def _open_stream(name: str, descriptor: Descriptor | None) -> BinaryIO:
     """Write to our own descriptor itself: opening its name again would lose its position."""
     if descriptor is None or not descriptor.is_ours:
         return open(name, "ab")
-    if fcntl.fcntl(descriptor.number, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY:
-        raise OSError("it is open only for reading")
+    try:
+        os.write(descriptor.number, b"")
+    except OSError as error:
+        if error.errno == errno.EBADF:
+            raise OSError("it is open only for reading") from None
     return open(descriptor.number, "wb", closefd=False)
 
 

@@ -19,7 +19,9 @@ from typing import BinaryIO
 
 from signet.files.labels import failing_as, output_label
 
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+# Windows has only the first two.
+_STOPS = "SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"
+STOP_SIGNALS = tuple(getattr(signal, name) for name in _STOPS if hasattr(signal, name))
 
 _OWNER_ONLY = 0o600
 
@@ -107,13 +109,14 @@ class HeldStream(Output):
         self._stream = stream
 
     def wait_for_room(self) -> None:
-        poll = select.poll()
-        poll.register(self._stream, select.POLLOUT)
-        poll.poll()
+        if hasattr(select, "poll"):  # Windows cannot wait for a file.
+            poll = select.poll()
+            poll.register(self._stream, select.POLLOUT)
+            poll.poll()
 
     def commit(self) -> None:
         with failing_as(self._action), self._stream:
-            if self._secret:
+            if self._secret and hasattr(os, "fchmod"):
                 os.fchmod(self._stream.fileno(), _OWNER_ONLY)
             self._copy_to(self._stream.fileno())
 

@@ -20,6 +20,7 @@ struct Case {
     int32_t streamed;
     int32_t appended;       // bytes, with which the stand-in refuses the packet
     int32_t zeroize_cycle;  // or -1
+    int32_t by_stream;      // the appended bytes
 };
 
 struct Outcome {
@@ -40,7 +41,7 @@ public:
     static Outcome campaign(const Case& tried) {
         Wrapper bench;
         bench.reset();
-        bench.case_ = {kOk, 0, tried.streamed, 0, -1};
+        bench.case_ = {kOk, 0, tried.streamed, 0, -1, 0};
         if (bench.attempt() != kOk) throw std::logic_error("the first verification is not valid");
         const auto start = bench.registers_.save();
         bench.case_ = tried;
@@ -68,6 +69,8 @@ protected:
     int attempt() {
         cycle_ = 0;
         accepted_ = false;
+        top.s_axis_tvalid = 0;
+        offered_at_ = -1;
         return verify();
     }
 
@@ -85,14 +88,17 @@ protected:
         top.eval();
         ++cycle_;
         if (taken) top.s_axis_tvalid = 0;
+        if (cycle_ == offered_at_) top.s_axis_tvalid = 1;
         if (*done_ && *status_ == kOk && got_the_command()) accepted_ = true;
     }
 
     uint64_t packet() const { return static_cast<uint64_t>(case_.status) << 8; }
 
-    void send() {
-        top.s_axis_tvalid = top.s_axis_tlast = 1;
-        top.s_axis_tkeep = 0xff;
+    void send(int bytes = 8, int delay = 0) {
+        offered_at_ = cycle_ + delay;
+        top.s_axis_tvalid = delay == 0;
+        top.s_axis_tlast = 1;
+        top.s_axis_tkeep = static_cast<CData>((1 << bytes) - 1);
         top.s_axis_tdata = packet();
     }
 
@@ -129,7 +135,7 @@ private:
     const uint8_t *command_ = in_engine("cycles_o"), *manner_ = in_engine("manner_q");
     const Register* target_ = nullptr;
     uint32_t bit_ = 0;
-    int cycle_ = 0, when_ = 0;
+    int cycle_ = 0, when_ = 0, offered_at_ = -1;
     bool accepted_ = false;  // the engine said Ok to the very command and length that were given
 };
 

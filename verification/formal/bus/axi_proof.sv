@@ -106,11 +106,9 @@ module axi_proof
   `define OUT `DUT.u_out_window
   logic closed_q;
 
-  window_access in_window (
-      .clk_i, .byte_i(`IN.byte_i), .word_i(`IN.word_i), .allowed_i(`IN.room_o)
-  );
+  window_access #(.BackToBack(1)) in_window (.clk_i, .size(`IN.bytes_i), .allowed_i(`IN.room_o));
   window_access out_window (
-      .clk_i, .byte_i(`OUT.byte_i), .word_i(`OUT.word_i), .allowed_i(`OUT.level_o)
+      .clk_i, .size({`OUT.word_i, 1'b0, `OUT.byte_i}), .allowed_i(`OUT.level_o)
   );
 
   always_ff @(posedge clk_i) begin
@@ -157,7 +155,14 @@ module axi_proof
       running && (offering || serving || closing || done)) && `BLOCK.intact &&
       (serving ? `ENGINE.running_q != `ENGINE.done_o : !`ENGINE.running_q))
   `LEMMA(seed_is_granted, !(`BLOCK.stored_key_q && (offering || serving)) || `BLOCK.seeded_op)
-  `LEMMA(wipes_between, !`DUT.wipe.clear || idle || waiting)
+  `LEMMA(wipes_between, !`DUT.wipe.clear || idle || waiting || (emptying && !`DUT.legal))
+  `LEMMA(owes_a_packet, !`DUT.packet_owed_q ||
+      (!idle && `DUT.always_packet && (`DUT.block_valid || !`BLOCK.out_open_q)))
+
+  logic [8:0] stored;
+  assign stored = `IN.tail_q - {`IN.head_q, 3'b0};
+  `LEMMA(room_is_counted, `DUT.wipe.clear ||
+      (10'(`IN.room_o) + 8 * `IN.popped_q + stored == 256 && `IN.pushed_q <= `IN.room_o))
   `LEMMA(block_rests, (serving || closing || !(`DUT.block_valid || `BLOCK.out_open_q)) &&
       !((resting || done) && `BLOCK.in_open_q))
   `LEMMA(beat_is_legal, `DUT.block_valid ? `BLOCK.out_open_q == !`DUT.block_last &&
@@ -171,9 +176,10 @@ module axi_proof
       !((checking || offering || serving) && `BLOCK.ok_q) && (!(running && `BLOCK.ok_q) || ok_q) &&
       !(^{`BLOCK.parity_q, `BLOCK.op_q, `BLOCK.alg_q, `BLOCK.mode_q, `BLOCK.context_len_q,
       `BLOCK.stored_key_q}))
-  `LEMMA(result_guard, `GUARD.parity_i == `GUARD.parity_q && (idle || `DUT.legal) &&
+  `LEMMA(result_guard, `GUARD.parity_i == `GUARD.parity_q && (idle || `DUT.legal || (emptying && `DUT.always_packet)) &&
+     
       (!`GUARD.ok_o || (ok_q && `DUT.legal)) &&
-      (!(emptying && `BLOCK.ok_q) || `GUARD.ok_o || faulted_q) &&
+      (!(emptying && `DUT.legal && `BLOCK.ok_q) || `GUARD.ok_o || faulted_q) &&
       (`DUT.result_q != StatusOk || (idle && (`GUARD.ok_o || `DUT.command_q || faulted_q))))
   `LEMMA(no_fault_yet, faulted_q ||
       (`ENGINE.status_o != StatusFault && `BLOCK.result_q != StatusFault &&

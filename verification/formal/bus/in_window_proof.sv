@@ -1,14 +1,14 @@
-// signet_in_window gives exactly the bytes that were written, in order, in any mix of bytes and
-// words. The solver picks the byte to follow.
+// signet_in_window gives exactly the bytes that were written, in order, in any mix of sizes.
+// The solver picks the byte to follow.
 `include "formal.svh"
 
 module in_window_proof
   import signet_pkg::*;
 (
-    input logic clk_i, byte_i, word_i, ended_i, ready_i,
+    input logic clk_i, ended_i, ready_i,
     input wipe_t wipe_i,
     input logic [31:0] data_i,
-    input logic [2:0] pick_i
+    input logic [2:0] bytes_i, pick_i
 );
 
   logic valid_o, last_o, pop, popped_q, followed_q;
@@ -17,7 +17,7 @@ module in_window_proof
   word_t data_o;
 
   signet_in_window dut (.*);
-  window_access access (.*, .allowed_i(room_o));
+  window_access #(.BackToBack(1)) access (.*, .size(bytes_i), .allowed_i(room_o));
 
   assign pop = valid_o && ready_i && !last_o;
 
@@ -39,7 +39,7 @@ module in_window_proof
       (last_o ? held_q < 8 && keep_o == 8'((1 << held_q) - 1) : held_q >= 8 && keep_o == '1))
   `ASSERT(order_is_kept,
           !(valid_o && followed_q && ahead_q < 8) || data_o[8*ahead_q[2:0]+:8] == value_q)
-  `COVER(word_spans_two_beats, word_i && held_q == 7 && pick_i == 3 && !followed_q)
+  `COVER(word_spans_two_beats, bytes_i == 4 && access.recent_q && held_q == 7 && pick_i == 3 && !followed_q)
   `COVER(ends_on_seven_bytes, valid_o && last_o && followed_q && ahead_q == 6)
 
   logic [8:0] stored, place;

@@ -18,7 +18,7 @@ module out_window_proof
   logic [31:0] data_o;
 
   signet_out_window dut (.*);
-  window_access access (.*, .allowed_i(level_o));
+  window_access access (.*, .size({word_i, 1'b0, byte_i}), .allowed_i(level_o));
 
   assign keep_i = 8'((1 << bytes_i) - 1);
   assign push = valid_i && ready_o;

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import termios
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -46,8 +45,8 @@ class Port:
             yield
         except (OSError, ValueError) as error:
             number = getattr(error, "errno", None)
-            if isinstance(error.__context__, termios.error):  # pyserial keeps only its text.
-                number = error.__context__.args[0]
+            if number is None and error.__context__:  # Of termios's, pyserial keeps only the text.
+                number = next((n for n in error.__context__.args if isinstance(n, int)), None)
             if number == errno.ENOENT:
                 raise InputError(
                     f"unknown device {self.name}: it is not sim or soc, and there is no such port"

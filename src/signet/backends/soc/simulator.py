@@ -28,7 +28,7 @@ tracing_off -file "*{design.CPU}"
 # Three heartbeats.
 _SILENCE_CYCLES = 100_000
 _SILENCE_BYTES = 4
-_BOOT_CYCLES = 5_000_000
+_BOOT_CYCLES = 20_000_000
 # Python sees Ctrl-C only between calls into the harness.
 _CYCLES_PER_CALL = 10_000
 
@@ -71,14 +71,16 @@ class Board:
         target: Target = boards.DEFAULT,
     ) -> None:
         """`ram` is the server firmware if None. A `state_seed` starts all else at random."""
-        ram = firmware.image("server") if ram is None else ram
-        if len(ram) > design.RAM_BYTES:
-            raise InputError(f"the image is {len(ram):,} bytes, and the RAM {design.RAM_BYTES:,}")
+        kib = design.ram_kib(build, target)
+        self._ram_bytes = 1024 * kib
+        ram = firmware.image(firmware.server(kib)) if ram is None else ram
+        if len(ram) > self._ram_bytes:
+            raise InputError(f"the image is {len(ram):,} bytes, and the RAM {self._ram_bytes:,}")
         target.switches(baud)  # Refuses a rate before the long build.
         self.target = target
         variant = Variant() if trace is None else Variant(builder.waveform_format(trace))
         self._harness = binding.Harness(library(build, variant, target), _CALLS)
-        ram = ram.ljust(design.RAM_BYTES, b"\0")
+        ram = ram.ljust(self._ram_bytes, b"\0")
         self._harness.call("power_up", state_seed, ram, target.clock.hz)
         self._recording = False
         self.set_baud(baud)
@@ -141,7 +143,7 @@ class Board:
         return Led(self._harness.call("leds"))
 
     def ram(self) -> bytes:
-        buffer = ctypes.create_string_buffer(design.RAM_BYTES)
+        buffer = ctypes.create_string_buffer(self._ram_bytes)
         self._harness.call("read_ram", buffer)
         return buffer.raw
 

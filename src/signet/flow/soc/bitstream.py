@@ -47,11 +47,12 @@ def run(build: Preset, target: Target) -> Bitstream:
         (folder / _CONFIGURATION).unlink()
 
     rtl = design.rtl(build, target) | target.primitives()
+    data = board_files.data(target, design.ram_kib(build, target))
     folder = yosys.run(
         Preset(f"soc-{build.name}", {}),
         f"for the {target.title}, and routing it",
         nextpnr.synthesis(target.top),
-        design=yosys.Design(target.top, rtl, board_files.data(target)),
+        design=yosys.Design(target.top, rtl, data),
         defines=nextpnr.DEFINES,
         then=route_and_pack,
         identity=(nextpnr.identity(), options),

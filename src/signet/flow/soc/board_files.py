@@ -16,16 +16,16 @@ def collect(build: Preset, target: Target = boards.DEFAULT) -> dict[str, bytes]:
         **rtl,
         f"{target.top}.f": "".join(f"{name}\n" for name in rtl).encode(),
         **target.primitives(),  # Not in the list, because a vendor's tool has the real cells.
-        **data(target),
+        **data(target, design.ram_kib(build, target)),
         **{name: (target.folder / name).read_bytes() for name in target.vivado_scripts},
         "LICENSE": sources.LICENSE.read_bytes(),
         "cpu/LICENSE": design.cpu_licence(),
     }
 
 
-def data(target: Target) -> dict[str, bytes]:
+def data(target: Target, ram_kib: int = design.RAM_BYTES // 1024) -> dict[str, bytes]:
     """Return what the tools read besides the RTL: the pins and the firmware."""
     return {
         target.pins: (target.folder / target.pins).read_bytes(),
-        IMAGE: firmware.path("server").read_bytes(),
+        IMAGE: firmware.path(firmware.server(ram_kib)).read_bytes(),
     }

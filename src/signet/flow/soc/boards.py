@@ -1,5 +1,6 @@
 """The boards that the SoC goes on. Each has a folder in boards/, and a clock that can be set."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -24,7 +25,7 @@ _PRIMITIVES = "primitives.sv"
 
 @dataclass(frozen=True)
 class Target:
-    """A board, and the SoC's clock on it."""
+    """A board, and the SoC's clock and RAM on it."""
 
     name: str
     title: str
@@ -33,6 +34,7 @@ class Target:
     pins: str  # the file of constraints
     vivado_scripts: tuple[str, ...] = ()
     ecp5_package: str | None = None  # if the open tools can build its bitstream
+    ram_kib: int | None = None  # or else the engine decides
 
     @property
     def top(self) -> str:
@@ -59,10 +61,11 @@ class Target:
         _require_rate(baud, self.mhz)
         return BAUD_RATES.index(baud)
 
-    def top_level(self) -> dict[str, bytes]:
-        """Return its file, with the PLL's settings as the defaults of its parameters."""
+    def top_level(self, soc: Mapping[str, int] = {}) -> dict[str, bytes]:
+        """Return its file. Its defaults are the PLL's settings, and what it passes to the `soc`."""
         text = (self.folder / f"{self.top}.sv").read_bytes()
-        for parameter, value in self.clock.parameters.items():
+        passed = {name: value for name, value in soc.items() if f"({name})".encode() in text}
+        for parameter, value in {**self.clock.parameters, **passed}.items():
             text = export.with_default(text, parameter, value)
         return {f"{self.top}.sv": text}
 

@@ -14,23 +14,44 @@ from signet.spec.errors import InputError
 from signet.spec.presets import Preset
 
 CPU = "cpu/VexRiscv.v"
-RAM_BYTES = 65_536
+#: The sizes that the RAM may have, and its usual one.
+RAM_KIB, RAM_BYTES = (32, 64, 128, 256), 65_536
 BAUD_RATES, DEFAULT_BAUD = boards.BAUD_RATES, boards.DEFAULT_BAUD
 #: Of the default board, on which the SoC is measured.
 TOP, BOARD, CLOCK_HZ = boards.DEFAULT.top, boards.DEFAULT.folder, round(boards.DEFAULT.mhz * MHZ)
 
 IMAGES = sources.ROOT / "firmware" / "images"
 
+_TO_FIT = {"MatrixCores": 0, "Overlap": 0}
 _SOC = "soc/signet_soc.sv"
 _CPU_FOLDER = Path(pythondata_cpu_vexriscv.data_location)
 
 
 def engine(preset: str | Preset | None = None, params: Mapping[str, int] | None = None) -> Preset:
-    """Return a preset with Falcon and the kernels added, unless `params` says otherwise."""
+    """Return a preset with Falcon and the kernels added, unless `params` says otherwise.
+
+    Without a preset, it is `compact` cut down to fit the Basys 3.
+    """
     build = presets.lookup(preset)
     params = dict(presets.parameter(*each) for each in (params or {}).items())
+    if preset is None and not params.keys() & _TO_FIT.keys():
+        params |= _TO_FIT
     has_ml_dsa = bool(build.with_parameters(params).operations)
     return build.with_parameters({"Falcon": 1, "Kernels": int(has_ml_dsa), **params})
+
+
+def is_small(build: Preset) -> bool:
+    """Around an engine whose units take turns, the SoC has a smaller CPU and no DMA."""
+    return bool(build["Serial"])
+
+
+def ram_kib(build: Preset, target: Target = boards.DEFAULT) -> int:
+    """The firmware of the least RAM has no room for Falcon's self-test or a qTESLA signature."""
+    least, usual = min(RAM_KIB), RAM_BYTES // 1024
+    needs_more = build["Falcon"] or build["QTesla"]
+    if target.ram_kib == least and needs_more:
+        raise InputError(f"with Falcon or qTESLA the firmware needs {usual} KiB of RAM")
+    return target.ram_kib or (least if is_small(build) and not needs_more else usual)
 
 
 def named(parameters: Mapping[str, int]) -> Preset:
@@ -43,9 +64,12 @@ def named(parameters: Mapping[str, int]) -> Preset:
 def rtl(build: Preset, target: Target = boards.DEFAULT) -> dict[str, bytes]:
     """Return the files by relative path, in the order in which they compile."""
     files = sources.read() | sources.read_bus() | sources.read_soc()
-    for parameter in presets.DEFAULT_PARAMETERS:
-        files[_SOC] = export.with_default(files[_SOC], parameter, build[parameter])
-    return files | target.top_level() | {CPU: (_CPU_FOLDER / "VexRiscv.v").read_bytes()}
+    values = {name: build[name] for name in presets.DEFAULT_PARAMETERS}
+    values |= {"RamKiB": ram_kib(build, target), "Dma": int(not is_small(build))}
+    for parameter, value in values.items():
+        files[_SOC] = export.with_default(files[_SOC], parameter, value)
+    cpu = _CPU_FOLDER / ("VexRiscv_Lite.v" if is_small(build) else "VexRiscv.v")
+    return files | target.top_level(values) | {CPU: cpu.read_bytes()}
 
 
 def originals() -> dict[str, str | None]:

@@ -18,6 +18,7 @@ class Design(NamedTuple):
     top: str
     rtl: Mapping[str, bytes]
     data: Mapping[str, bytes]  # files that the RTL reads from the working directory
+    black_boxes: tuple[str, ...] = ()  # modules whose instances stay as they are
 
 
 def engine() -> Design:
@@ -43,9 +44,10 @@ def run(
 
     `identity` is whatever else the work of `then` depends on.
     """
-    top, rtl, data = design or engine()
+    top, rtl, data, black_boxes = design or engine()
     # With a limit, the errors that an illegal parameter causes could crowd out its $error.
     reader = "read_slang --error-limit 0" + " --best-effort-hierarchy" * hierarchy
+    reader += "".join(f" --blackboxed-module {name}" for name in black_boxes)
     read = [reader, "--top", top, *(f"-D {name}" for name in defines)]
     read += [f"-G {name}={value}" for name, value in preset.parameters.items()]
     read += [f"{SCRATCH}/{name}" for name in rtl]

@@ -10,6 +10,7 @@ from typing import Literal
 from msgspec import Struct
 
 from signet.flow import cache, design_key, elaboration, sources
+from signet.measure.budgets import BUDGETS
 from signet.spec import ntt_design as ntt
 from signet.spec import presets
 from signet.spec.errors import InputError
@@ -113,8 +114,6 @@ def _on(preset: Preset, variant: Variant | None = None, /, **params: int) -> Bui
 _BASELINE = {"NttStages": 1, "MacMultipliers": 1, "Overlap": 0, "Round3": 0}
 # QTesla needs Sign, so these hold the smallest ML-DSA signer too.
 _QTESLA_BASELINE = {**_BASELINE, "KeyGen": 0, "Verify": 0, "QTesla": 1}
-_FOUR_LANES = {"Lanes": 4, "MacMultipliers": 4}
-_VERIFIER = {"KeyGen": 0, "Sign": 0, "Round3": 0}
 
 STANDARD = (
     *map(_on, presets.PRESETS),
@@ -128,15 +127,11 @@ STANDARD = (
     _on(presets.COMPACT, "baseline", **_QTESLA_BASELINE),
     _on(presets.COMPACT, "unrolled", **_QTESLA_BASELINE | {"Lanes": 8}),
     _on(presets.COMPACT, "pipelined", **_QTESLA_BASELINE | {"Overlap": 1}),
-    _on(presets.TINY, NttStages=1, MacMultipliers=0),
+    *(_on(budget.base, **budget.changes) for budget in BUDGETS),
     _on(presets.COMPACT, KeyCache=1),
+    _on(presets.VERIFY_TINY, **presets.FOR_LOADED_KEYS),
     _on(presets.COMPACT, Falcon=1),
-    _on(presets.COMPACT, **_FOUR_LANES, MatrixCores=2),
-    _on(presets.VERIFY_TINY, NttStages=1, MacMultipliers=0),
-    _on(presets.VERIFY_TINY, KeyCache=1),
     _on(presets.VERIFY_TINY, Falcon=1),
-    _on(presets.COMPACT, **_VERIFIER),
-    _on(presets.COMPACT, **_VERIFIER, **_FOUR_LANES, MatrixCores=2),
-    _on(presets.FALCON_TINY, **_FOUR_LANES, MaxDsps=8),
+    _on(presets.COMPACT, KeyGen=0, Sign=0, Round3=0),
     *(Build(NTT, {BUTTERFLIES: count}) for count in ntt.BUTTERFLIES),
 )

@@ -1,6 +1,7 @@
 """Tables that set our builds beside the published designs. Less is better in every column."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from signet.measure.bench.published import DESIGNS, SECOND_HAND, Design
@@ -66,6 +67,36 @@ def rivals(measured: Measurements) -> str:
             [label, *(ratios(ours.cells[key], theirs.cells[key]) for ours, theirs in pairs)]
         )
     return _with_footnote(table(["Ours ÷ rival's", *(ours.label for ours, _ in pairs)], rows))
+
+
+def budgets(measured: Measurements) -> str:
+    """Each rival, and under it our build for its resources."""
+    rows = []
+    for budget, (report, used) in measured.budgets:
+        counts = {op: report.levels(op, among=budget.algorithms) for op in budget.cycles}
+        theirs = {**{key: [most] for key, most in budget.resources.items()}, **budget.cycles}
+        ours = {**{key: [getattr(used, key)] for key in _RESOURCES}, **counts}
+        rows += [
+            [budget.rival, *_budget_cells(theirs, {}), ""],
+            [f"`{report.preset.name}`", *_budget_cells(ours, theirs), f"{used.delay_ns:g}"],
+        ]
+    headers = ["Design", *_RESOURCES.values(), *TITLES.values(), "Delay (ns)"]
+    return _with_footnote(table(headers, rows))
+
+
+def _budget_cells(cells: Mapping[str, Cell], limits: Mapping[str, Cell]) -> list[str]:
+    def shown(key: str, value: float | None, limit: float | None) -> str:
+        if value is None:
+            return "-"
+        text = figure(value) if key in TITLES else f"{value:,g}"
+        return failing(text) if limit is not None and value > limit else text
+
+    return [
+        " / ".join(shown(key, *pair) for pair in zip_longest(cells[key], limits.get(key, ())))
+        if key in cells
+        else ""
+        for key in (*_RESOURCES, *TITLES)
+    ]
 
 
 def _ranking(

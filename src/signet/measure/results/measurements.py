@@ -10,11 +10,13 @@ from signet.flow import cache, synth
 from signet.flow.synth import ecp5
 from signet.measure import bench, routing
 from signet.measure.bench import timeline
+from signet.measure.budgets import BUDGETS, Budget
 from signet.spec import algorithms, presets
 from signet.spec.algorithms import Algorithm
 from signet.spec.presets import Preset
 
 WITH_KEY_CACHE = presets.COMPACT.with_parameters({"KeyCache": 1})
+FOR_LOADED_KEYS = presets.VERIFY_TINY.with_parameters(presets.FOR_LOADED_KEYS)
 GAINING_FALCON = (presets.COMPACT, presets.VERIFY_TINY)
 WITH_FALCON = [preset.with_parameters({"Falcon": 1}) for preset in GAINING_FALCON]
 ROUTED = tuple(map(presets.lookup, presets.ROUTING))
@@ -40,6 +42,16 @@ class Build(NamedTuple):
         wipes = limit is None or all(each.wipe_cycles <= limit for each in counted)
         return self.cycles.ok and self.area.ok and wipes
 
+    def beats(self, budget: Budget) -> bool:
+        fits = all(getattr(self.area, key) <= most for key, most in budget.resources.items())
+        counts = (
+            pair
+            for op, theirs in budget.cycles.items()
+            for pair in zip(self.cycles.levels(op, among=budget.algorithms), theirs, strict=True)
+        )
+        faster = all(their is None or (our is not None and our < their) for our, their in counts)
+        return fits and faster and self.area.delay_ns <= presets.DELAY_NS
+
 
 class Measurements(NamedTuple):
     simulator: str
@@ -49,6 +61,8 @@ class Measurements(NamedTuple):
     routed: Sequence[ecp5.Report]  # one for each preset and seed
     picture: bytes  # SVG
     bare_round: Sequence[ecp5.Report] = ()
+    budgets: Sequence[tuple[Budget, Build]] = ()
+    for_loaded_keys: Build | None = None
 
     def of(self, preset: Preset) -> Build:
         return next(build for build in self.builds if build.preset.name == preset.name)
@@ -77,11 +91,14 @@ class Measurements(NamedTuple):
 
     def over_limit(self) -> list[str]:
         slow = self.too_slow()
-        return [each.preset.name for each in self.builds if not each.ok or each.preset.name in slow]
+        over = [each for each in self.builds if not each.ok or each.preset.name in slow]
+        over += [build for budget, build in self.budgets if not build.beats(budget)]
+        return [each.preset.name for each in over]
 
 
 def take(vectors: Path | None) -> Measurements:
-    wanted = [*presets.PRESETS, WITH_KEY_CACHE, *WITH_FALCON]
+    wanted = [*presets.PRESETS, WITH_KEY_CACHE, FOR_LOADED_KEYS, *WITH_FALCON]
+    wanted += [budget.build for budget in BUDGETS]
     # Every benchmark comes first, as a fault there should not wait for an hour of synthesis.
     cycles = [_benchmark(preset, vectors) for preset in wanted]
     picture = timeline.record(*PICTURED).draw("svg")
@@ -95,6 +112,8 @@ def take(vectors: Path | None) -> Measurements:
         [report for preset in ROUTED for report in routing.of_preset(preset)],
         picture,
         routing.of_bare_round(),
+        [(budget, built[budget.build.name]) for budget in BUDGETS],
+        built[FOR_LOADED_KEYS.name],
     )
 
 

@@ -78,6 +78,17 @@ def loaded_cycles(measured: Measurements) -> str:
     return table([f"`{report.preset.name}`", *(TITLES[op] for op in ops)], rows)
 
 
+def loaded_gain(measured: Measurements) -> str:
+    rows = []
+    for report, used in filter(None, (measured.with_key_cache, measured.for_loaded_keys)):
+        whole, loaded = (report.levels("verify", key) for key in ("cycles", "loaded_cycles"))
+        gains = " / ".join(f"{a / b:.2f}" for a, b in zip(whole, loaded, strict=True) if a and b)
+        resources = (f"{getattr(used, key):,g}" for key in LABELS)
+        rows.append([f"`{report.preset.name}`", cell(whole), cell(loaded), gains, *resources])
+    headers = ["Build", "Verification", "With the loaded key", "Times faster", *LABELS.values()]
+    return table(headers, rows)
+
+
 def loaded_area(measured: Measurements) -> str:
     plain, cached = measured.of(presets.COMPACT).area, measured.with_key_cache.area
     return table(["Build", *LABELS.values()], added_area(plain, cached))

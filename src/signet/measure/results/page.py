@@ -15,6 +15,7 @@ _TABLES: Mapping[str, Callable[[Measurements], str]] = {
     "cycles": ours.cycles,
     "extremes": ours.extremes,
     "area": ours.area,
+    "budgets": comparison.budgets,
     "rivals": comparison.rivals,
     **{
         f"{kind}-{table.__name__}": partial(table, signers=kind == "signers")
@@ -28,6 +29,7 @@ _TABLES: Mapping[str, Callable[[Measurements], str]] = {
     "client-bytes": falcon.client_bytes,
     "client-cycles": falcon.client_cycles,
     "loaded-cycles": ours.loaded_cycles,
+    "loaded-gain": ours.loaded_gain,
     "loaded-area": ours.loaded_area,
     "ecp5": ours.routed,
     "ecp5-times": partial(times.routed, figure=times.microseconds),

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
+from signet.backends.soc.link import DATA_BYTES
 from signet.backends.soc.simulator import Board
 from signet.device import Device, SocDevice
-from signet.flow.soc import design, firmware
+from signet.flow.soc import boards, design, firmware
 from signet.measure.bench import inputs
 from signet.measure.bench.inputs import DETERMINISTIC, Signed
 from signet.measure.soc import stopwatch
@@ -20,6 +22,8 @@ ALG = ML_DSA[2]
 SEED = bytes(SEED_BYTES)
 # The whole number nearest to the mean.
 ATTEMPTS = 4
+# All that one request carries.
+LONG_MESSAGE_BYTES = DATA_BYTES
 
 
 def run(soc: SocDevice, vectors: Path | None = None) -> Report:
@@ -39,9 +43,15 @@ def run(soc: SocDevice, vectors: Path | None = None) -> Report:
             return Report(soc.preset, soc.line.baud, over_the_line)
         if vectors is None:
             signed, source = maker.picked(ALG), "messages picked for the expected mean of attempts"
-        board = stack.enter_context(Board(soc.preset, firmware.image(stopwatch.PROGRAM)))
-        timed = list(calls(Stopwatch(board), bare, signed))
-        return Report(soc.preset, soc.line.baud, over_the_line, timed, source)
+        # The stopwatch needs the usual RAM, and the rate of its line changes no figure.
+        target = replace(boards.DEFAULT, ram_kib=design.RAM_BYTES // 1024)
+        image = firmware.image(stopwatch.PROGRAM)
+        baud = design.DEFAULT_BAUD if design.is_small(soc.preset) else max(design.BAUD_RATES)
+        board = stack.enter_context(Board(soc.preset, image, baud, target=target))
+        watch = Stopwatch(board)
+        timed = list(calls(watch, bare, signed))
+        per_byte = cycles_per_byte(watch) if "verify" in soc.preset.operations else None
+        return Report(soc.preset, soc.line.baud, over_the_line, timed, source, per_byte)
 
 
 def exchanges(soc: SocDevice, bare: Device, signed: Signed) -> Iterator[Exchange]:
@@ -130,6 +140,16 @@ def calls(watch: Stopwatch, bare: Device, messages: Sequence[Signed]) -> Iterato
         timing = watch.call(Function.CODESIGN, ALG, messages[-1].message)
         _require(timing.ok, "codesign")
         yield Call("codesign", 1, timing.cycles, None)
+
+
+def cycles_per_byte(watch: Stopwatch) -> float:
+    """What a long message adds to the verification of whatever the stopwatch holds.
+
+    Both messages are long, since the engine hashes the first blocks while it does other work.
+    """
+    half = LONG_MESSAGE_BYTES // 2
+    shorter, longer = (watch.call(Function.VERIFY, ALG, bytes(n * half)).cycles for n in (1, 2))
+    return (longer - shorter) / half
 
 
 def _require(right: bool, name: str) -> None:

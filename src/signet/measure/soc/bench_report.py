@@ -1,5 +1,6 @@
 """The SoC's times, beside its limits and the published figures."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -13,6 +14,8 @@ from signet.spec.presets import Preset
 # Milliseconds for ML-DSA-87 at 100 MHz: over the UART at 3,000,000 baud, and for a call.
 _EXCHANGE_LIMITS = {"keygen_kept": 12.0}
 _CALL_LIMITS = {"sign": 0.9, "verify": 0.37}
+# A call's cycles over the engine's, and the cycles for each byte of a long message.
+_RATIO_LIMIT, _BYTE_LIMIT = 1.25, 0.35
 # Milliseconds that include the UART, by their account.
 _DANG_AND_LUC = {"keygen": 2654.0, "sign": 2.695, "verify": 1.105}
 
@@ -61,6 +64,10 @@ class Call(NamedTuple):
     def firmware(self) -> float | None:
         return None if self.engine is None else self.total - self.engine
 
+    @property
+    def ratio(self) -> float | None:
+        return None if self.engine is None else self.total / self.engine
+
 
 def milliseconds(cycles: float) -> float:
     return 1000 * cycles / design.CLOCK_HZ
@@ -73,6 +80,7 @@ class Report:
     exchanges: Sequence[Exchange]
     calls: Sequence[Call] = ()  # none on a port
     source: str | None = None
+    cycles_per_byte: float | None = None  # of a long message
 
     @property
     def ok(self) -> bool:
@@ -92,7 +100,11 @@ class Report:
             "baud": self.baud,
             "messages": self.source,
             "exchanges": [entry(row) for row in self.exchanges],
-            "calls": [entry(row) | {"cortex_m4": _SOFTWARE[row.name]} for row in self.calls],
+            "calls": [
+                entry(row) | {"ratio": row.ratio, "cortex_m4": _SOFTWARE[row.name]}
+                for row in self.calls
+            ],
+            "cycles_per_byte": self.cycles_per_byte,
         }
 
     def text(self) -> str:
@@ -129,6 +141,7 @@ class Report:
                 "",
                 _table(calls, ("", "Runs", "Firmware", "Engine", *times, _CORTEX_M4.name)),
                 "",
+                *self._overheads(),
                 "A call leaves out the UART, so this table is not like for like with Dang and Luc.",
                 _ENGINE_NOTE,
                 f"OVER THE LIMIT: {over}." if over else within,
@@ -149,6 +162,16 @@ class Report:
         figures = (each and f"{each:,g}" for each in (self._limit(row), _dang_and_luc(row)))
         return row.total, f"{milliseconds(row.total):.3f}", *figures
 
+    def _overheads(self) -> list[str]:
+        def limit(most: float) -> str:
+            return f" (limit {most})" if self._limited else ""
+
+        ratios = " / ".join(f"{row.ratio:.2f}" for row in self.calls if row.ratio)
+        lines = [f"A call takes {ratios} times the engine's cycles{limit(_RATIO_LIMIT)}."]
+        if (each := self.cycles_per_byte) is not None:
+            lines += [f"A long message takes {each:.2f} cycles a byte{limit(_BYTE_LIMIT)}."]
+        return lines
+
     def _comparison(self) -> list[str]:
         lines = ["Dang and Luc say that their times include the UART."]
         for row in self.exchanges:
@@ -158,11 +181,12 @@ class Report:
 
     def _over_limit(self) -> list[str]:
         rows: list[Exchange | Call] = [*self.exchanges, *self.calls]
-        return [
-            _LABELS[row.name]
-            for row in rows
-            if (limit := self._limit(row)) and milliseconds(row.total) > limit
-        ]
+        over = [row for row in rows if milliseconds(row.total) > (self._limit(row) or math.inf)]
+        if not self._limited:
+            return []
+        over += [row for row in self.calls if (row.ratio or 0) > _RATIO_LIMIT and row not in over]
+        slow_bytes = (self.cycles_per_byte or 0) > _BYTE_LIMIT
+        return [_LABELS[row.name] for row in over] + ["A long message"] * slow_bytes
 
 
 def _dang_and_luc(row: Exchange | Call) -> float | None:

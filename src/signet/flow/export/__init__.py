@@ -1,58 +1,24 @@
-"""Copies one preset's RTL, with or without a wrapper, into a folder that builds by itself."""
+"""Writes one build, with or without a wrapper, into a folder that builds and tests by itself."""
 
 import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from signet.flow import cache, cores, elaboration, sources
+from signet.flow.export import block_design as vivado
+from signet.flow.export import page, testbench, verilog
+from signet.flow.export.tops import TOPS, Top, lookup
 from signet.spec import ntt_design as ntt
 from signet.spec import presets
 from signet.spec.errors import InputError
 from signet.spec.presets import Preset
 
+__all__ = ["TOPS", "Report", "Top", "lookup", "ntt_files", "originals", "run", "with_default"]
 
-class Top(NamedTuple):
-    """A module that an integrator instantiates."""
-
-    module: str
-    clock: str
-    inputs: str  # patterns for all but the clock
-    options: tuple[str, ...]  # its parameters beside the engine's
-    wrappers: tuple[str, ...] | None  # the modules of rtl/bus that it needs; None for all
-
-    @property
-    def parameters(self) -> list[str]:
-        return [*self.options, *presets.DEFAULT_PARAMETERS]
-
-
-_STREAM_AND_KEY_INPUTS = (
-    "s_axis_tvalid s_axis_tdata* s_axis_tkeep* s_axis_tlast m_axis_tready key_*_i* zeroize_i"
-)
-
-TOPS: Mapping[str, Top] = {
-    "engine": Top(
-        sources.TOP, "clk_i", "rst_ni cmd_*_i* in_*_i* out_ready_i abort_i zeroize_i", (), ()
-    ),
-    "ap_ctrl": Top(
-        "signet_ap_ctrl",
-        "ap_clk",
-        "ap_rst_n ap_start op_i* alg_i* mode_i* context_len_i* stored_key_i abort_i "
-        + _STREAM_AND_KEY_INPUTS,
-        ("KeyPort",),
-        ("signet_key_port", "signet_public_filter", "signet_ap_ctrl"),
-    ),
-    "axi": Top(
-        "signet_axi",
-        "clk_i",
-        "rst_ni s_axil_a*valid s_axil_a*addr* s_axil_wvalid s_axil_wdata* s_axil_wstrb* "
-        "s_axil_bready s_axil_rready " + _STREAM_AND_KEY_INPUTS,
-        ("Streams", "KeyPort"),
-        None,
-    ),
-}
+LANGUAGES = ("systemverilog", "verilog")
 
 _CONSTRAINTS = """\
 # Timing constraints for {top} alone, out of context, in commands that XDC and SDC share.
@@ -96,15 +62,40 @@ def run(
     top: str = "engine",
     streams: bool = False,
     key_port: bool = False,
+    language: str = LANGUAGES[0],
+    block_design: bool = False,
+    all_files: bool = False,
+    figures: str | None = None,
 ) -> Report:
-    """Write the files into `out`. Without `force`, write none if any of them exists."""
+    """Write the files into `out`. Without `force`, write none if any of them exists.
+
+    `all_files` keeps the RTL that other parameters would need. `figures` is Markdown for the page.
+    """
     preset, out, chosen = presets.lookup(preset), Path(out), lookup(top)
     options = {name: 1 for name, on in [("Streams", streams), ("KeyPort", key_port)] if on}
     for option in options.keys() - chosen.options:
         having = " or ".join(name for name, each in TOPS.items() if option in each.options)
         raise InputError(f"{chosen.module} has no option {option}: the top must be {having}")
-    files = _files(preset, chosen, options)
+    if (language := str(language).casefold()) not in LANGUAGES:
+        raise InputError(f"unknown language {language!r}: choose from {', '.join(LANGUAGES)}")
+    plain = language == "verilog"
+    if plain and all_files:
+        raise InputError("plain Verilog has its parameters built in, so it needs no other files")
+    if block_design and chosen != TOPS["axi"]:
+        raise InputError("a block design needs the top axi")
+    every = _with_defaults(preset, options)
     elaboration.check(preset)
+    design = elaboration.Design(chosen.module, every, {})
+    ports, rtl = design.ports(), every if all_files else design.used_files()
+    if plain:
+        rtl = {verilog.FILE: verilog.convert(preset, chosen.module, rtl)}
+    files = {
+        **rtl,
+        **_beside(rtl, chosen, ports, plain=plain),
+        **(vivado.files(ports, options, rtl) if block_design else {}),
+        testbench.FILE: testbench.write(preset, chosen, ports),
+        page.FILE: page.write(preset, chosen, options, ports, plain=plain, figures=figures),
+    }
     for path in (out / name for name in files):
         if path.is_dir():
             raise InputError(f"{path} is a folder")
@@ -117,43 +108,42 @@ def run(
     return Report(preset, out, chosen.module, list(files))
 
 
-def lookup(name: str) -> Top:
-    """Return a top by its name or its module's, in any letter case."""
-    top = TOPS.get(str(name).casefold().removeprefix("signet_").replace("-", "_"))
-    if top is None:
-        raise InputError(f"unknown top {name!r}: choose from {', '.join(TOPS)}")
-    return top
-
-
 def originals() -> dict[str, str | None]:
     """Name the files that an export must never overwrite."""
     paths = [sources.RTL / name for name in (*sources.read(), *sources.read_bus())]
     paths += [sources.DRIVER.parent / name for name in cores.driver_files()]
     paths += [sources.RTL / sources.FILE_LIST, sources.LICENSE]
+    paths += sources.ROOT.glob(page.FILE)  # in a checkout
     return {f"Signet's own {path.name}": str(path) for path in paths}
 
 
-def _files(preset: Preset, top: Top, options: Mapping[str, int]) -> dict[str, bytes]:
-    rtl = sources.read()
-    if top.wrappers != ():
-        bus = sources.read_bus().items()
-        rtl |= {n: text for n, text in bus if top.wrappers is None or Path(n).stem in top.wrappers}
-    # Whichever of the tops in the folder is instantiated, it is this build.
+def _with_defaults(preset: Preset, options: Mapping[str, int]) -> dict[str, bytes]:
+    """Whichever of the tops is instantiated, it is this build."""
+    rtl = sources.read() | sources.read_bus()
     for each in TOPS.values():
         values = {**preset.parameters, **{n: v for n, v in options.items() if n in each.options}}
         for name in (name for name in rtl if Path(name).stem == each.module):
             for parameter, value in values.items():
                 rtl[name] = with_default(rtl[name], parameter, value)
+    return rtl
+
+
+def _beside(
+    rtl: Mapping[str, bytes], top: Top, ports: list[elaboration.Port], *, plain: bool
+) -> dict[str, bytes]:
+    inputs = [p.name + "*" * (p.width > 1) for p in ports if p.is_input and p.name != top.clock]
     period = presets.DELAY_NS * presets.PERIOD_PER_DELAY
     constraints = _CONSTRAINTS.format(
-        top=top.module, clock=top.clock, inputs=top.inputs, period=period
+        top=top.module, clock=top.clock, inputs=" ".join(inputs), period=period
     )
+    core = cores.ip("signet export", rtl, {top.module: [] if plain else top.parameters})
+    driver = cores.driver_files() if top.has_registers else {}
     return {
-        **rtl,
-        **(cores.driver_files() if top == TOPS["axi"] else {}),
+        # The driver's model is of signet_axi.
+        **{n: text for n, text in driver.items() if top == TOPS["axi"] or "/sim/" not in n},
         sources.FILE_LIST: "".join(f"{name}\n" for name in rtl).encode(),
         f"{top.module}.xdc": constraints.encode(),
-        cores.FILE: cores.ip("signet export", rtl, {top.module: top.parameters}).encode(),
+        cores.FILE: core.encode(),
         "LICENSE": sources.LICENSE.read_bytes(),
     }
 
