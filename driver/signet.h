@@ -45,7 +45,13 @@ typedef enum {
   SIGNET_ERR_OUTPUT = -21,    /* the output is not as long as the caller expected */
   SIGNET_ERR_BUSY = -22,      /* a command that this signet_t did not start is running */
   SIGNET_ERR_RANDOM = -23,    /* randombytes failed: see signet_nist.h */
-  SIGNET_ERR_CHECK = -24      /* a second command or a known answer contradicted the engine */
+  SIGNET_ERR_CHECK = -24,     /* a second command or a known answer contradicted the engine */
+  /* These are signet_boot's. */
+  SIGNET_ERR_IMAGE = -25,       /* the image is damaged, cut off, or not for this RAM */
+  SIGNET_ERR_FLASH = -26,       /* the slot's function could not read */
+  SIGNET_ERR_UNKNOWN_KEY = -27, /* its key is none of the roots */
+  SIGNET_ERR_REVOKED = -28,     /* its key is a revoked root */
+  SIGNET_ERR_ROLLBACK = -29     /* its security counter is too low */
 } signet_result_t;
 
 /* qTESLA's codes are for signet_start alone. Its designers withdrew these sets, so they are for

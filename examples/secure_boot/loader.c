@@ -1,41 +1,63 @@
-// Secure boot: starts the image in the upper half of RAM only if its signature verifies. That
-// memory stands for a flash chip's contents, copied in before the check so that they cannot change
-// after it.
+// Secure boot: copies an image out of flash, and starts it only if the boot library accepts it.
+// The SoC has neither flash nor fuses, so two parts of its RAM stand for them.
+#include "dma.h"
 #include "print.h"
-#include "root_key.h"  // from run.py
-#include "signet.h"
+#include "signet_boot.h"
 
-// The address and the context are also in run.py.
-enum { CODE_BYTES = 0x4000, SIGNATURE_BYTES = 3309 };
-static const uint8_t context[] = "secure boot";
+// These addresses are also in run.py.
+#define FUSES ((const signet_roots_t *)0x10000)
+#define RAM ((uint8_t *)0x20000)
+#define FLASH ((const uint8_t *)0x200000)
+enum { SLOT_BYTES = 0x180000 };
 
-typedef struct {
-    uint8_t code[CODE_BYTES];
-    uint32_t length;
-    uint8_t signature[SIGNATURE_BYTES];
-} boot_image;
+static int read_flash(void *user, uint32_t offset, uint8_t *bytes, size_t len) {
+    typedef uint32_t __attribute__((may_alias)) word;
+    const uint8_t *from = FLASH + offset;
+    size_t i = 0;
+    (void)user;
+    if (((uintptr_t)from | (uintptr_t)bytes) % 4 == 0) {
+        for (; i + 4 <= len; i += 4) *(word *)(bytes + i) = *(const word *)(from + i);
+    }
+    for (; i < len; i++) bytes[i] = from[i];
+    return 0;
+}
 
-#define IMAGE ((const boot_image *)0x8000)
-
-static signet_result_t check(const boot_image *image) {
-    const signet_key_t key = {SIGNET_ML_DSA_65, SIGNET_KEY_BYTES, root_key, sizeof root_key};
-    const signet_options_t options = {.context = context, .context_len = sizeof context - 1};
-    signet_t engine;
-    const signet_result_t found = signet_init(&engine, SOC_ENGINE_BASE);
-    if (found != SIGNET_OK) return found;
-    if (image->length > sizeof image->code) return SIGNET_ERR_ARGUMENT;
-    // One flipped bit on the way in could turn a nearly valid image into the valid one.
-    return signet_verify_twice(&engine, &key, &options, image->signature, sizeof image->signature,
-                               image->code, image->length);
+static const char *refusal(signet_result_t result) {
+    switch (result) {
+        case SIGNET_ERR_IMAGE:
+            return "a damaged image";
+        case SIGNET_ERR_UNKNOWN_KEY:
+            return "an unknown key";
+        case SIGNET_ERR_REVOKED:
+            return "a revoked key";
+        case SIGNET_ERR_ROLLBACK:
+            return "an older version";
+        case SIGNET_ERR_INVALID:
+            return "a wrong signature";
+        default:
+            return "a fault";
+    }
 }
 
 int main(void) {
-    if (check(IMAGE) != SIGNET_OK) {
-        print("loader: refused\n");
+    static const signet_slot_t slot = {read_flash, NULL, SLOT_BYTES, RAM, SLOT_BYTES};
+    static signet_image_t image;
+    signet_t engine;
+    signet_result_t result = signet_init(&engine, SOC_ENGINE_BASE);
+    dma_attach(&engine);
+    if (result == SIGNET_OK) result = signet_boot(&engine, FUSES, &slot, &image);
+    const uint32_t cycles = SOC->cycles;
+    if (result != SIGNET_OK) {
+        print("loader: refused ");
+        print(refusal(result));
+        print("\n");
         SOC->leds = LED_FAULT;
         return 1;
     }
-    print("loader: verified\n");
-    __asm__ volatile("fence.i\n jr %0" : : "r"(IMAGE->code) : "memory");
+    // A real device would now raise its rollback counter to image.counter.
+    print("loader: verified, in ");
+    print_number(cycles);
+    print(" cycles\n");
+    __asm__ volatile("fence.i\n jr %0" : : "r"(image.body) : "memory");
     __builtin_unreachable();
 }

@@ -39,8 +39,8 @@ module signet_soc
     output logic [3:0] leds_o
 );
 
-  if (RamKiB != 32 && RamKiB != 64 && RamKiB != 128 && RamKiB != 256) begin : g_bad_ram
-    $error("RamKiB must be 32, 64, 128 or 256");
+  if (RamKiB < 32 || RamKiB > 4096 || 2 ** $clog2(RamKiB) != RamKiB) begin : g_bad_ram
+    $error("RamKiB must be a power of two from 32 to 4096");
   end
 
   localparam int RamAddrBits = $clog2(RamKiB * 256);

@@ -28,7 +28,7 @@ class Signet(Module):  # type: ignore[misc]
         # As plain Verilog, it goes through every toolchain that LiteX drives.
         export.run(build, folder, force=True, top="wishbone", language="verilog")
         platform.add_source(str(folder / verilog.FILE))
-        # Several of LiteX's CPUs would wait for ever after an error. The driver reads ERROR instead.
+        # Some of LiteX's CPUs would wait for ever after an error. The driver reads ERROR.
         self.comb += bus.ack.eq(ack | error)
         self.specials += Instance(
             export.TOPS["wishbone"].module,

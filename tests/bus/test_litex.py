@@ -22,12 +22,15 @@ PROGRAM = """
 #include "mem.h"
 #include "signet.h"
 static const uint8_t pk[] = {%s}, sig[] = {%s};
-int main(void) {
+static signet_result_t verify(signet_t *dev, const char *text) {
   const signet_key_t key = {SIGNET_ML_DSA_44, SIGNET_KEY_BYTES, pk, sizeof pk};
+  return signet_verify(dev, &key, NULL, sig, sizeof sig, (const uint8_t *)text, 2);
+}
+int main(void) {
   signet_t dev;
   uint32_t report = 0x80 | (signet_init(&dev, SIGNET_BASE) == SIGNET_OK);
-  report |= (signet_verify(&dev, &key, NULL, sig, sizeof sig, (const uint8_t *)"ab", 2) == SIGNET_OK) * 2u;
-  report |= (signet_verify(&dev, &key, NULL, sig, sizeof sig, (const uint8_t *)"ac", 2) == SIGNET_ERR_INVALID) * 4u;
+  report |= verify(&dev, "ab") == SIGNET_OK ? 2 : 0;
+  report |= verify(&dev, "ac") == SIGNET_ERR_INVALID ? 4 : 0;
   *(volatile uint32_t *)%du = report;
   return 0;
 }

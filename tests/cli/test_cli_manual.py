@@ -19,6 +19,9 @@ BUILDS = (DOCS / "builds.md").read_text(encoding="utf-8")
 CERTIFICATES = (DOCS / "certificates.md").read_text(encoding="utf-8")
 KEYS = (DOCS / "keys.md").read_text(encoding="utf-8")
 CHOOSING = (DOCS / "choosing.md").read_text(encoding="utf-8")
+GUIDES = {
+    n: (DOCS / f"{n}.md").read_text("utf-8") for n in ("secure-boot", "identity", "validation")
+}
 
 
 def blocks(language, page=MANUAL):
@@ -39,8 +42,9 @@ def pattern(shown):
         (BUILDS, [presets.VERIFY_TINY]),
         (CERTIFICATES, []),
         (KEYS, []),
+        *((page, []) for page in GUIDES.values()),
     ],
-    ids=["commands", "builds", "certificates", "keys"],
+    ids=["commands", "builds", "certificates", "keys", *GUIDES],
 )
 def test_console_examples_print_what_is_shown(tmp_path, device, openssl, page, other_builds):
     for build in other_builds:
@@ -70,6 +74,7 @@ def test_examples_of_choosing_a_core_parse(tmp_path):
 
 def test_every_option_is_in_the_manual():
     pages = MANUAL + CERTIFICATES + CHOOSING + (DOCS / "known-answers.md").read_text("utf-8")
+    pages += "".join(GUIDES.values()) + (DOCS / "soc.md").read_text("utf-8")
     commands = next(action.choices for action in parser.build()._actions if action.choices)
     for name, command in commands.items():
         assert f"signet {name}" in MANUAL

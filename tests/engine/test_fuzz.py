@@ -7,13 +7,14 @@ from functools import partial
 import pytest
 
 from signet.measure.known_answers import vectors as vector_files
-from signet.pki import containers
+from signet.pki import containers, image
 from signet.spec import algorithms
 from signet.spec.ports import Status
 from verification.fuzz import (
     campaign,
     falcon,
     framing,
+    images,
     mldsa,
     qtesla,
     qtesla_model,
@@ -129,3 +130,11 @@ def test_certificate_reader(device, monkeypatch):
     monkeypatch.setattr(containers, "require_der", lambda der: None)
     with pytest.raises(Finding, match="a changed certificate that is valid"):
         run(1000)
+
+
+def test_reader_of_images(monkeypatch):
+    with images.target() as case:
+        assert campaign.run(case, 500, seed=1).keys() >= {"read", "refused"}
+        monkeypatch.setattr(image, "_COUNTER", 0x51)
+        with pytest.raises(Finding):
+            campaign.run(case, 500, seed=1)

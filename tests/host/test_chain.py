@@ -185,6 +185,14 @@ def test_time_is_now_unless_it_is_given_with_its_zone(verify):
 
 UNKNOWN = extension("1.2.3.4", b"\5\0")
 PERMITTED = {"permitted_subtrees": [{"base": x509.GeneralName("dns_name", "example.com")}]}
+NAMED = extension("name_constraints", PERMITTED, critical=False)
+EXPLICIT = extension("policy_constraints", {"require_explicit_policy": 0})
+
+
+def dns_name(text):
+    return extension("subject_alt_name", [x509.GeneralName("dns_name", text)])
+
+
 BROKEN = {
     "no constraints": ({"middle": ()}, "CN=leaf", "issuer is not a CA"),
     "not a CA": ({"middle": SIGNER[:1]}, "CN=leaf", "issuer is not a CA"),
@@ -199,13 +207,21 @@ BROKEN = {
     "critical in leaf": ({"leaf": (UNKNOWN,)}, "CN=leaf", "critical extension, 1.2.3.4"),
     "critical in middle": ({"middle": (*CA, UNKNOWN)}, "CN=middle", "critical extension"),
     "critical in root": ({"root": (*CA, UNKNOWN)}, "CN=root", "critical extension"),
-    "name constraints": (
-        {"middle": (*CA, extension("name_constraints", PERMITTED, critical=False))},
-        "CN=middle",
-        "name constraints, which are not supported",
-    ),
+    **{
+        f"name constraints of the {where}": (
+            {where: (*CA, NAMED), "leaf": (dns_name("example.org"),)},
+            "CN=leaf",
+            "permitted namespace",
+        )
+        for where in ("root", "middle")
+    },
+    **{
+        f"policy constraints of the {where}": ({where: (*CA, EXPLICIT)}, name, "set of policies")
+        for where, name in (("root", "CN=middle"), ("middle", "CN=leaf"))
+    },
 }
 SOUND = {
+    "name within its constraints": {"middle": (*CA, NAMED), "leaf": (dns_name("a.example.com"),)},
     "no key usage": {"middle": CA[:1], "leaf": ()},
     "path lengths met": {"root": (pki.ca(1),), "middle": (pki.ca(0),), "leaf": CA},
     "not critical": {"leaf": (extension("1.2.3.4", b"\5\0", critical=False),)},
@@ -221,6 +237,24 @@ def test_extensions_that_break_a_chain(verify, extensions, name, cause):
 @pytest.mark.parametrize("extensions", SOUND.values(), ids=SOUND)
 def test_extensions_that_do_not(verify, extensions):
     assert verify(*three(**extensions)).ok
+
+
+def test_critical_extension_that_the_caller_checks(verify):
+    chain = three(middle=(*CA, NAMED, UNKNOWN), leaf=(UNKNOWN,))
+    assert verify(*chain, allow_critical=["1.2.3.4"], ignore_dates=True)
+    assert not verify(*chain, allow_critical=["1.2.3.5"])
+
+
+def test_a_cas_purpose_limits_what_it_issues(verify):
+    chain = three(middle=(*CA, extension("extended_key_usage", ["server_auth"])))
+    assert "serves any purpose" in verify(*chain, purpose="serverAuth").text()
+    assert_fails(verify(*chain, purpose="codeSigning"), "CN=middle", "not allow codeSigning")
+
+
+def test_untrusted_certificates_serve_but_are_never_trusted(device):
+    for root, holds in ((ROOT, True), (issue("root", key(A, "another")), False)):
+        chain = Chain([root.read()], [LEAF.read()], untrusted=[MIDDLE.read(), ROOT.read()])
+        assert chain.verify(device, at=NOW).ok == holds
 
 
 def test_only_a_root_may_be_of_version_1(verify):

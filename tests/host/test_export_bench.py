@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 from xml.etree import ElementTree
 
 import pytest
@@ -25,6 +26,8 @@ def run_page(folder):
     )
     if compile_[0] == "verilator":
         verilator.run([*compile_[1:], *QUICKLY], folder=folder)
+    elif not shutil.which(compile_[0]):
+        pytest.skip("Icarus Verilog is not installed")
     else:
         toolchain.execute("Icarus", compile_, folder)
     printed = toolchain.execute("the test bench", run, folder)

@@ -11,7 +11,7 @@ import pytest
 from asn1crypto import core, pem
 
 from signet import InputError
-from signet.pki import certificates
+from signet.pki import certificates, revocation
 from signet.pki.chain import Chain
 from signet.pki.keys import PublicKey
 from tests.command_line import refuse, run, shell, succeed
@@ -211,7 +211,7 @@ def test_revocation_list_is_said_to_be_unused(folder, as_pem):
     write("chain", LEAF, MIDDLE)
     write("roots", ROOT)
     notes = [
-        f"a revocation list in {name} was not used: revocation is not checked"
+        f"a revocation list in {name} was not used: only those of --crl are"
         for name in ("chain", "roots")
     ]
     words = "verify-cert --ca root.pem --ca roots chain"
@@ -267,19 +267,18 @@ def test_wrong_type_names_its_argument(device):
 
 
 def test_pkits(device, vectors):
-    """An invalid path passes only if it is revoked, and then with a note on its lists."""
-    folder, passed = vectors / "x509/pkits", 0
+    """Without its lists, an invalid path passes only if it is revoked, and then with a note."""
+    folder, at, wrong = vectors / "x509/pkits", datetime(2026, 1, 1, tzinfo=UTC), []
     with tarfile.open(folder / "pkits.tar.gz") as archive:
         files = {each.name: archive.extractfile(each).read() for each in archive if each.isfile()}
     for case in map(json.loads, (folder / "cases.jsonl").read_text().splitlines()):
         bundle = b"".join(files[name] for name in case["chain"] + case["crls"])
-        chain = Chain(certificates.decode(files[case["root"]]), certificates.decode(bundle))
-        report = chain.verify(device, at=datetime(2026, 1, 1, tzinfo=UTC))
-        assert "revocation list" in report.notes[0]
-        if report:
-            assert (case["valid"] or case["needs_crls"]) and not report.unused, case["id"]
-            assert chain.end.der == files[case["chain"][-1]]
-            passed += 1
-        elif case["valid"]:
-            assert re.search("not supported|unknown critical", report.text()), case["id"]
-    assert passed > 80
+        given = certificates.decode(files[case["root"]]), certificates.decode(bundle)
+        signers = [certificates.decode(files[name])[0] for name in case.get("crl_signers", ())]
+        chain = Chain(*given, untrusted=signers, lists=revocation.decode(bundle))
+        report, unlisted = chain.verify(device, at=at), Chain(*given).verify(device, at=at)
+        assert "revocation list" in unlisted.notes[0]
+        assert not report or (chain.end.der == files[case["chain"][-1]] and not report.unused)
+        if (report.ok, unlisted.ok) != (case["valid"], case["valid"] or case["needs_crls"]):
+            wrong.append((case["id"], case["valid"], report.text().splitlines()[-1], unlisted.ok))
+    assert wrong == []

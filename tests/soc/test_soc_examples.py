@@ -1,7 +1,7 @@
 """Programs on the SoC's CPU: the two examples, and the figures of the benchmark."""
 
+import re
 import runpy
-import struct
 from dataclasses import replace
 
 import pytest
@@ -25,33 +25,15 @@ def test_committed_image_is_fresh(program):
     assert is_fresh, "run `make firmware`"
 
 
-@pytest.fixture(scope="module")
-def secure_boot():
-    return runpy.run_path(str(sources.ROOT / "examples" / "secure_boot" / "run.py"))
-
-
-def test_secure_boot_example(secure_boot, capsys):
-    secure_boot["main"]()
-    assert capsys.readouterr().out.split("\n") == [
-        *("The signed image:", "loader: verified", "application: running", ""),
-        *("A changed image:", "loader: refused", "", ""),
+def test_secure_boot_example(capsys):
+    runpy.run_path(str(sources.ROOT / "examples" / "secure_boot" / "run.py"))["main"]()
+    _size, booted, *refused = capsys.readouterr().out.splitlines()
+    assert re.fullmatch(r"The signed image: loader: verified, .*; application: running", booted)
+    assert [line.partition(": loader: refused ")[2] for line in refused] == [
+        *["a wrong signature"] * 4,
+        *("an older version", "a revoked key", "an unknown key"),
+        *["a damaged image"] * 2,
     ]
-
-
-def test_loader_takes_only_the_root_keys_signature_on_the_whole_image(secure_boot):
-    image, context = secure_boot["image"], secure_boot["CONTEXT"]
-    loader = secure_boot["build_loader"](reference.keys(ML_DSA_65)[0])
-    code = secure_boot["build_application"]()
-    signature = reference.sign(ML_DSA_65, code, context)
-    assert "running" in secure_boot["boot"](loader, image(code, signature))
-
-    length = struct.pack("<I", len(code))
-    for changed in (
-        image(code + bytes(4), signature),
-        image(code, reference.sign(ML_DSA_65, code, b"another purpose")),
-        image(code, signature).replace(length + signature, b"\xff" * 4 + signature),
-    ):
-        assert secure_boot["boot"](loader, changed) == "loader: refused\n"
 
 
 @pytest.fixture(scope="module")

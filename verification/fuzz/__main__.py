@@ -15,6 +15,7 @@ from verification.fuzz import (
     engine,
     falcon,
     framing,
+    images,
     mldsa,
     qtesla,
     readers,
@@ -47,6 +48,7 @@ JOBS = [
     Job("firmware", "this host", 800, serial.target),
     Job("keys", "Python", 10_000, readers.key_target),
     Job("certificates", "Python", 2500, readers.certificate_target),
+    Job("images", "this host", 20_000, images.target),
 ]
 
 

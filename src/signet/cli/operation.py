@@ -59,6 +59,14 @@ def open_build(args: Namespace, build: Preset, trace: Path | None = None) -> Dev
     return Device.open(args.device, args.preset, trace, options.parameters(args))
 
 
+def present_build(args: Namespace) -> Preset:
+    """Only a board has to be asked."""
+    if address(args.device)[0] in ("sim", SIMULATED):
+        return options.build(args)
+    with open_port(args) as device:
+        return device.preset
+
+
 def open_port(args: Namespace) -> SocDevice:
     """Open a device that outlives this command."""
     if address(args.device)[0] in ("sim", SIMULATED):

@@ -22,7 +22,7 @@ def add_preset(parser: ArgumentParser) -> None:
     names = ", ".join(preset.name for preset in presets.PRESETS)
     parser.add_argument(
         "--preset",
-        type=_looked_up(presets.lookup),
+        type=looked_up(presets.lookup),
         metavar="NAME",
         help=f"the engine's build: {names} "
         f"(default: {presets.DEFAULT.name}, or the smallest that has the algorithm)",
@@ -31,7 +31,7 @@ def add_preset(parser: ArgumentParser) -> None:
         "--param",
         dest="params",
         action="append",
-        type=_looked_up(_parameter),
+        type=looked_up(_parameter),
         default=[],
         metavar="NAME=VALUE",
         help="change one of the preset's parameters, and repeat for more: "
@@ -159,7 +159,7 @@ def add_algorithm(
     warning = f". {algorithms.QTESLA_WARNING}." if algorithms.QTESLA[0] in offered else ""
     parser.add_argument(
         "--alg",
-        type=_looked_up(algorithms.lookup),
+        type=looked_up(algorithms.lookup),
         default=default,
         metavar="NAME",
         help=f"{names} (default: {default or DEFAULT_ALGORITHM + ', if the build has it'})"
@@ -170,7 +170,7 @@ def add_algorithm(
 def add_key_algorithm(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--alg",
-        type=_looked_up(algorithms.lookup),
+        type=looked_up(algorithms.lookup),
         metavar="NAME",
         help="the key's algorithm, which a raw file, as of Dilithium or qTESLA, does not name",
     )
@@ -230,7 +230,7 @@ def add_context_and_prehash(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--prehash",
-        type=_looked_up(lambda name: prehash.lookup(name).name),
+        type=looked_up(lambda name: prehash.lookup(name).name),
         metavar="HASH",
         help="use HashML-DSA with " + ", ".join(each.name for each in prehash.PREHASHES),
     )
@@ -271,7 +271,7 @@ def _context(value: bytes) -> bytes:
     return value
 
 
-def _looked_up(lookup: Callable[[str], _Value]) -> Callable[[str], _Value]:
+def looked_up(lookup: Callable[[str], _Value]) -> Callable[[str], _Value]:
     """Keep a lookup's own message, which argparse would replace."""
 
     def convert(name: str) -> _Value:

@@ -4,11 +4,14 @@ import argparse
 from typing import Any, NoReturn
 
 from signet.cli import (
+    acvp,
     bench,
+    csr,
     demo,
     energy,
     explore,
     export,
+    image,
     kat,
     keygen,
     ntt,
@@ -24,8 +27,8 @@ from signet.spec.errors import InputError
 
 # Each has a docstring, `configure(parser)`, and `run(args)`, which says whether all was well.
 _COMMANDS = (
-    *(demo, keygen, pubkey, sign, verify, verify_cert),
-    *(kat, bench, synth, energy, results, explore, export, soc, ntt),
+    *(demo, keygen, pubkey, sign, verify, verify_cert, csr, image),
+    *(kat, acvp, bench, synth, energy, results, explore, export, soc, ntt),
 )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from signet import files
-from signet.cli import messages, operation, options
+from signet.cli import cms, messages, operation, options, signer
 from signet.device import Device
 from signet.device.loaded import Signer
 from signet.pki import keys
@@ -18,21 +18,13 @@ from signet.spec.presets import Preset
 
 
 def configure(parser: ArgumentParser) -> None:
-    key = parser.add_mutually_exclusive_group(required=True)
-    key.add_argument("--key", metavar="FILE", help="the private key")
-    key.add_argument(
-        "--kept-key", action="store_true", help="use the key of 'signet soc keep' on --device"
-    )
+    signer.add_key(parser)
     options.add_key_algorithm(parser)
     parser.add_argument(
         "--out", metavar="FILE", help="the signature to write (default: FILE.sig for each FILE)"
     )
     options.add_message(parser)
-    parser.add_argument(
-        "--deterministic",
-        action="store_true",
-        help="give the same signature every time (default: hedged, but for Dilithium)",
-    )
+    signer.add_deterministic(parser)
     parser.add_argument(
         "--verify",
         action="store_true",
@@ -43,10 +35,18 @@ def configure(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="--verify under this public key or certificate (default: derived from the key)",
     )
+    parser.add_argument("--cms", action="store_true", help="write a detached CMS SignedData")
+    parser.add_argument(
+        "--cert", metavar="FILE", help="for --cms, the signer's certificate and any above it"
+    )
     options.add_operation(parser)
 
 
 def run(args: Namespace) -> bool:
+    if args.cms:
+        return cms.sign(args)
+    if args.cert is not None:
+        raise InputError("--cert needs --cms")
     batch, lines = _select(args)
     inputs = {"--key": args.key, "--pub": args.pub}
     inputs |= {item.message_role: item.message for item in batch}
@@ -106,9 +106,9 @@ def _with_key(
     expansion = ["key expanded from its seed"] if key.expanded is None else []
     with operation.open_build(args, build, trace) as device:
         if count > 1 and device.preset.loads_keys and isinstance(key.algorithm, MlDsa):
-            signer = device.load_private_key(key.algorithm, key.raw)
-            lines.append(operation.describe_load(signer, device.preset, *expansion))
-            yield _Signing(device, key.algorithm, signer, [])
+            loaded = device.load_private_key(key.algorithm, key.raw)
+            lines.append(operation.describe_load(loaded, device.preset, *expansion))
+            yield _Signing(device, key.algorithm, loaded, [])
         else:
             yield _Signing(device, key.algorithm, key.raw, expansion)
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from signet import files
-from signet.cli import messages, operation, options, signature_file
+from signet.cli import cms, messages, operation, options, signature_file, trust
 from signet.device import Device
 from signet.device.loaded import Verifier
 from signet.pki import keys
@@ -16,9 +16,7 @@ from signet.spec.ports import SignatureFormat
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--pub", required=True, metavar="FILE", help="the public key, or a certificate"
-    )
+    parser.add_argument("--pub", metavar="FILE", help="the public key, or a certificate")
     options.add_key_algorithm(parser)
     parser.add_argument(
         "--sig",
@@ -33,10 +31,22 @@ def configure(parser: ArgumentParser) -> None:
     )
     options.add_message(parser)
     options.add_twice(parser)
+    parser.add_argument(
+        "--cms", action="store_true", help="the signature is CMS, and --ca takes the place of --pub"
+    )
+    parser.add_argument("--out", metavar="FILE", help="for --cms, write the content if it is valid")
+    trust.configure(parser)
+    options.add_json(parser)
     options.add_operation(parser)
 
 
 def run(args: Namespace) -> bool:
+    if args.cms:
+        return cms.verify(args)
+    if stray := [name for name in (*trust.OPTIONS, "out", "json") if getattr(args, name)]:
+        raise InputError(f"--{stray[0].replace('_', '-')} needs --cms, or 'signet verify-cert'")
+    if args.pub is None:
+        raise InputError("the following arguments are required: --pub")
     batch, lines = _select(args)
     inputs: dict[str, str | None] = {"--pub": args.pub}
     inputs |= {item.signature_role: item.signature for item in batch}

@@ -1,11 +1,10 @@
-"""Verify a chain of certificates, and a message under its last."""
+"""Verify a chain of certificates, and a message under its last, or a certificate request."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import ExitStack
-from datetime import UTC, datetime
+from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack, suppress
 
 from signet import files
-from signet.cli import messages, operation, options, report, signature_file
+from signet.cli import messages, operation, options, signature_file, trust
 from signet.pki import certificates, containers
 from signet.pki.chain import Chain, SignedMessage
 from signet.spec.errors import InputError
@@ -16,25 +15,10 @@ def configure(parser: ArgumentParser) -> None:
         "certificates",
         nargs="+",
         metavar="CERT",
-        help="the chain, in any order: files of one or more certificates, PEM or DER",
+        help="the chain, in any order: files of one or more certificates, PEM or DER; "
+        "or, without --ca, one certificate request",
     )
-    parser.add_argument(
-        "--ca",
-        required=True,
-        action="append",
-        metavar="ROOT",
-        help="a file of trusted certificates; repeat it for more",
-    )
-    dates = parser.add_mutually_exclusive_group()
-    dates.add_argument(
-        "--ignore-dates", action="store_true", help="accept expired and future certificates"
-    )
-    dates.add_argument(
-        "--at",
-        type=_time,
-        metavar="TIME",
-        help="check the dates as of this ISO 8601 time, in UTC unless it says (default: now)",
-    )
+    trust.configure(parser)
     parser.add_argument(
         "--in", dest="message", metavar="FILE", help="a message to verify; - is standard input"
     )
@@ -46,14 +30,17 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> bool:
+    if not args.ca:
+        return _request(args)
     signature_name = _signature_name(args)
     inputs = {"--in": args.message, "--sig": signature_name}
-    inputs |= {f"--ca {files.quote(name)}": name for name in args.ca}
+    inputs |= trust.inputs(args)
     inputs |= {f"the certificate {files.quote(name)}": name for name in args.certificates}
     with files.Outputs(inputs, force=args.force) as outputs, ExitStack() as opened:
         trace = operation.add_trace(args, outputs)
-        given = _read(args.certificates, certificates.MAX_CHAIN)
-        chain = Chain(_read(args.ca, containers.MAX_ITEMS), given)
+        given = trust.read_certificates(args.certificates, certificates.MAX_CHAIN)
+        roots, untrusted, lists = trust.read(args)
+        chain = Chain(roots, given, untrusted=untrusted, lists=lists)
         needed, signed = chain.algorithms, None
         if signature_name is not None:
             key = chain.key()
@@ -63,10 +50,32 @@ def run(args: Namespace) -> bool:
             message = opened.enter_context(messages.reading(args.message, "verifying"))
             signed = SignedMessage(message, signature, args.context or b"", prehash)
         with operation.open_device(args, trace, needed) as device:
-            verdict = chain.verify(
-                device, signed, at=args.at, ignore_dates=args.ignore_dates, twice=args.twice
-            )
-    return report.show(verdict, as_json=args.json)
+            verdict = chain.verify(device, signed, **trust.rules(args))
+    return trust.show(verdict, as_json=args.json)
+
+
+def _request(args: Namespace) -> bool:
+    """No root vouches for a request, so one is never valid where --ca asks for a chain."""
+    from signet.pki.requests import Request
+
+    name, *others = args.certificates
+    items = []
+    if len(data := files.read_limited(name, certificates.MAX_BYTES)) <= certificates.MAX_BYTES:
+        with suppress(InputError):
+            items = containers.unpack(data)
+    items = [each for each in items if not each.kind.endswith(containers.PRIVATE_KEY)]
+    if others or [each.kind for each in items] != [containers.REQUEST]:
+        raise InputError("--ca is required, for anything but one whole certificate request")
+    for_chains = *trust.OPTIONS, "message", "sig", "context", "prehash"
+    if any(getattr(args, option) for option in for_chains):
+        raise InputError("only a request's own signature is checked: leave out a chain's options")
+    with files.Outputs({"the request": name}, force=args.force) as outputs:
+        with operation.blaming(name):
+            request = Request.from_der(items[0].der, files.input_label(name))
+            needed = [request.needs]
+        with operation.open_device(args, operation.add_trace(args, outputs), needed) as device:
+            verdict = request.verify(device, twice=args.twice)
+    return trust.show(verdict, as_json=args.json)
 
 
 def _signature_name(args: Namespace) -> str | None:
@@ -79,21 +88,3 @@ def _signature_name(args: Namespace) -> str | None:
             f"standard input needs --sig, as it has no name to add {messages.SUFFIX} to"
         )
     return str(args.message + messages.SUFFIX if args.sig is None else args.sig)
-
-
-def _read(names: list[str], limit: int) -> list[certificates.Certificate]:
-    found = []
-    for name in dict.fromkeys(names):
-        data = files.read_limited(name, certificates.MAX_FILE_BYTES)
-        with operation.blaming(name):
-            found += certificates.decode(data, files.input_label(name), limit)
-        certificates.require_at_most(limit, len(set(found)))
-    return found
-
-
-def _time(text: str) -> datetime:
-    try:
-        time = datetime.fromisoformat(text.strip())
-    except ValueError:
-        raise ArgumentTypeError("must be like 2030-01-31 or 2030-01-31T12:00+01:00") from None
-    return time if time.tzinfo else time.replace(tzinfo=UTC)

@@ -197,7 +197,7 @@ class Operations:
         return self._verify(alg, pk, sig, protocol.internal_message(msg), twice)
 
     def hash(self, function: str, msg: Message) -> bytes:
-        """Return the SHA3-256, SHA3-384 or SHA3-512 of bytes or a binary file. It needs Kernels."""
+        """Return the SHA3-256, SHA3-384 or SHA3-512 of bytes or a binary file. It needs Hashes."""
         return self._output(protocol.hash(function, msg))
 
     def load_private_key(self, alg: str | Algorithm, sk: bytes) -> Signer:

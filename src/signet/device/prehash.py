@@ -31,9 +31,18 @@ class Prehash:
     def digest_bytes(self) -> int:
         return self.xof_bytes or hashlib.new(self.hashlib_name).digest_size
 
+    @property
+    def oid(self) -> bytes:
+        """In DER."""
+        return _OID_PREFIX + bytes([self.oid_arc])
+
+    @property
+    def dotted(self) -> str:
+        return f"2.16.840.1.101.3.4.2.{self.oid_arc}"
+
     def encode(self, message: Iterable[bytes] | Digest) -> bytes:
         """Return OID ‖ digest, which stands in for the message."""
-        return _OID_PREFIX + bytes([self.oid_arc]) + self._digest(message)
+        return self.oid + self.of(message)
 
     def warn_if_weak(self, alg: MlDsa) -> None:
         """FIPS 204, section 5.4, asks for a digest of at least twice the collision strength."""
@@ -44,7 +53,7 @@ class Prehash:
             )
             warnings.warn(cause, WeakPrehashWarning, stacklevel=1)
 
-    def _digest(self, message: Iterable[bytes] | Digest) -> bytes:
+    def of(self, message: Iterable[bytes] | Digest) -> bytes:
         if isinstance(message, Digest):
             digest = as_bytes("the digest", message.value)
             if len(digest) != self.digest_bytes:

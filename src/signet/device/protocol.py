@@ -62,14 +62,14 @@ def external_message(message: Message, context: bytes, prehash: str | None) -> M
     if len(context) > MAX_CONTEXT_BYTES:
         raise InputError(f"the context is {len(context)} bytes; the limit is {MAX_CONTEXT_BYTES}")
     if prehash is None:
-        return MessageSegment(Mode.PURE, chain([context], _pieces(message)), len(context))
+        return MessageSegment(Mode.PURE, chain([context], pieces(message)), len(context))
     function = prehashes.lookup(prehash)
-    digest = function.encode(message if isinstance(message, Digest) else _pieces(message))
+    digest = function.encode(message if isinstance(message, Digest) else pieces(message))
     return MessageSegment(Mode.PREHASH, [context, digest], len(context), function)
 
 
 def internal_message(message: Message) -> MessageSegment:
-    return MessageSegment(Mode.INTERNAL, _pieces(message))
+    return MessageSegment(Mode.INTERNAL, pieces(message))
 
 
 def external_mu(mu: bytes) -> MessageSegment:
@@ -90,7 +90,7 @@ class _Repeating:
 
     def __iter__(self) -> Iterator[bytes]:
         self.copy.seek(0)
-        yield from _pieces(self.copy)
+        yield from pieces(self.copy)
         for piece in self.unread:
             self.copy.write(piece)
             yield piece
@@ -153,7 +153,7 @@ def verify_loaded(alg: MlDsa, sig: bytes, message: MessageSegment) -> Request | 
 def hash(function: str, message: Message) -> Request:
     for each in COMMANDS.values():
         if each.name and spelling(each.name) == spelling(function):
-            return Request(Command(each.op, each.alg_code), Packet(b"", _pieces(message)))
+            return Request(Command(each.op, each.alg_code), Packet(b"", pieces(message)))
     known = ", ".join(each.name for each in COMMANDS.values() if each.name)
     raise InputError(f"unknown hash function {function!r}: choose from {known}")
 
@@ -227,7 +227,7 @@ def _rnd(alg: Algorithm, rnd: bytes | None) -> bytes:
     return rnd
 
 
-def _pieces(message: Message) -> Iterator[bytes]:
+def pieces(message: Message) -> Iterator[bytes]:
     if isinstance(message, Digest):
         raise InputError("a Digest needs prehash, the name of the function that made it")
     if isinstance(message, bytes | bytearray | memoryview):

@@ -25,7 +25,7 @@ class Budget(NamedTuple):
 def _ml_dsa(name: str, base: Preset, **changes: int) -> Budget:
     design = next(each for each in published.DESIGNS if name in each.name)
     resources = {key: getattr(design.fpga, key) for key in ("lut", "ff", "dsp", "bram")}
-    cycles = {op: getattr(design, op) for op in presets.SWITCHES if any(getattr(design, op))}
+    cycles = {str(op): getattr(design, op) for op in presets.SWITCHES if any(getattr(design, op))}
     return Budget(design.label, resources, ML_DSA, cycles, base, changes)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from numbers import Integral
@@ -47,6 +48,7 @@ class Certificate:
     # These two come from its file, and no signature covers them.
     restriction: str | None = None  # what OpenSSL's trust settings hold against it
     notes: tuple[str, ...] = field(default=(), repr=False)  # on what else the file holds
+    purposes: frozenset[str] | None = None  # the identifiers of its extended key usage
 
     @classmethod
     def from_der(cls, der: bytes, source: str = "") -> Self:
@@ -88,6 +90,7 @@ class Certificate:
                 key_usage=None if usage is None else frozenset(usage),
                 key_id=_value(extensions, "key_identifier"),
                 issuer_key_id=authority.get("key_identifier"),
+                purposes=_purposes(extensions),
             )
 
     @property
@@ -191,6 +194,15 @@ def _extensions(signed: x509.TbsCertificate, version: int) -> dict[str, x509.Ext
     if found and version != 3:
         raise InputError(f"a certificate has extensions, but its version is {version}, not 3")
     return found
+
+
+def _purposes(extensions: Mapping[str, x509.Extension]) -> frozenset[str] | None:
+    """If the extension does not parse, the certificate is for no purpose."""
+    if "extended_key_usage" not in extensions:
+        return None
+    with suppress(ValueError, TypeError):
+        return frozenset(map(x509.KeyPurposeId.unmap, _value(extensions, "extended_key_usage")))
+    return frozenset()
 
 
 def _value(extensions: Mapping[str, x509.Extension], name: str) -> Any:

@@ -17,7 +17,8 @@ PUBLIC_KEY = "PUBLIC KEY"
 ENCRYPTED_KEY = "ENCRYPTED PRIVATE KEY"
 CERTIFICATE = "CERTIFICATE"
 REVOCATION_LIST = "X509 CRL"
-_REQUEST = "CERTIFICATE REQUEST"
+REQUEST = "CERTIFICATE REQUEST"
+CMS = "PKCS7"
 
 MAX_ITEMS = 1000
 
@@ -38,7 +39,7 @@ _KINDS_BY_FIELDS: dict[tuple[int, ...], str] = {
 
 # Signed objects differ in the first fields of what is signed.
 _KINDS_BY_SIGNED_FIELDS: dict[tuple[int, ...], str] = {
-    (_INTEGER, _SEQUENCE, _SEQUENCE, 0xA0): _REQUEST,
+    (_INTEGER, _SEQUENCE, _SEQUENCE, 0xA0): REQUEST,
     **{(_INTEGER, _SEQUENCE, _SEQUENCE, time): REVOCATION_LIST for time in _TIMES},
     **{(_SEQUENCE, _SEQUENCE, time): REVOCATION_LIST for time in _TIMES},
 }
@@ -49,9 +50,9 @@ _OTHER_LABELS = {
     _TRUSTED: CERTIFICATE,
     "X509 CERTIFICATE": CERTIFICATE,
     "X.509 CERTIFICATE": CERTIFICATE,
-    "NEW CERTIFICATE REQUEST": _REQUEST,
+    "NEW CERTIFICATE REQUEST": REQUEST,
     "CRL": REVOCATION_LIST,
-    "CMS": "PKCS7",
+    "CMS": CMS,
 }
 
 _DESCRIPTIONS = {
@@ -63,9 +64,9 @@ _DESCRIPTIONS = {
     "RSA PUBLIC KEY": "an RSA public key",
     "EC PRIVATE KEY": "an EC private key",
     "OPENSSH PRIVATE KEY": "an OpenSSH private key",
-    _REQUEST: "a certificate request",
+    REQUEST: "a certificate request",
     REVOCATION_LIST: "a revocation list",
-    "PKCS7": "a CMS message or PKCS #7 bundle",
+    CMS: "a CMS message or PKCS #7 bundle",
     "PKCS12": "a PKCS #12 bundle",
 }
 
@@ -75,11 +76,12 @@ BARE_KEY_REMEDY = "a bare key has no place in a chain, but 'signet verify --pub'
 _REMEDIES = {
     (PRIVATE_KEY, ENCRYPTED_KEY): "'openssl pkey' decrypts it",
     (PUBLIC_KEY, PRIVATE_KEY): "'signet pubkey' gives its public key",
-    (PUBLIC_KEY, "PKCS7"): "'openssl pkcs7 -print_certs' unpacks it",
-    (CERTIFICATE, "PKCS7"): "'openssl pkcs7 -print_certs' unpacks it",
+    (PUBLIC_KEY, CMS): "'openssl pkcs7 -print_certs' unpacks it",
+    (CERTIFICATE, CMS): "'openssl pkcs7 -print_certs' unpacks it",
     (CERTIFICATE, "PKCS12"): "'openssl pkcs12 -nokeys' unpacks it",
     (CERTIFICATE, PUBLIC_KEY): BARE_KEY_REMEDY,
-    (CERTIFICATE, REVOCATION_LIST): "revocation is not checked",
+    (CERTIFICATE, REVOCATION_LIST): "give it with --crl",
+    (CERTIFICATE, REQUEST): "without --ca, 'signet verify-cert' checks a request's own signature",
 }
 
 # A SEQUENCE with a long length, or one that opens with a version or another SEQUENCE.
@@ -154,12 +156,12 @@ def notes_on_rest(items: list[Item], used: set[str], source: str) -> tuple[str, 
     for kind in dict.fromkeys(item.kind for item in items):
         if kind in used or kind.endswith((PRIVATE_KEY, " PARAMETERS")):
             continue
-        if kind not in (REVOCATION_LIST, _REQUEST, PUBLIC_KEY):
+        if kind not in (REVOCATION_LIST, REQUEST, PUBLIC_KEY):
             remedy = _REMEDIES.get((CERTIFICATE, kind), "remove it")
             raise InputError(
                 f"the file also holds {describe_kind(kind)}, which is not read: {remedy}"
             )
-        reason = ": revocation is not checked" * (kind == REVOCATION_LIST)
+        reason = ": only those of --crl are" * (kind == REVOCATION_LIST)
         notes.append(f"{describe_kind(kind)} in {source} was not used{reason}")
     return tuple(notes)
 
@@ -196,6 +198,10 @@ def whole_bytes(bits: core.OctetBitString) -> bytes:
     if bits.contents[0] != 0:
         raise ValueError("unused bits")
     return bytes(bits.native)
+
+
+def sequence(*fields: bytes) -> bytes:
+    return bytes(parser.emit(0, 1, 16, b"".join(fields)))
 
 
 def pack(item: Item, *, as_pem: bool) -> bytes:
@@ -258,7 +264,7 @@ def _der_items(data: bytes) -> Iterator[Item]:
     start = 0
     while start < len(data):
         if _CMS_START.match(data, start):
-            yield Item("PKCS7", data[start:])
+            yield Item(CMS, data[start:])
             return
         if data[start] != _SEQUENCE:
             raise InputError("the file is damaged, or mixes formats: other data follows its DER")

@@ -74,6 +74,11 @@ def oid(scheme: Scheme) -> str:
     return next(dotted for dotted, each in _SCHEMES.items() if each == scheme)
 
 
+def encode(scheme: Scheme) -> bytes:
+    """Return its AlgorithmIdentifier."""
+    return containers.sequence(core.ObjectIdentifier(oid(scheme)).dump())
+
+
 def scheme(identifier: AlgorithmIdentifier, of: str) -> Scheme:
     """Return what a key or a signature, as `of` says, is for."""
     dotted = containers.complete(identifier)["algorithm"].dotted

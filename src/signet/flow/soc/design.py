@@ -14,7 +14,7 @@ from signet.spec.errors import InputError
 from signet.spec.presets import Preset
 
 CPU = "cpu/VexRiscv.v"
-#: The sizes that the RAM may have, and its usual one.
+#: The sizes of RAM that a board can hold, and its usual one.
 RAM_KIB, RAM_BYTES = (32, 64, 128, 256), 65_536
 BAUD_RATES, DEFAULT_BAUD = boards.BAUD_RATES, boards.DEFAULT_BAUD
 #: Of the default board, on which the SoC is measured.

@@ -38,13 +38,18 @@ _ZIG = [sys.executable, "-m", "ziglang"]
 
 
 def build(
-    files: Sequence[Path], *, origin: int = 0, includes: Sequence[Path] = (), small: bool = False
+    files: Sequence[Path],
+    *,
+    origin: int = 0,
+    includes: Sequence[Path] = (),
+    small: bool = False,
+    ram_bytes: int = design.RAM_BYTES,
 ) -> bytes:
     """Compile C files, with the start-up code, into the contents of RAM from `origin`.
 
-    A `small` program is optimized for size, and runs in the smallest RAM.
+    Its stack is at the top of `ram_bytes`. A `small` one is optimized for size, for the least RAM.
     """
-    ram, stack = (1024 * min(design.RAM_KIB), 1024) if small else (design.RAM_BYTES, 2048)
+    ram, stack = (1024 * min(design.RAM_KIB), 1024) if small else (ram_bytes, 2048)
     options = [*_OPTIONS, *(_SMALL if small else ["-O2"]), *WARNINGS]
     folders = [f"-I{path}" for path in (*includes, FOLDER, sources.DRIVER, _CODESIGN_FOLDER)]
     with tempfile.TemporaryDirectory() as scratch:

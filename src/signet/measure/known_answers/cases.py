@@ -104,19 +104,19 @@ def _key_generation(case: Case, device: Device, alg: str) -> Iterator[str]:
 
 
 def _signing(case: Case, device: Device, alg: str) -> Iterator[str]:
-    if _sign(case, device, alg) != case.data("sig"):
+    if sign(case, device, alg) != case.data("sig"):
         yield "the signature differs"
     if device.attempts != (attempts := case.value("attempts", int, device.attempts)):
         yield f"signing took {device.attempts} attempts, not {attempts}"
 
 
 def _own_signature(case: Case, device: Device, alg: str) -> Iterator[str]:
-    if not _verify(case, device, alg):
+    if not verify(case, device, alg):
         yield "the signature does not verify"
 
 
 def _verification(case: Case, device: Device, alg: str) -> Iterator[str]:
-    yield from _compare(case, _verify(case, device, alg), "signature")
+    yield from _compare(case, verify(case, device, alg), "signature")
 
 
 def _other_encodings(case: Case, device: Device, alg: str) -> Iterator[str]:
@@ -168,7 +168,7 @@ def _accumulated(case: Case, device: Device, alg: str) -> Iterator[str]:
         yield "the accumulated digest differs"
 
 
-def _sign(case: Case, device: Device, alg: str) -> bytes:
+def sign(case: Case, device: Device, alg: str) -> bytes:
     sk, rnd = case.data("sk"), case.data("rnd", _DETERMINISTIC)
     match _interface(case):
         case "mu":
@@ -178,7 +178,7 @@ def _sign(case: Case, device: Device, alg: str) -> bytes:
     return device.sign(alg, sk, case.data("msg"), case.data("ctx", b""), rnd, _prehash(case))
 
 
-def _verify(case: Case, device: Device, alg: str) -> bool:
+def verify(case: Case, device: Device, alg: str) -> bool:
     pk, sig = case.data("pk"), case.data("sig")
     match _interface(case):
         case "mu":

@@ -10,21 +10,26 @@ from signet.pki.identifiers import Scheme
 
 @dataclass(frozen=True)
 class Link:
-    """A certificate or the message, under its issuer."""
+    """A certificate or the message, under its issuer, or something `other` that is signed."""
 
     certificate: Certificate | None  # None for the message
     issuer: Certificate | None = None  # None for a root taken on trust, or if none was found
     faults: Sequence[str] = ()
     scheme: Scheme | None = None  # of its signature, if the device was asked about that
     cycles: int = 0
+    other: object = None  # a revocation list, the certificate of one's signer, or a request
+
+    @property
+    def is_message(self) -> bool:
+        return self.certificate is None and self.other is None
 
     @property
     def name(self) -> str:
-        return "the message" if self.certificate is None else str(self.certificate)
+        return str(self.certificate or self.other or "the message")
 
     def text(self) -> str:
         if self.issuer is None:
-            origin = "" if self.faults else ", trusted"
+            origin = "" if self.faults or self.other else ", trusted"
         elif self.issuer == self.certificate:
             origin = ", trusted and self-signed"
         else:
@@ -37,7 +42,8 @@ class Link:
 
     def json(self) -> dict[str, Any]:
         return {
-            "kind": "message" if self.certificate is None else "certificate",
+            "kind": "message" if self.is_message else "other" if self.other else "certificate",
+            "name": self.name,
             "subject": self.certificate and str(self.certificate.subject),
             "source": self.certificate and self.certificate.source,
             "issuer": self.issuer and str(self.issuer.subject),
@@ -53,6 +59,7 @@ class Report:
     links: Sequence[Link]  # from the root down
     unused: Sequence[Certificate]  # CA certificates that were given, but not needed
     notes: Sequence[str] = ()  # what else the files hold, such as a revocation list
+    warnings: Sequence[str] = ()
 
     def __bool__(self) -> bool:
         return self.ok
@@ -88,4 +95,5 @@ class Report:
             "links": [link.json() for link in self.links],
             "unused": [str(certificate.subject) for certificate in self.unused],
             "notes": list(self.notes),
+            "warnings": list(self.warnings),
         }

@@ -24,12 +24,17 @@ class Outcome(NamedTuple):
 
 
 Check = Callable[[Certificate, Certificate], Outcome]
+#: Takes the signed bytes, the signature, its AlgorithmIdentifier and a SubjectPublicKeyInfo.
+Verify = Callable[[bytes, bytes, bytes, bytes], Outcome]
 
 
 def scheme_of(certificate: Certificate) -> Scheme:
+    return scheme_in(certificate.inner_algorithm)
+
+
+def scheme_in(algorithm: bytes) -> Scheme:
     with containers.parsing():
-        identifier = AlgorithmIdentifier.load(certificate.inner_algorithm)
-        return identifiers.scheme(identifier, "signature")
+        return identifiers.scheme(AlgorithmIdentifier.load(algorithm), "signature")
 
 
 def check(
@@ -37,22 +42,30 @@ def check(
 ) -> Outcome:
     if certificate.inner_algorithm != certificate.outer_algorithm:
         return Outcome("it names two different signature algorithms, inside and outside")
+    parts = certificate.signed_bytes, certificate.signature, certificate.inner_algorithm
+    return verify(device, *parts, issuer.key_info, twice=twice)
+
+
+def verify(
+    device: Device,
+    signed: bytes,
+    signature: bytes,
+    algorithm: bytes,
+    key_info: bytes,
+    *,
+    twice: bool = False,
+) -> Outcome:
     try:
-        scheme = scheme_of(certificate)
+        scheme = scheme_in(algorithm)
     except InputError as error:
         return Outcome(str(error), unsupported=isinstance(error, UnsupportedAlgorithmError))
     try:
-        key = PublicKey.from_info(issuer.key_info)
+        key = PublicKey.from_info(key_info)
     except InputError as error:
         return Outcome(f"its issuer's key cannot have made this {scheme} signature: {error}")
     if key.algorithm != scheme.algorithm or key.prehash not in (None, scheme.prehash):
         return Outcome(f"its signature is {scheme}, but its issuer's key is {key.scheme}")
     valid = device.verify(
-        key.algorithm,
-        key.raw,
-        certificate.signed_bytes,
-        certificate.signature,
-        prehash=scheme.prehash,
-        twice=twice,
+        key.algorithm, key.raw, signed, signature, prehash=scheme.prehash, twice=twice
     )
     return Outcome(None if valid else NOT_VALID, scheme, device.cycles)
