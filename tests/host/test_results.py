@@ -12,6 +12,7 @@ from signet.measure import bench
 from signet.measure.bench.client import Job
 from signet.measure.bench.counters import Measurement, Run
 from signet.measure.bench.measure import Loaded, Result
+from signet.measure.budgets import BUDGETS
 from signet.measure.results import (
     comparison,
     falcon,
@@ -44,10 +45,14 @@ def build(preset, limits=None, excess=0, wipe=77, **area):
         built = preset.operations_of(alg)
         operations = {op: counted(cycles[op], wipe * (op != "verify")) for op in built}
         clients[alg] = Job(cycles["verify"] + 100, cycles["verify"], 2 * alg.public_key_bytes, 600)
-        loaded = {"sign": Loaded(counted(111), counted(222))} if preset.loads_keys else {}
+        loaded = {
+            op: Loaded(counted(111), counted(222)) for op in ("sign", "verify") if op in built
+        }
+        loaded = loaded if preset.loads_keys else {}
         first = dict.fromkeys(built, Run(1000, 2, 0, {})) if alg in QTESLA else None
         results.append(Result(alg, operations, loaded, 333, first))
-    used = {"lut": limits.lut, "ff": 5000, "dsp": limits.dsp, "bram": limits.bram, **area}
+    used = {"lut": limits.lut, "ff": min(5000, limits.ff), "dsp": limits.dsp, "bram": limits.bram}
+    used |= area
     report = synth.Report(preset, "Yosys", **used, delay_ns=3.3, cells={}, critical_path=[], log="")
     return Build(bench.Report(preset, "made-up messages", results, clients), report)
 
@@ -86,34 +91,48 @@ def row(table, label):
 def test_only_a_missed_limit_is_marked():
     assert "✗" not in ours.cycles(measured()) + ours.area(measured())
     missed = measured(build(presets.VERIFY_TINY, excess=1, bram=6.5))
-    assert row(ours.cycles(missed), "`verify-tiny`") == ["", "", "11,300 / **16,801 ✗** / 24,000"]
-    assert row(ours.area(missed), "`verify-tiny`") == ["9,500", "5,000", "4", "**6.5 ✗**", "3.3"]
+    assert row(ours.cycles(missed), "`verify-tiny`") == ["", "", "9,700 / **13,401 ✗** / 22,100"]
+    assert row(ours.area(missed), "`verify-tiny`") == ["9,400", "5,000", "4", "**6.5 ✗**", "3.3"]
     assert missed.over_limit() == ["verify-tiny"]
 
 
 def test_lost_column_is_marked_and_its_winner_is_bold():
-    table = comparison.area(measured(), signers=False)
+    grown = build(presets.VERIFY_NANO, lut=9_900, ff=5_500, dsp=4, bram=7)
+    table = comparison.area(measured(grown), signers=False)
     assert row(table, "Beckwith et al., VER-LW") == ["**8,100**", "6,100", "**2**", "**6**"]
-    assert row(table, "`verify-tiny`") == ["9,500", "**5,000**", "4", "**6**"]
-    assert row(table, "Our best ÷ their best") == ["**1.17 ✗**", "0.82", "**2.00 ✗**", "1.00"]
+    assert row(table, "`verify-tiny`") == ["9,400", "**5,000**", "4", "**6**"]
+    assert row(table, "Our best ÷ their best") == ["**1.16 ✗**", "0.82", "**2.00 ✗**", "1.00"]
     assert "`tiny`" not in table and "Gupta" not in table
 
 
 def test_product_and_second_hand_marks():
     table = comparison.product(measured(), signers=True)
-    assert row(table, "`tiny`")[1] == "810 / 1,350 / 1,526"
+    assert row(table, "`tiny`")[1] == "592 / 867 / 1,017"
     assert row(table, "Gupta et al., 2023 (one attempt)")[0] == "- / - / 883"
     assert row(table, "PALS, 2025 †") and "† read in" in table
     assert "Cortex" not in table and "Cortex" in comparison.cycles(measured(), signers=True)
 
 
 def test_preset_that_loses_to_its_rival_shows_though_another_wins():
-    table = comparison.rivals(measured(build(presets.COMPACT, excess=820)))
-    assert row(table, "Verification, cycles")[0] == "1.00 / **1.10 ✗** / 1.00"
+    table = comparison.rivals(measured(build(presets.COMPACT, excess=2920)))
+    assert row(table, "Verification, cycles")[0] == "0.76 / **1.10 ✗** / 0.80"
+
+
+@pytest.mark.parametrize(
+    ("change", "missed"),
+    [({}, False), ({"ff": 6_101}, True), ({"dsp": 3}, True), ({"excess": 20_100}, True)],
+)
+def test_budget_is_missed_by_one_resource_or_by_a_tie_in_cycles(change, missed):
+    budget = next(each for each in BUDGETS if each.resources.get("ff") == 6_100)
+    fitting = {**budget.resources, **change}
+    paired = build(budget.build, presets.VERIFY_TINY.limits, **fitting)
+    made = measured()._replace(budgets=[(budget, paired)])
+    assert made.over_limit() == [budget.build.name] * missed
+    assert ("✗" in comparison.budgets(made)) == missed
 
 
 def test_figures_that_stand_apart():
-    longest = "5,509 / 8,209 / 12,409"
+    longest = "4,209 / 6,109 / 9,959"
     assert row(ours.extremes(measured()), "`compact`") == [
         "333 / 333 / 333",
         longest,
@@ -121,7 +140,8 @@ def test_figures_that_stand_apart():
     ]
     assert row(ours.loaded_cycles(measured()), "Loading the key, once")[0] == "111 / 111 / 111"
     assert row(ours.loaded_cycles(measured()), "With the loaded key")[0] == "222 / 222 / 222"
-    assert row(ours.loaded_area(measured()), "added") == ["+450", "+0", "+0", "+16.5", "+0"]
+    assert row(ours.loaded_gain(measured()), "`compact+KeyCache=1`")[2] == "18.92 / 27.48 / 44.82"
+    assert row(ours.loaded_area(measured()), "added") == ["+2,950", "+0", "+0", "+20.5", "+0"]
 
 
 def test_routed_clocks_beside_their_limits_and_the_bare_round():
@@ -178,31 +198,31 @@ def test_only_routed_presets_have_routed_times():
 
 def test_falcon_beside_its_limits_and_rivals():
     missed = measured(build(presets.FALCON_FAST, excess=1))
-    cycles = ["1,220 / **2,361 ✗**", "1,220 / 2,360", "1,229 / 2,370"]
+    cycles = ["1,220 / **2,301 ✗**", "1,220 / 2,300", "1,229 / 2,310"]
     assert row(falcon.cycles(missed), "`falcon-fast`") == cycles
-    assert row(falcon.cycles(missed), "`compact+Falcon=1`")[:2] == ["5,400 / 11,500", ""]
+    assert row(falcon.cycles(missed), "`compact+Falcon=1`")[:2] == ["4,900 / 11,050", ""]
     assert missed.over_limit() == ["falcon-fast"]
     assert "falcon" in ours.area(missed) and "falcon" not in ours.cycles(missed)
     table = falcon.rivals(measured())
-    assert row(table, "`falcon-fast`") == ["1,220 / 2,360", "13,500", "16", "12", "16.5 / 31.9"]
+    assert row(table, "`falcon-fast`") == ["1,220 / 2,300", "11,400", "16", "10", "13.9 / 26.2"]
     assert row(table, "Beckwith et al., Falcon VER-HS")[1] == "12,100 / 11,400"
-    ratios = ["0.50 / 0.50", "**1.12 ✗** / **1.18 ✗**", "**4.00 ✗**", "**6.00 ✗**", "0.56 / 0.59"]
+    ratios = ["0.50 / 0.49", "0.94 / 1.00", "**4.00 ✗**", "**5.00 ✗**", "0.47 / 0.49"]
     assert row(table, "Ours ÷ theirs") == ratios
 
 
 def test_what_falcon_adds_and_what_a_client_pays():
     assert row(falcon.added(measured()), "added") == ["+1,500", "+0", "+0", "+0", "+0", ""]
-    assert row(falcon.added(measured()), "`verify-tiny+Falcon=1`")[0] == "11,000"
+    assert row(falcon.added(measured()), "`verify-tiny+Falcon=1`")[0] == "10,900"
     sizes = falcon.client_bytes(measured())
     assert row(sizes, "Falcon-512") == ["1", "897", "1,794", "600", "2,394"]
     assert row(sizes, "ML-DSA-87") == ["5", "2,592", "5,184", "600", "5,784"]
     table = falcon.client_cycles(measured())
     assert row(table, "`falcon-tiny`") == [
         "Falcon-512",
-        "5,500",
-        "5,400",
-        "10,900",
-        "8,200",
+        "5,000",
+        "4,900",
+        "9,900",
+        "7,700",
         "2",
         "3",
     ]
@@ -221,7 +241,9 @@ def test_qtesla_beside_the_study():
 
 def test_each_build_gets_its_own_cycles_and_area(monkeypatch):
     made = measured()
-    extra = [made.with_key_cache, *(both for _, both in made.with_falcon)]
+    paired = [(budget, build(budget.build, budget.base.limits)) for budget in BUDGETS]
+    loading = build(measurements.FOR_LOADED_KEYS, presets.VERIFY_TINY.limits)
+    extra = [made.with_key_cache, loading, *(each for _, each in (*made.with_falcon, *paired))]
     builds = {each.preset.name: each for each in (*made.builds, *extra)}
     monkeypatch.setattr(measurements, "_benchmark", lambda preset, _: builds[preset.name].cycles)
     monkeypatch.setattr(synth, "run", lambda preset: builds[preset.name].area)
@@ -229,7 +251,8 @@ def test_each_build_gets_its_own_cycles_and_area(monkeypatch):
     monkeypatch.setattr(ecp5, "bare_round", lambda seed: seed)
     taken = measurements.take(None)
     assert (taken.builds, taken.with_key_cache) == (made.builds, made.with_key_cache)
-    assert taken.with_falcon == made.with_falcon
+    assert (taken.with_falcon, taken.budgets) == (made.with_falcon, paired)
+    assert taken.for_loaded_keys == loading
     assert taken.routed[:4] == [("compact", 1), ("compact", 2), ("compact", 3), ("tiny", 1)]
     assert dict(taken.routed).keys() == presets.ROUTING.keys()
     assert taken.bare_round == [1, 2, 3]

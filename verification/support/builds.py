@@ -35,6 +35,7 @@ _ALSO = {
     "2-lanes-8-stages": "Falcon=1",
     "keygen-only": "Falcon=1",
     "verify-only-cached": "Kernels=1",
+    "one-attempt": "Hashes=1",
     "serial": "Falcon=1 Kernels=1",
 }
 

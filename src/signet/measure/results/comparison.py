@@ -89,7 +89,9 @@ def _budget_cells(cells: Mapping[str, Cell], limits: Mapping[str, Cell]) -> list
         if value is None:
             return "-"
         text = figure(value) if key in TITLES else f"{value:,g}"
-        return failing(text) if limit is not None and value > limit else text
+        # A resource may be used up, but cycles must be fewer.
+        misses = limit is not None and (value >= limit if key in TITLES else value > limit)
+        return failing(text) if misses else text
 
     return [
         " / ".join(shown(key, *pair) for pair in zip_longest(cells[key], limits.get(key, ())))
