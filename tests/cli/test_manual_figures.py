@@ -7,6 +7,7 @@ from pathlib import Path
 
 from signet.cli import parser
 from signet.measure.bench.published import DESIGNS
+from signet.measure.budgets import BUDGETS
 from signet.measure.explore import points, results, space
 from signet.spec import presets
 from tests.command_line import succeed
@@ -57,6 +58,21 @@ def test_first_example_of_choosing_a_core(tmp_path):
     assert f"`{best['design']}`, which takes {figures}" in page
     assert f"its last line is: {best['export']} " in page
     assert f"sweep of {len(space.STANDARD)} builds" in page
+
+
+@pytest.mark.parametrize("budget", BUDGETS, ids=lambda budget: budget.rival)
+def test_explorer_finds_a_faster_build_within_a_rivals_resources(tmp_path, budget):
+    alg, limits = budget.algorithms[-1], budget.resources.items()
+    words = " ".join(f"--max-{resource} {most}" for resource, most in limits)
+    operations = " ".join(budget.cycles)
+    words += f" --alg {alg} --operation {operations} --minimize time --json"
+    best = json.loads(succeed(tmp_path, f"explore {words}").out)["recommendation"]["design"]
+    for operation, theirs in budget.cycles.items():
+        assert POINTS[best, alg.name, operation].cycles < theirs[-1]
+
+
+def test_every_shipped_build_keeps_the_delay_limit():
+    assert [each.build.name for each in SHIPPED if each.area.delay_ns > presets.DELAY_NS] == []
 
 
 def test_compact_beats_the_classic_variants():

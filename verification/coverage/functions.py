@@ -6,7 +6,7 @@ import re
 ELABORATED = {
     *("belows", "block_bits", "boundaries", "falcon_rotation", "fetched_bit", "format_of"),
     *("larger", "layout_of", "limits_of", "needs_of", "pass_latency", "pll_hz"),
-    *("residue_bits", "rho_offset", "round_constants", "running_bits", "smaller", "swapped_bit"),
+    *("residue_bits", "rho_offsets", "round_constants", "running_bits", "smaller", "swapped_bit"),
     *("choosing", "size_of", "start_of", "table_of", "worst_lag", "zetas"),
 }
 

@@ -179,7 +179,8 @@ def assert_refuses_what_it_lacks(build, engine):
     known = {alg.code: alg for alg in ALGORITHMS}
     for op, code in itertools.product(range(16), repeat=2):
         lacking = code not in known or capabilities.lack(build, op, known[code])
-        hashes = build["Kernels"] and code == 3 and op < 3  # SHA3, of an empty message
+        # SHA3, of an empty message.
+        hashes = (build["Kernels"] or build["Hashes"]) and code == 3 and op < 3
         lacking = lacking and not hashes
         reply = engine.execute(Command(op, code, Mode.INTERNAL), Packet(b"", []))
         assert (reply.status == Status.BAD_COMMAND) == bool(lacking), (op, code, reply.status)
