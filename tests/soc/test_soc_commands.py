@@ -22,6 +22,7 @@ from tests.command_line import COMMAND, SEED, refuse, run, succeed
 from verification.support import reference
 from verification.support.reference import ML_DSA_44
 
+ENGINE = "compact+MatrixCores=0+Overlap=0+Falcon=1+Kernels=1"
 FASTEST = max(design.BAUD_RATES)
 PK, SK = reference.keys(ML_DSA_44)
 SIGNATURE = reference.sign(ML_DSA_44, b"message")
@@ -82,7 +83,7 @@ def test_key_stays_on_the_device_between_commands(folder, terminal):
     succeed(folder, sign)
     assert (folder / "message.sig").read_bytes() == SIGNATURE
     status = succeed(folder, f"soc status --pub again --device {terminal}").out
-    assert "compact+Falcon=1+Kernels=1" in status and "kept key: ML-DSA-44" in status
+    assert ENGINE in status and "kept key: ML-DSA-44" in status
     assert (folder / "again").read_bytes() == (folder / "pub").read_bytes()
 
     succeed(folder, f"soc forget --device {terminal}")
@@ -101,9 +102,7 @@ def test_wrong_device_is_refused(folder, terminal):
     refuse(folder, keygen, folder / "ttyUSB9", cause="no such port")
     refuse(folder, keygen, folder / "message", cause="not a serial port")
     refuse(folder, f"{keygen} soc@1234", cause="no baud rate '1234'")
-    refuse(
-        folder, f"{keygen} {terminal} --preset tiny", cause="has compact+Falcon=1+Kernels=1, not"
-    )
+    refuse(folder, f"{keygen} {terminal} --preset tiny", cause=f"has {ENGINE}, not")
     refuse(folder, f"{keygen} {terminal} --trace wave.fst", cause="needs a simulation")
     for device in ("sim", "soc"):
         refuse(folder, f"soc keep --device {device}", cause="signet soc serve")

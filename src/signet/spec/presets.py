@@ -277,7 +277,15 @@ FULL = Preset(
 )
 
 #: With these, the matrix sets the pace of `verify-tiny`, so a loaded key spares most of its cycles.
-FOR_LOADED_KEYS = {"Lanes": 4, "NttStages": 4, "MacMultipliers": 4, "MaxDsps": 24, "KeyCache": 1}
+FOR_LOADED_KEYS = {
+    "Lanes": 4,
+    "NttStages": 4,
+    "MacMultipliers": 4,
+    "MaxDsps": 24,
+    "Overlap": 1,
+    "KeyCache": 1,
+    "InPlace": 1,
+}
 
 ML_DSA_PRESETS = (COMPACT, FAST, TINY, NANO, VERIFY_FAST, VERIFY_TINY, VERIFY_NANO)
 FALCON_PRESETS = (FALCON_FAST, FALCON_TINY)

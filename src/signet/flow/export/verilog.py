@@ -21,7 +21,7 @@ _COMMANDS = (
     f"write_verilog {FILE}",
 )
 # They say where a signal came from, or repeat what the case statements already are.
-_NOISE = re.compile(r"(?m)^ *\(\* (?:src|hdlname|top|full_case|parallel_case) = .* \*\)\n")
+_NOISE = re.compile(r" *\(\* (?:src|hdlname|top|full_case|parallel_case) = .*? \*\)\n?")
 
 
 def convert(build: Preset, top: str, rtl: Mapping[str, bytes]) -> bytes:
