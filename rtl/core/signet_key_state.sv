@@ -44,7 +44,7 @@ module signet_key_state
 
 `ifndef SYNTHESIS
   wire clear_i = forget_i;
-  signet_assert a_one_key (.*, .holds_i(!(private_q && public_q)));
+  signet_assert #(.ClearCycles(1)) a_one_key (.*, .holds_i(!(private_q && public_q)));
 `endif
 
 endmodule

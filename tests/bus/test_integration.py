@@ -103,6 +103,8 @@ def test_dma(driver):
 def test_driver_with_a_dma_of_its_own(driver, offset):
     """Buffers that the DMA cannot reach go through the windows."""
     call(driver, "attach_dma")
+    stops = ctypes.c_int.in_dll(driver.library, "dma_stops")
+    stops.value = 0
     alg, (pk, sk) = ML_DSA_44, reference.keys(ML_DSA_44)
     public, private, sig = (Buffer(size, offset) for size in (len(pk), len(sk), 2420))
     assert driver.keygen(alg.code, public, private, SEED) == Result.OK
@@ -119,7 +121,7 @@ def test_driver_with_a_dma_of_its_own(driver, offset):
     assert not any(bytes(sig))
     driver.model.zeroize_after(200)
     assert driver.verify(key(alg, pk), None, sig, 2420, message, len(IMAGE)) == Result.ZEROIZED
-    assert ctypes.c_int.in_dll(driver.library, "dma_stops").value == (1 if offset % 4 else 2)
+    assert stops.value == (1 if offset % 4 else 2)
 
 
 def test_self_test(driver):

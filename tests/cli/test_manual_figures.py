@@ -5,6 +5,8 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
+
 from signet.cli import parser
 from signet.measure.bench.published import DESIGNS
 from signet.measure.budgets import BUDGETS

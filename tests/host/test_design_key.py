@@ -27,10 +27,11 @@ endpackage""",
   localparam Style = "block";
   localparam logic [7:0] Rom[8] = '{1, 2, 3, 4, 5, 6, 7, 88};
   (* ram_style = Style *) logic [7:0] words[16];
+  const logic [6:0] fixed[0:3] = '{11, 22, 33, 44};
   logic [7:0] held;
   always_ff @(posedge clk) begin
     words[a] <= Squares[a] + Rom[a[2:0]];
-    held <= words[a] ^ 8'(Busy);
+    held <= words[a] ^ 8'(Busy) ^ 8'(fixed[a[1:0]]);
   end
   assign y = held;
   if (Extra == 1) begin : g_extra
@@ -76,6 +77,9 @@ def test_same_hardware(old, new):
         ("[7:0] held", "[6:0] held"),
         ("Idle, Busy", "Busy, Idle"),
         ("88", "89"),
+        ("33, 44", "33, 45"),
+        ("[6:0] fixed", "[4:0] fixed"),
+        ("fixed[0:3]", "fixed[3:0]"),
         ("Stride = 1", "Stride = 2"),  # The same words, at other addresses.
         ("z = '0", "z = 'x"),
         ("posedge", "negedge"),

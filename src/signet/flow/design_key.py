@@ -220,6 +220,8 @@ def _shape(dtype: Node, nodes: Mapping[str, Node]) -> object:
     kind = dtype["type"].removesuffix("DTYPE")
     if kind in ("REF", "PARAMTYPE"):
         return _shape(nodes[dtype["dtypep"]], nodes)
+    if kind == "CONST":  # The tree leaves out of what, but the initial value has that shape.
+        return kind
     if kind not in _PLAIN_TYPES or dtype.get("valuep"):
         raise _HiddenError
     parts = [nodes[dtype["refDTypep"]]] if "refDTypep" in dtype else dtype.get("membersp", [])

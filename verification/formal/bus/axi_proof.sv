@@ -116,8 +116,9 @@ module axi_proof
     if (`DUT.wipe.clear) closed_q <= 1'b0;
   end
 
+  // A cancelled command may lose its last bytes, as its result is Aborted or Zeroized anyway.
   `ASSERT(windows_are_used_well, in_window.legal && out_window.legal &&
-      !(in_window.recent_q && `IN.ended_i) && !(closed_q && `OUT.valid_i))
+      !(in_window.recent_q && `IN.ended_i && !`DUT.cancelled_q) && !(closed_q && `OUT.valid_i))
   `ASSERT(wipe_spares_commands, !(`DUT.wipe.clear && `ENGINE.running_q))
 
   // ---- STATUS says Ok only if the engine gave Ok for the last command that was written. It says
@@ -176,8 +177,8 @@ module axi_proof
       !((checking || offering || serving) && `BLOCK.ok_q) && (!(running && `BLOCK.ok_q) || ok_q) &&
       !(^{`BLOCK.parity_q, `BLOCK.op_q, `BLOCK.alg_q, `BLOCK.mode_q, `BLOCK.context_len_q,
       `BLOCK.stored_key_q}))
-  `LEMMA(result_guard, `GUARD.parity_i == `GUARD.parity_q && (idle || `DUT.legal || (emptying && `DUT.always_packet)) &&
-     
+  `LEMMA(result_guard, `GUARD.parity_i == `GUARD.parity_q &&
+      (idle || `DUT.legal || (emptying && `DUT.always_packet)) &&
       (!`GUARD.ok_o || (ok_q && `DUT.legal)) &&
       (!(emptying && `DUT.legal && `BLOCK.ok_q) || `GUARD.ok_o || faulted_q) &&
       (`DUT.result_q != StatusOk || (idle && (`GUARD.ok_o || `DUT.command_q || faulted_q))))

@@ -86,7 +86,7 @@ def run(
     every = _with_defaults(preset, options)
     elaboration.check(preset)
     design = elaboration.Design(chosen.module, every, {})
-    ports, rtl = design.ports(), every if all_files else design.used_files()
+    ports, rtl = design.ports(), every if all_files else _sparing_packages(design.used_files())
     if plain:
         rtl = {verilog.FILE: verilog.convert(preset, chosen.module, rtl)}
     files = {
@@ -115,6 +115,12 @@ def originals() -> dict[str, str | None]:
     paths += [sources.RTL / sources.FILE_LIST, sources.LICENSE]
     paths += sources.ROOT.glob(page.FILE)  # in a checkout
     return {f"Signet's own {path.name}": str(path) for path in paths}
+
+
+def _sparing_packages(rtl: Mapping[str, bytes]) -> dict[str, bytes]:
+    """A package has constants for files that were left out, so a lint reports them."""
+    waiver = b"/* verilator lint_off UNUSEDPARAM */\n"
+    return {name: waiver * name.endswith("_pkg.sv") + text for name, text in rtl.items()}
 
 
 def _with_defaults(preset: Preset, options: Mapping[str, int]) -> dict[str, bytes]:
