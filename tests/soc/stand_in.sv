@@ -11,11 +11,22 @@ module signet_soc #(
     output logic [3:0] leds_o
 );
 
-  // Its carries are fast enough for 60 MHz, and too slow for 400.
   logic [63:0] count_q;
 
-  always_ff @(posedge clk_i) count_q <= rst_ni ? count_q + 64'({baud_i, rx_i}) : '0;
+  VexRiscv u_cpu (.*, .step_i({baud_i, rx_i}));
 
   assign {tx_o, leds_o} = count_q[63-:5];
+
+endmodule
+
+// Its carries are fast enough for 60 MHz, and too slow for 400.
+module VexRiscv (
+    input  logic        clk_i,
+    input  logic        rst_ni,
+    input  logic [ 4:0] step_i,
+    output logic [63:0] count_q
+);
+
+  always_ff @(posedge clk_i) count_q <= rst_ni ? count_q + 64'(step_i) : '0;
 
 endmodule

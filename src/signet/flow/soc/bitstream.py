@@ -51,9 +51,11 @@ def run(build: Preset, target: Target) -> Bitstream:
     folder = yosys.run(
         Preset(f"soc-{build.name}", {}),
         f"for the {target.title}, and routing it",
-        nextpnr.synthesis(target.top),
+        # The CPU decides its stalls within a cycle, which is the SoC's longest path.
+        nextpnr.synthesis(target.top, deep=f"VexRiscv${target.top}.u_soc.u_cpu"),
         design=yosys.Design(target.top, rtl, data),
         defines=nextpnr.DEFINES,
+        hierarchy=True,
         then=route_and_pack,
         identity=(nextpnr.identity(), options),
     )

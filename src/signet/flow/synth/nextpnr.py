@@ -30,11 +30,15 @@ _RAMS = 208
 _IDLE_RAMS_FOR_EACH = 0.5
 
 
-def synthesis(top: str) -> tuple[str, ...]:
-    """Return the Yosys commands that write a netlist for nextpnr."""
+def synthesis(top: str, *, deep: str | None = None) -> tuple[str, ...]:
+    """Return the Yosys commands that write a netlist for nextpnr.
+
+    `deep` names a module that gets wide LUTs. The design must then be read with its hierarchy.
+    """
     # Wide LUTs take more than twice the cells for a Keccak round, and so longer wires.
     synthesize = f"synth_ecp5 -nowidelut -top {top}"
     return (
+        *(_keep_apart(deep) if deep else ()),
         "# For all but the shallowest RAMs, the RTL's hints weigh the resources of the 7 series.",
         "memory_collect",
         "setattr -unset ram_style r:SIZE>64",
@@ -45,11 +49,27 @@ def synthesis(top: str) -> tuple[str, ...]:
         "# Only registers with the same reset share a tile, and a sponge's belong side by side.",
         "dffunmap -srst-only w:*u_core.state_q %a %ci1:+[Q]",
         "# The last step would give every net a name, and bury those of the RTL.",
-        f"{synthesize} -run map_ffs:check",
+        *(_map_apart(synthesize, deep) if deep else [f"{synthesize} -run map_ffs:check"]),
         "hierarchy -check",
         "blackbox =A:whitebox",
         f"write_json {NETLIST}",
     )
+
+
+def _keep_apart(module: str) -> list[str]:
+    return [f"setattr -mod -unset keep_hierarchy; setattr -mod -set keep_hierarchy 1 {module}"]
+
+
+def _map_apart(synthesize: str, module: str) -> list[str]:
+    return [
+        f"{synthesize} -run map_ffs:map_luts",
+        "# abc9 takes only a whole design, and its second run trips over the names of its first.",
+        f"design -save whole; hierarchy -top {module}; abc9 -W 300; opt_clean -purge",
+        f"rename -enumerate -pattern mapped_% {module}; design -stash mapped",
+        f"design -load whole; delete {module}; design -copy-from mapped {module}",
+        f"setattr -mod -unset top -unset keep_hierarchy {module}; flatten -noscopeinfo",
+        f"{synthesize} -run map_luts:check",
+    ]
 
 
 def version() -> str:
