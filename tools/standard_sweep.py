@@ -35,9 +35,9 @@ def routed(build: space.Build) -> results.Routed:
 
 
 def ship(found: list[results.Result]) -> list[results.Result]:
-    """A routed clock is published as today's, so a changed design loses it."""
+    """A changed design loses its clock, and its key, which users would need a tool to compare."""
     settled = [
-        replace(each, routed=None) if each.failure or each.stale else refreshed(each)
+        replace(each, routed=None, design_key="") if each.failure or each.stale else refreshed(each)
         for each in found
     ]
     results.SHIPPED.write_bytes(results.encode(each for each in settled if not each.failure))

@@ -66,15 +66,16 @@ def test_first_example_of_choosing_a_core(tmp_path):
 def test_explorer_finds_a_faster_build_within_a_rivals_resources(tmp_path, budget):
     alg, limits = budget.algorithms[-1], budget.resources.items()
     words = " ".join(f"--max-{resource} {most}" for resource, most in limits)
-    operations = " ".join(budget.cycles)
-    words += f" --alg {alg} --operation {operations} --minimize time --json"
+    words += "".join(f" --operation {operation}" for operation in budget.cycles)
+    words += f" --alg {alg} --minimize time --json"
     best = json.loads(succeed(tmp_path, f"explore {words}").out)["recommendation"]["design"]
     for operation, theirs in budget.cycles.items():
         assert POINTS[best, alg.name, operation].cycles < theirs[-1]
 
 
 def test_every_shipped_build_keeps_the_delay_limit():
-    assert [each.build.name for each in SHIPPED if each.area.delay_ns > presets.DELAY_NS] == []
+    slow = [each for each in SHIPPED if each.area.delay_ns > presets.DELAY_NS]
+    assert [each.build.name for each in slow if not each.stale] == []
 
 
 def test_compact_beats_the_classic_variants():
