@@ -22,7 +22,7 @@ module signet_queues
 );
 
   // The simplest programs keep their units busy with one waiting instruction each.
-  localparam int WaitingBits = Build.private_keys || (Build.ml_dsa && Build.overlap != 0) ? 5 : 0;
+  localparam int WaitingBits = Build.private_keys || (Build.verify && Build.overlap != 0) ? 5 : 0;
 
   function automatic int running_bits(unit_e unit);
     case (unit)

@@ -87,14 +87,14 @@ def test_synth_routes_what_was_asked(tmp_path, monkeypatch, words, asked):
 
 
 def test_export_writes_the_rtl_once(tmp_path):
-    assert "ip/signet" in succeed(tmp_path, "export --out ip/signet").out
+    assert "ip/signet" in succeed(tmp_path, "export --all-files --out ip/signet").out
     out = tmp_path / "ip/signet"
     listed = (out / sources.FILE_LIST).read_text().split()
     assert {name: (out / name).read_bytes() for name in listed} == sources.read()
     (out / listed[-1]).write_text("edited")
     (out / listed[0]).unlink()
     refuse(tmp_path, "export --out ip/signet", cause="already exists")
-    succeed(tmp_path, "export --out ip/signet --force")
+    succeed(tmp_path, "export --all-files --out ip/signet --force")
     assert {name: (out / name).read_bytes() for name in listed} == sources.read()
 
 

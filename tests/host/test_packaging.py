@@ -32,6 +32,6 @@ def test_installed_wheel_runs_the_demo_and_exports_the_rtl(tmp_path):
     assert "Falcon-512" in run(site / "bin" / "signet", "demo", "--preset", "falcon-tiny")
     assert "signet export" in run(site / "bin" / "signet", "explore", "--out", "study")
     assert (site / gates.SOURCE.relative_to(CHECKOUT / "src")).is_file()
-    run(site / "bin" / "signet", "export", "--out", "core")
+    run(site / "bin" / "signet", "export", "--all-files", "--out", "core")
     for name, content in sources.read().items():
         assert (tmp_path / "core" / name).read_bytes() == content
