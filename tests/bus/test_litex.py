@@ -54,7 +54,7 @@ def test_soc_verifies_from_c(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     platform = SimPlatform("SIM", [("sys_clk", 0, Pins(1)), ("report", 0, Pins(8))])
     memories = {"integrated_rom_size": 0x10000, "integrated_rom_mode": "rwx"}
-    soc = SoCCore(platform, 1_000_000, "vexriscv", with_uart=False, **memories)
+    soc = SoCCore(platform, 1_000_000, cpu_type="vexriscv", with_uart=False, **memories)
     soc.crg = CRG(platform.request("sys_clk"))
     soc.report = GPIOOut(platform.request("report"))
     exec(re.search(r"```python\n(.*?)```", GUIDE, re.DOTALL)[1], {"soc": soc})

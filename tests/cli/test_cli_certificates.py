@@ -210,7 +210,7 @@ REFUSED = [
     (f"verify --pub leaf.pem --sig order.sig --mu {'00' * 64}", "Falcon-512 has no external mu"),
     (f"{RAW} --preset compact", "compact has no Falcon (Falcon=0)"),
     (f"{CHAIN} --preset falcon-tiny", "falcon-tiny has no ML-DSA verification (Verify=0)"),
-    ("verify-cert leaf.pem", "required: --ca"),
+    ("verify-cert leaf.pem", "--ca is required"),
     ("verify-cert --ca root.pem", "required: CERT"),
     ("verify-cert --ca lost leaf.pem", "cannot read lost"),
     ("verify-cert --ca root.pem order", "order: the file is neither PEM"),

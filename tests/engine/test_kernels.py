@@ -210,5 +210,5 @@ def test_sha3_in_python(device):
     assert device.hash("SHA3-256", b"") == hashlib.sha3_256().digest()
     with pytest.raises(InputError, match="choose from SHA3-256, SHA3-384, SHA3-512"):
         device.hash("SHA-256", msg)
-    with Device.open() as plain, pytest.raises(EngineError, match="compact has no kernels"):
+    with Device.open() as plain, pytest.raises(EngineError, match="compact has no hash commands"):
         plain.hash("SHA3-256", msg)

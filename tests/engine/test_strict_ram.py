@@ -52,9 +52,9 @@ STREAM_BENCH = b"""
 module bench;
   logic clk_i = 0, clear_i = 0, valid_i = 1, ready_i = 0, data_i = 0;
   signet_assert_stream #(1) a_stream (.*);
-  initial for (int cycle = 0; cycle < 9; cycle++) begin
-    #1 {clk_i, clear_i} = {1'b0, cycle == 4};
-    if (cycle == 2 || (cycle == 7 && $test$plusargs("change"))) data_i = !data_i;
+  initial for (int cycle = 0; cycle < 12; cycle++) begin
+    #1 {clk_i, clear_i} = {1'b0, cycle >= 4 && cycle < 8};
+    if (cycle == 2 || (cycle == 10 && $test$plusargs("change"))) data_i = !data_i;
     #1 clk_i = 1;
   end
 endmodule

@@ -16,7 +16,7 @@ def test_random_operations_match_the_libraries():
 
 
 def test_a_host_that_drops_the_message_gives_mismatches(monkeypatch):
-    monkeypatch.setattr(protocol, "_pieces", lambda message: iter([]))
+    monkeypatch.setattr(protocol, "pieces", lambda message: iter([]))
     assert operations.run(1, range(2), AMONG).mismatches
 
 

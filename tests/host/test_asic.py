@@ -55,7 +55,7 @@ def test_gates_and_memories_are_counted_apart(tmp_path):
     modules = {module["name"]: module for module in report["modules"]}
     # Keccak's state, a block on its way in, and one on its way out.
     assert 0 < modules["hash"]["flip_flops"] - (1600 + 2 * 1088) < 400
-    assert modules["banks"]["ram_bits"] == 18 * 256 * 14
+    assert modules["banks"]["ram_bits"] == 22 * 256 * 14
     assert modules["banks"]["gate_equivalents"] < modules["banks"]["ram_bits"] / 10
     assert [name for name, module in modules.items() if module["rom_bits"]] == ["sequencer"]
     assert modules["the rest"]["gate_equivalents"] < report["gate_equivalents"] / 100

@@ -79,7 +79,11 @@ def with_routed_clocks(measured, clocks):
 
 
 @pytest.fixture
-def folder(tmp_path):
+def folder(tmp_path, tmp_path_factory, monkeypatch):
+    # The made-up results name the shipped designs, and would take over their clocks.
+    shipped = tmp_path_factory.mktemp("shipped") / "standard.json"
+    shipped.write_bytes(results.encode(with_routed_clocks(results.read(str(results.SHIPPED)), {})))
+    monkeypatch.setattr(results, "SHIPPED", shipped)
     (tmp_path / "made-up.json").write_bytes(results.encode(made_up_results()))
     return tmp_path
 
