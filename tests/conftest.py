@@ -34,8 +34,8 @@ def pytest_addoption(parser):
         "--builds",
         choices=("compact", "sample", "all"),
         default="compact",
-        help="sample: also the odd builds, and the main tests on the other presets; "
-        "all: every test of the engine on every preset (default: compact)",
+        help="sample: also some odd builds, and the main tests on the other presets; "
+        "all: every test, on every preset and odd build (default: compact)",
     )
     parser.addoption(
         "--only-build",
@@ -53,8 +53,9 @@ def pytest_configure(config):
         "kernels: runs on compact with Kernels, or also on the odd builds that have them",
         "also_full: an every_preset or falcon test also runs on full, unless --builds is compact",
         "key_cache: runs on compact with KeyCache, and with --builds all on every preset with it",
-        "odd_builds: runs on builds.ODD, unless --builds is compact",
+        "odd_builds: runs on builds.ODD with --builds all, and on builds.SMALL_ODD with sample",
         "extended: is left out if --builds is compact",
+        "long: is left out unless --builds is all",
         "needs(*ops): is left out on a build that lacks one of these operations",
     ):
         config.addinivalue_line("markers", marker)
@@ -70,18 +71,16 @@ def builds_for(metafunc):
     marker = metafunc.definition.get_closest_marker
     if only := metafunc.config.getoption("--only-build"):
         return [only]
+    odd = {"compact": [], "sample": builds.SMALL_ODD, "all": builds.ODD}[extent]
     if marker("kernels"):
-        odd = [build for build in builds.ODD if build["Kernels"] and extent != "compact"]
-        return [builds.EVERYTHING, *odd]
+        return [builds.EVERYTHING, *(build for build in odd if build["Kernels"])]
     if marker("odd_builds"):
-        return builds.ODD
+        return odd
     if qtesla := marker("qtesla"):
-        odd = extent != "compact" and qtesla.kwargs.get("odd")
-        return [presets.FULL, *(builds.ODD if odd else ())]
+        return [presets.FULL, *(odd if qtesla.kwargs.get("odd") else ())]
     full = [presets.FULL] if extent != "compact" and marker("also_full") else []
     if falcon := marker("falcon"):
-        odd = extent != "compact" and falcon.kwargs.get("odd")
-        return [*presets.FALCON_PRESETS, *full, *(builds.ODD if odd else ())]
+        return [*presets.FALCON_PRESETS, *full, *(odd if falcon.kwargs.get("odd") else ())]
     if marker("key_cache"):
         return builds.CACHED_PRESETS if extent == "all" else [builds.CACHED]
     if every := marker("every_preset"):
@@ -100,6 +99,8 @@ def applies(config, item):
     """Whether the test's build has the `op` and `alg` that it takes, and whatever it needs."""
     beyond = item.get_closest_marker("odd_builds") or item.get_closest_marker("extended")
     if beyond and config.getoption("--builds") == "compact":
+        return False
+    if item.get_closest_marker("long") and config.getoption("--builds") != "all":
         return False
     given = item.callspec.params if hasattr(item, "callspec") else {}
     if "build" not in given:

@@ -19,6 +19,7 @@ from verification.secrets.checks import Checks
 from verification.support.reference import ML_DSA_44, SEED
 
 KEYGEN = Job.of(protocol.keygen(ML_DSA_44, SEED))
+LONG = pytest.mark.long
 
 
 def assert_forgets(kind, build, alg, seed):
@@ -40,11 +41,11 @@ def test_engine_forgets_all_but_a_loaded_key(build, seed):
 @pytest.mark.parametrize(
     ("preset", "scheme"),
     [
-        (presets.TINY, ML_DSA_44),
-        (presets.TINY.with_parameters({"InPlace": 1}), ML_DSA_44),
         (presets.NANO, ML_DSA_44),
         (presets.FAST, ML_DSA_44),
-        (presets.FULL, QTESLA[0]),
+        pytest.param(presets.TINY, ML_DSA_44, marks=LONG),
+        pytest.param(presets.TINY.with_parameters({"InPlace": 1}), ML_DSA_44, marks=LONG),
+        pytest.param(presets.FULL, QTESLA[0], marks=LONG),
     ],
     ids=lambda each: each.name,
 )

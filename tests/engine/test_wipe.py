@@ -134,6 +134,7 @@ def test_signal_during_the_wipe(engine, seed, op, signal):
     exchange.run(engine)
 
 
+@pytest.mark.every_preset
 @pytest.mark.needs(Op.SIGN)
 def test_last_allowed_attempt_succeeds_and_the_next_is_not_made(build):
     simulator = impatient(build)

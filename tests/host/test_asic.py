@@ -88,7 +88,7 @@ def test_energy(tmp_path, cells):
         assert 1.7 < ratio < 3, part
 
 
-@pytest.mark.extended
+@pytest.mark.long
 def test_netlist_of_a_signer_makes_the_rtls_keys_and_signatures(tmp_path):
     """`signet energy` refuses a netlist with another answer."""
     report = json.loads(succeed(tmp_path, "energy --preset tiny --alg ML-DSA-44 --json").out)

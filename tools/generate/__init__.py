@@ -13,8 +13,8 @@ from signet.flow.sources import ROOT
 from signet.schemes import rom
 from tools.generate import c, cores, manual, registers, rtl, shipped_tables
 
-_WRITERS = rtl.REGIONS | c.REGIONS | manual.REGIONS
-_FOLDERS = ("rtl", "driver", "firmware", "verification/formal", "tests/bus", "docs")
+_WRITERS = rtl.REGIONS | c.REGIONS | manual.REGIONS | registers.REGIONS
+_FOLDERS = ("rtl", "driver", "firmware", "src", "verification/formal", "tests/bus", "docs")
 _REGION = re.compile(
     r"^( *)((?://|/\*|<!--) generated: ([\w -]*\w)(?: \((.*?)\))?[ */>-]*\n)"
     r"(.*?)^(?=[^\n]*end generated)",
@@ -27,7 +27,7 @@ def files() -> Iterator[tuple[Path, str]]:
     for name, text in rom.generated_files().items():
         yield ROOT / "rtl" / name, text
     for path in sorted(path for folder in _FOLDERS for path in (ROOT / folder).rglob("*")):
-        if path.suffix in (".sv", ".rdl", ".c", ".h", ".md"):
+        if path.suffix in (".sv", ".vh", ".rdl", ".c", ".h", ".md"):
             text, regions = _REGION.subn(_filled, path.read_text("utf-8"))
             if regions:
                 yield path, text

@@ -14,6 +14,7 @@ from systemrdl.compiler import RDLCompiler
 from systemrdl.node import AddrmapNode, FieldNode, MemNode, Node, RegNode
 
 from signet.flow.sources import ROOT
+from signet.microcode.verilog import camel
 
 SOURCE = "rtl/bus/signet_regs.rdl"
 NOTICE = f"Generated from {SOURCE} by `make generate`. Do not edit."
@@ -39,6 +40,16 @@ def generate() -> dict[str, str]:
         "driver/signet_regs.h": "\n".join(_header(top)) + "\n",
         "docs/registers.md": "\n".join(_page(top)) + "\n",
     }
+
+
+def addresses(names: str, _: str) -> Iterator[str]:
+    """A region of a test bench in Verilog."""
+    found = {place.inst_name: place.absolute_address for place in _places(register_map())}
+    for name in names.split():
+        yield f"localparam [{ADDRESS_BITS - 1}:0] {camel(name)} = 'h{found[name]:03x};"
+
+
+REGIONS = {"register addresses": addresses}
 
 
 def _block(top: AddrmapNode) -> dict[str, str]:

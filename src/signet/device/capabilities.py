@@ -20,10 +20,10 @@ def lack(build: Preset, op: int, alg: Algorithm) -> str | None:
 
 
 def _unmet(build: Preset, command: Descriptor) -> str | None:
-    for name, switches in command.needs:
-        if not any(build[switch] for switch in switches):
-            values = ", ".join(f"{switch}=0" for switch in switches)
-            return f"{build.name} has no {name} ({values})"
+    for need in command.needs:
+        if not need.is_met(build):
+            values = ", ".join(f"{switch}=0" for switch in need.switches)
+            return f"{build.name} has no {need.name} ({values})"
     return None
 
 

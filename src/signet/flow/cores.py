@@ -53,11 +53,15 @@ def parameter_list(names: Iterable[str]) -> str:
     return "".join(f"  {name}: {{datatype: int, paramtype: vlogparam}}\n" for name in names)
 
 
+def file_type(name: str) -> str:
+    """FuseSoC and IP-XACT call it the same."""
+    return "systemVerilogSource" if name.endswith(".sv") else "verilogSource"
+
+
 def ip(origin: str, rtl: Iterable[str], tops: Mapping[str, list[str]]) -> str:
     """`tops` gives each top module's parameters. The target `lint` is for the first."""
     rtl = list(rtl)
-    kind = "systemVerilogSource" if rtl[0].endswith(".sv") else "verilogSource"
-    filesets = fileset("rtl", rtl, kind)
+    filesets = fileset("rtl", rtl, file_type(rtl[0]))
     targets = "  default:\n    filesets: [rtl]\n"
     for index, (top, parameters) in enumerate(tops.items()):
         target = f"lint_{top.removeprefix('signet_')}" if index else "lint"

@@ -8,6 +8,7 @@ from signet.spec.algorithms import Algorithm
 from signet.spec.packed import Packed, bits, one_of
 from signet.spec.packets import Segment
 from signet.spec.ports import NO_ALGORITHM, Op, Status
+from signet.spec.presets import Preset
 
 SHAKE128_WORDS, SHAKE256_WORDS = 21, 17
 SHAKE_SUFFIX = 0x1F
@@ -51,6 +52,9 @@ class Need(NamedTuple):
 
     name: str
     switches: tuple[str, ...]
+
+    def is_met(self, build: Preset) -> bool:
+        return any(build[switch] for switch in self.switches)
 
 
 class Entry(NamedTuple):

@@ -1,5 +1,6 @@
 """Builds of the engine: the named ones with their limits, and any other set of parameters."""
 
+import shlex
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -70,7 +71,17 @@ class Preset:
     purpose: str = field(default="", compare=False)
 
     def __getitem__(self, parameter: str) -> int:
-        return {**DEFAULT_PARAMETERS, **self.parameters}[parameter]
+        return self.all_parameters[parameter]
+
+    @property
+    def all_parameters(self) -> dict[str, int]:
+        return {**DEFAULT_PARAMETERS, **self.parameters}
+
+    @property
+    def options(self) -> str:
+        """Those that choose this build on the command line."""
+        preset, *changes = map(shlex.quote, self.name.split("+"))
+        return " --param ".join([f"--preset {preset}", *changes])
 
     @property
     def keccak_cores(self) -> int:

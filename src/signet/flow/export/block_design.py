@@ -5,7 +5,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from signet.flow import sources
+from signet.flow import cores, sources
 from signet.flow.elaboration import Port
 
 MODULE = "signet_block"
@@ -155,8 +155,7 @@ def _component(ports: Iterable[Port], interfaces: Sequence[_Interface], rtl: lis
 
     listed = _fill(_add(root, "fileSets/fileSet"), name="rtl")
     for name in rtl:
-        kind = "systemVerilogSource" if name.endswith(".sv") else "verilogSource"
-        _fill(_add(listed, "file"), name=name, fileType=kind)
+        _fill(_add(listed, "file"), name=name, fileType=cores.file_type(name))
 
     ElementTree.register_namespace("spirit", _SPIRIT)
     ElementTree.indent(root)

@@ -33,9 +33,7 @@ def write(
     values = [(name, options.get(name, 0), _OPTIONS[name]) for name in top.options]
     values += [(each.name, build[each.name], each.meaning) for each in PARAMETERS]
     pins = [(f"`{p.name}`", "in" if p.is_input else "out", p.width) for p in ports]
-    preset, *changes = build.name.split("+")
-    arguments = " --param ".join([f"--preset {preset}", *changes])
-    unmeasured = f"`signet bench {arguments}` measures its cycles, and `signet synth` its area."
+    unmeasured = f"`signet bench {build.options}` measures its cycles, and `signet synth` its area."
     paragraphs = [
         f"# Signet: {build.name}",
         f"The top module is `{top.module}`, which is {top.purpose}. Compile the files that "

@@ -64,7 +64,7 @@ def named(parameters: Mapping[str, int]) -> Preset:
 def rtl(build: Preset, target: Target = boards.DEFAULT) -> dict[str, bytes]:
     """Return the files by relative path, in the order in which they compile."""
     files = sources.read() | sources.read_bus() | sources.read_soc()
-    values = {name: build[name] for name in presets.DEFAULT_PARAMETERS}
+    values = build.all_parameters
     values |= {"RamKiB": ram_kib(build, target), "Dma": int(not is_small(build))}
     for parameter, value in values.items():
         files[_SOC] = export.with_default(files[_SOC], parameter, value)

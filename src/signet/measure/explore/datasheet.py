@@ -3,15 +3,13 @@
 from signet.flow.synth import ecp5
 from signet.measure.explore import results
 from signet.measure.results.markdown import table
-from signet.spec import presets
 from signet.spec.presets import Preset
 
 
 def figures(build: Preset) -> str | None:
     """Return None unless the sweep has this build, on this very RTL."""
-    wanted = {**presets.DEFAULT_PARAMETERS, **build.parameters}
     for each in results.read(str(results.SHIPPED)):
-        same = {**presets.DEFAULT_PARAMETERS, **each.build.design.parameters} == wanted
+        same = each.build.design.all_parameters == build.all_parameters
         if same and each.area and each.rtl_hash == each.build.rtl_hash():
             return _page(each, each.area)
     return None

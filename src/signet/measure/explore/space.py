@@ -1,7 +1,6 @@
 """The builds that can be explored: the standard sweep, and a user's own."""
 
 import math
-import shlex
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import product
@@ -57,16 +56,14 @@ class Build(Struct, frozen=True, omit_defaults=True):
     @property
     def key(self) -> str:
         """The same for the same hardware, from whichever preset it was reached."""
-        defaults = {} if self.is_ntt else presets.DEFAULT_PARAMETERS
-        return cache.fingerprint(sorted({**defaults, **self.design.parameters}.items()))
+        values = self.params if self.is_ntt else self.design.all_parameters
+        return cache.fingerprint(sorted(values.items()))
 
     @property
     def export(self) -> str:
         if self.is_ntt:
             return f"signet ntt export --butterflies {self.params[BUTTERFLIES]} --out core"
-        preset, *changes = map(shlex.quote, self.design.name.split("+"))
-        params = "".join(f" --param {change}" for change in changes)
-        return f"signet export --preset {preset}{params} --out core"
+        return f"signet export {self.design.options} --out core"
 
     def rtl_hash(self) -> str:
         return cache.fingerprint(sources.read_ntt() if self.is_ntt else sources.read())

@@ -26,6 +26,8 @@ class VectorSet:
     header: dict[str, Any]
     #: By tgId and tcId. Each has ACVP's own fields, with those of its group.
     tests: dict[tuple[int, int], Case]
+    #: What comes before it, if it is in an array.
+    preamble: list[Any] | None = None
 
     @property
     def has_questions(self) -> bool:
@@ -67,10 +69,12 @@ def parse(path: Path, text: str) -> list[VectorSet]:
     """The protocol wraps a set in an array, after an object that gives its version."""
     try:
         content = json.loads(text)
-        sets = content if isinstance(content, list) else [content]
-        if len(sets) > 1 and "testGroups" not in sets[0]:
-            del sets[0]
-        return [_vector_set(path, each) for each in sets]
+        if not isinstance(content, list):
+            return [_vector_set(path, content)]
+        start = int(len(content) > 1 and "testGroups" not in content[0])
+        return [
+            replace(_vector_set(path, each), preamble=content[:start]) for each in content[start:]
+        ]
     except InputError:
         raise
     except (ValueError, RecursionError) as error:

@@ -27,14 +27,11 @@ class Prompt:
     """Every test is read before the first is run."""
 
     def __init__(self, path: Path) -> None:
-        text = vectors.read_text(path)
-        sets = acvp.parse(path, text)
+        sets = acvp.parse(path, vectors.read_text(path))
         if len(sets) != 1 or not sets[0].has_questions:
             raise InputError(f"{files.quote(path)} is not the prompt of one vector set")
-        self._set, content = sets[0], json.loads(text)
+        self._set = sets[0]
         self.mode = self._set.mode
-        # The protocol's version comes first, if it did in the prompt.
-        self._wrapper = content[:-1] if isinstance(content, list) else None
         self.questions = {key: acvp.question(self.mode, t) for key, t in self._set.tests.items()}
 
     def require(self, build: Preset) -> None:
@@ -62,7 +59,9 @@ class Prompt:
                 for group, tests in groupby(progress, lambda item: item[0][0])
             ]
         response = {**self._set.header, "testGroups": groups}
-        whole = response if self._wrapper is None else [*self._wrapper, response]
+        # The protocol's version comes first, if it did in the prompt.
+        preamble = self._set.preamble
+        whole = response if preamble is None else [*preamble, response]
         return json.dumps(whole, indent=2).encode() + b"\n"
 
     def _answer(self, device: Device, number: int, case: Case) -> dict[str, Any]:

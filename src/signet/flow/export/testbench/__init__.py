@@ -49,8 +49,7 @@ def _part(name: str) -> str:
 
 
 def _is_built(build: Preset, case: dict[str, Any]) -> bool:
-    needs = COMMANDS[case["op"], case["alg"]].needs
-    return all(any(build[switch] for switch in need.switches) for need in needs)
+    return all(need.is_met(build) for need in COMMANDS[case["op"], case["alg"]].needs)
 
 
 def _padded(data: bytes) -> bytes:

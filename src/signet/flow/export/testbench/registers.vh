@@ -1,5 +1,12 @@
-  localparam [11:0] Command = 12'h008, Control = 12'h00c, Status = 12'h010;
-  localparam [11:0] InByte = 12'h030, OutByte = 12'h034, InWords = 12'h100, OutWords = 12'h200;
+  // generated: register addresses (COMMAND CONTROL STATUS IN_BYTE OUT_BYTE IN_WORDS OUT_WORDS)
+  localparam [11:0] Command = 'h008;
+  localparam [11:0] Control = 'h00c;
+  localparam [11:0] Status = 'h010;
+  localparam [11:0] InByte = 'h030;
+  localparam [11:0] OutByte = 'h034;
+  localparam [11:0] InWords = 'h100;
+  localparam [11:0] OutWords = 'h200;
+  // end generated
   localparam Read = 1'b0, Write = 1'b1, EndInput = 1, Fault = 12;
 
   reg [31:0] read_data;
