@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 # A worker to a core. Each keeps to neighbouring tests, which share their builds.
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --dist worksteal
-CHECKS := secrets timing faults fuzz proofs field netlist mutants coverage volume
+CHECKS := secrets timing faults fuzz proofs field netlist mutants coverage volume leakage
 
 .PHONY: demo test test-all lint format $(CHECKS) generate sweep firmware clean
 

@@ -74,10 +74,16 @@ def library(
     rtl: Mapping[str, bytes],
     harness_files: Iterable[Path],
     variant: Variant = _PLAIN,
+    *,
+    writable: bool = True,
 ) -> Path:
-    """`builder.cached_library`, with registers laid open. A harness may include registers.hpp."""
+    """`builder.cached_library`, with registers laid open. A harness may include registers.hpp.
+
+    A model that is not `writable` is faster. It still sees a word written into a block RAM.
+    """
+    access = b"public_flat_rw" if writable else b"public_flat_rd"
     opened = {
-        "registers.vlt": _configuration(options, rtl),
+        "registers.vlt": _configuration(options, rtl).replace(b"public_flat_rw", access),
         **rtl,
         # All C++ in the model's folder is compiled with it.
         "model/registers.cpp": (_HERE / "registers.cpp").read_bytes(),

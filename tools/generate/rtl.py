@@ -12,6 +12,7 @@ from textwrap import dedent
 from signet.flow import sources
 from signet.microcode.verilog import enum_type, snake, struct_type
 from signet.schemes import COMMANDS, NAMES
+from signet.schemes.mldsa.masked import isa as masked
 from signet.schemes.qtesla.sets import SETS
 from signet.spec import algorithms, commands
 from signet.spec.algorithms import ML_DSA, MlDsa
@@ -88,6 +89,13 @@ def ml_dsa_levels(*_: str) -> Iterator[str]:
     yield "// Bits of the field that encodes a coefficient of s1 or s2, of y or z, and of w1."
     for name in ("secret_bits", "mask_bits", "high_bits"):
         yield _by_level(name, attrgetter(name))
+
+
+def masked_instructions(*_: str) -> Iterator[str]:
+    yield from (f"localparam int {name} = {n};" for name, n in masked.RTL_CONSTANTS.items())
+    enums = map(enum_type, (masked.Carry, masked.Secret, masked.Rounding))
+    structs = map(struct_type, (masked.MaskedMove, masked.MaskedLoad, masked.MaskedStore))
+    yield from (f"\n{dedent(text).rstrip()}" for text in (*enums, *structs))
 
 
 def qtesla_sets(*_: str) -> Iterator[str]:
@@ -204,6 +212,7 @@ REGIONS: dict[str, Writer] = {
     "build": build,
     "interface types": interface_types,
     "ML-DSA levels": ml_dsa_levels,
+    "masked instructions": masked_instructions,
     "qTESLA sets": qtesla_sets,
     "key pair layout": key_pair_layout,
     "scheme ports": scheme_ports,

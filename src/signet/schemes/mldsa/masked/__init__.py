@@ -1,0 +1,1 @@
+"""ML-DSA with every secret in two shares."""

@@ -1,0 +1,1 @@
+"""Tests of the masked units for first-order leakage."""

@@ -1,0 +1,55 @@
+"""Looks for first-order leakage in the masked units, and for mistakes that were planted there."""
+
+import argparse
+import os
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from textwrap import indent
+
+from verification.command import exit_with
+from verification.leakage import checks, plot
+from verification.leakage.ttest import Verdict
+from verification.leakage.windows import WINDOWS
+
+CHECKS = ("probing", "rtl", "netlist", "t-test")
+LEAST_TRACES = 100
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m verification.leakage", description=__doc__)
+    add = parser.add_argument
+    add("--only", nargs="+", choices=CHECKS, default=CHECKS, help="only these checks")
+    add("--window", nargs="+", choices=WINDOWS, default=list(WINDOWS), help="only these windows")
+    add("--traces", type=int, default=200_000, help="for each window (default: %(default)s)")
+    add("--plot", type=Path, metavar="SVG", help="draw the t-test")
+    add("--seed", type=int, default=1)
+    add("--jobs", type=int, default=os.cpu_count())
+    arguments = parser.parse_args()
+    if arguments.traces < LEAST_TRACES:
+        parser.error(f"--traces must be at least {LEAST_TRACES}")
+
+    verdicts: dict[str, tuple[Verdict, Verdict]] = {}
+    failures = 0
+    with ProcessPoolExecutor(arguments.jobs) as pool:
+        every = (
+            checks.probing(),
+            checks.structure_of_the_rtl(),
+            checks.structure_of_the_netlist(),
+            checks.t_test(pool, arguments.window, arguments.traces, arguments.seed, verdicts),
+        )
+        for row in (
+            row
+            for name, rows in zip(CHECKS, every, strict=True)
+            if name in arguments.only
+            for row in rows
+        ):
+            print("ok  " if row.ok else "FAIL", row.name)
+            print(indent(row.result, " " * 7), flush=True)
+            failures += not row.ok
+    if arguments.plot and verdicts:
+        plot.draw(verdicts, arguments.traces, arguments.plot)
+    return int(failures > 0)
+
+
+if __name__ == "__main__":
+    exit_with(main)

@@ -1,0 +1,81 @@
+"""Welch's t-test, fixed against random, on the toggles of each register in each cycle.
+
+So many points would give some false alarms. A point therefore leaks only if it passes the threshold,
+with the same sign, in both of two independent halves of the traces.
+"""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from signet.spec.errors import ToolError
+from verification.leakage.bench import Bench, Script, Words
+from verification.leakage.shares import Splitter
+from verification.leakage.windows import WINDOWS, Trace
+
+THRESHOLD = 4.5
+
+Floats = NDArray[np.float64]
+
+# The generator never sees a secret, and the inside of a RAM is not ours to model.
+_UNWATCHED = re.compile(r"\bu_(random|entropy|wiper)\.|u_ram\.words")
+_WARM_UP_CYCLES = 24
+
+
+class Half(NamedTuple):
+    registers: list[str]
+    t: Floats  # by cycle and register
+
+
+class Verdict(NamedTuple):
+    by_cycle: Floats  # the largest |t| that both halves reach
+    register: str  # where the largest of all is
+    points: int  # at which any trace has a toggle
+
+    @property
+    def largest(self) -> float:
+        return float(self.by_cycle.max())
+
+    @property
+    def leaks(self) -> bool:
+        return self.largest > THRESHOLD
+
+
+def half(library: Path, window: str, traces: int, seed: int, *, masks: bool = True) -> Half:
+    add, alg = WINDOWS[window]
+    bench, generator = Bench(library), np.random.default_rng(seed)
+    split = Splitter(bench, generator, masks)
+    watched = [n for n, each in enumerate(bench.registers) if not _UNWATCHED.search(each.name)]
+    bench.watch(watched)
+
+    def run(fixed: bool, sums: Words | None) -> tuple[int, tuple[object, ...]]:
+        bench.run(alg, Script().reseed(generator).idle(_WARM_UP_CYCLES))
+        script = Script().record(0 if sums is None else len(sums))
+        add(Trace(alg, script, split, fixed))
+        outcome = bench.run(alg, script, sums=sums)
+        shown = outcome.output.tobytes(), outcome.w1.tobytes(), outcome.refusals, outcome.rejections
+        return outcome.cycles, shown
+
+    first = run(True, None)
+    sums = np.zeros((2, first[0], len(watched), 2), np.uint64)
+    classes = generator.permutation(np.arange(traces) % 2)
+    for fixed in classes:
+        if run(bool(fixed), sums[fixed]) != first:
+            raise ToolError(f"two traces of {window} differ in their time or in what they open")
+
+    counts = np.bincount(classes)[:, None, None]
+    means = sums[..., 0] / counts
+    variances = (sums[..., 1] / counts - means**2) / (counts - 1)
+    # Where neither class varies, any difference is certain.
+    t = (means[1] - means[0]) / np.sqrt(np.maximum(variances.sum(0), 1e-9))
+    t[~sums[..., 0].any(0)] = np.nan
+    return Half([bench.registers[n].name for n in watched], t)
+
+
+def verdict(first: Half, second: Half) -> Verdict:
+    agreed = np.where(first.t * second.t > 0, np.minimum(abs(first.t), abs(second.t)), 0)
+    register = first.registers[int(agreed.max(0).argmax())]
+    return Verdict(agreed.max(1), register, int(np.isfinite(first.t).sum()))
