@@ -20,6 +20,7 @@ from signet.ntt import simulator as ntt_simulator
 from signet.spec import ntt_design, presets
 from signet.spec.errors import SignetError
 from tests.bus import stand_in
+from verification.leakage import bench as leakage
 from verification.support import builds, peripheral
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -109,6 +110,15 @@ def lint_ntt(work: Path) -> None:
     VERILATOR.run("c++", [*options, "-fsyntax-only", ntt_simulator.HARNESS], work)
 
 
+def lint_masked_units(work: Path) -> None:
+    """The packages' other constants are for the rest of the engine."""
+    options = [*builder.model_options(leakage.TOP, Variant(strict=True)), "--Mdir", "model"]
+    verilator.run([*options, "-Wall", "-Wno-UNUSEDPARAM"], leakage.rtl(), work)
+    options = [*builder.compiler_options(Variant()), *CPP_WARNINGS, "-fsyntax-only"]
+    folders = [f"-I{builder.HARNESS}", f"-I{ROOT / 'verification'}"]
+    VERILATOR.run("c++", [*options, *folders, leakage.HARNESS], work)
+
+
 def lint_bare_round(work: Path) -> None:
     """No file list has it, since it is part of no product."""
     # The package's constants are for the rest of the engine.
@@ -132,7 +142,7 @@ def main() -> None:
     print("Linting the simulators, the wrappers, the driver, the SoC and the NTT core", flush=True)
     simulators = [partial(lint_simulator, variant) for variant in VARIANTS]
     others = [lint_peripheral, lint_wrapper_flips, lint_soc, lint_ntt]
-    others += [lint_bare_round, lint_gate_simulator]
+    others += [lint_masked_units, lint_bare_round, lint_gate_simulator]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(in_scratch_folder, (*simulators, *others)))
     print("No warnings from Verilator or the C++ compiler")

@@ -13,8 +13,7 @@ module signet_masked_algebra
   import signet_masking_pkg::*;
 #(
     parameter build_t Build = '0,  // with two lanes and two multipliers
-    parameter needs_t Needs = '0,
-    localparam type addr_t = logic [SlotBits+7-1:0]
+    parameter needs_t Needs = '0
 ) (
     input  logic                 clk_i,
     input  wipe_t                wipe_i,
@@ -58,16 +57,16 @@ module signet_masked_algebra
     output word_write_t          w1_o,
     // Public polynomials. One that is written is share 0, unless it is a factor for both sides.
     output logic                 read_matrix_o,
-    output addr_t                matrix_addr_o,
-    input  coef_t         [ 1:0] matrix_i,
+    output slot_addr_t           matrix_addr_o,
+    input  pair_t                matrix_i,
     input  logic                 write_i,
     input  logic                 is_factor_i,
-    input  addr_t                waddr_i,
-    input  coef_t         [ 1:0] wdata_i,
+    input  slot_addr_t           waddr_i,
+    input  pair_t                wdata_i,
     input  logic                 open_i,
-    input  addr_t                result_addr_i,
+    input  slot_addr_t           result_addr_i,
     input  logic          [ 2:0] row_i,
-    output coef_t         [ 1:0] result_o,  // five cycles after open_i
+    output pair_t                result_o,  // five cycles after open_i
     output small_t        [ 1:0] high_o,  // of w1, with result_o
     output logic                 fault_o
 );
@@ -113,10 +112,10 @@ module signet_masked_algebra
   logic [1:0] word_valid;
   word_t [1:0][1:0] words;  // by reader and side
   word_t [1:0] moved, sampled;
-  coef_t [1:0][1:0] loaded, results;  // by side and lane
+  pair_t [1:0] loaded, results;
   logic [WordAddrBits-1:0] moved_addr, sampled_addr;
   logic port_taken, writes_moved, writes_sampled, writes_loaded, store_reads;
-  addr_t loaded_addr, store_addr;
+  slot_addr_t loaded_addr, store_addr;
   small_t [1:0] high;
 
   function automatic report_t once_seeded(report_t report);
@@ -190,16 +189,21 @@ module signet_masked_algebra
     report_t    ntt, mac;
     logic       ntt_empty;
     logic       read_matrix;
-    addr_t      matrix_addr;
+    slot_addr_t matrix_addr;
   } control_t;
 
   control_t [1:0] control;
   logic [1:0][1:0] side_faults;
+  logic sides_differ_q;
 
   for (genvar s = 0; s < 2; s++) begin : g_side
     word_stream_t [1:0] streams;
-    coef_t [1:0] unused_plain, unused_sum;
+    pair_t unused_plain, unused_sum;
+    word_write_t write;
     logic unused_ends;
+
+    assign write = writes_sampled ? {1'b1, sampled_addr, sampled[s]} :
+        {writes_moved && !wipe_i.clear, moved_addr, moved[s]};
 
     signet_word_memory #(
         .Words  (ShareWords),
@@ -207,7 +211,7 @@ module signet_masked_algebra
     ) u_word_memory (
         .clk_i,
         .wipe_i,
-        .write_i  (writes_sampled ? {1'b1, sampled_addr, sampled[s]} : {writes_moved && !wipe_i.clear, moved_addr, moved[s]}),
+        .write_i  (write),
         .reading_i(reading),
         .words_o  (streams),
         .fault_o  (side_faults[s][0])
@@ -245,12 +249,13 @@ module signet_masked_algebra
   end
 
   assign {word_valid, ntt_o, mac_o, ntt_empty_o, read_matrix_o, matrix_addr_o} = control[0];
+  always_ff @(posedge clk_i) sides_differ_q <= control[0] != control[1];
 
-  // ---- Opening. A flipped bit must not open a result, so two registers have to agree.
+  // ---- Opening. A flipped bit must not open a result, so the gates look at its parity too.
 
   logic [1:0] opening_q;
   logic opening_fault;
-  coef_t [1:0][1:0] opened;
+  pair_t [1:0] opened;
   logic [1:0][CoefBits:0] sums_q;
 
   signet_guarded #(
@@ -273,8 +278,9 @@ module signet_masked_algebra
       sums_q[lane] <= {1'b0, opened[0][lane]} + {1'b0, opened[1][lane]};
       result_o[lane] <= signet_arith_pkg::reduce_once(sums_q[lane]);
     end
-    fault_o <= !wipe_i.clear && ({faults, side_faults, opening_fault} != '0 || control[0] != control[1]);
   end
+
+  assign fault_o = {faults, side_faults, opening_fault, sides_differ_q} != '0;
 
 `ifndef SYNTHESIS
   wire clear_i = wipe_i.clear;

@@ -7,27 +7,27 @@ module signet_masked_load
   import signet_mldsa_pkg::*;
   import signet_masking_pkg::*;
 (
-    input  logic                           clk_i,
-    input  wipe_t                          wipe_i,
-    input  load_random_t                   random_i,
-    input  level_e                         level_i,
-    input  logic                           valid_i,
-    input  masked_load_t                   instr_i,
-    output report_t                        report_o,
-    output logic                           refuse_o,  // a key's field is out of range, or samples ran out
-    output logic                           read_o,
-    output span_t                          span_o,
-    input  logic                           word_valid_i,
-    output logic                           word_ready_o,
-    input  word_t        [            1:0] word_i,
-    output logic                           takes_port_o,  // write_word_o follows in two cycles
-    output logic                           write_word_o,
+    input  logic                            clk_i,
+    input  wipe_t                           wipe_i,
+    input  load_random_t                    random_i,
+    input  level_e                          level_i,
+    input  logic                            valid_i,
+    input  masked_load_t                    instr_i,
+    output report_t                         report_o,
+    output logic                            refuse_o,  // a field is out of range, or none is left
+    output logic                            read_o,
+    output span_t                           span_o,
+    input  logic                            word_valid_i,
+    output logic                            word_ready_o,
+    input  word_t        [             1:0] word_i,
+    output logic                            takes_port_o,  // write_word_o follows in two cycles
+    output logic                            write_word_o,
     output logic         [WordAddrBits-1:0] word_addr_o,
-    output word_t        [            1:0] word_o,
-    output logic                           write_plain_o,
-    output logic         [ SlotBits+7-1:0] plain_addr_o,
-    output coef_t        [       1:0][1:0] plain_o,  // by side and lane
-    output logic                           fault_o
+    output word_t        [             1:0] word_o,
+    output logic                            write_plain_o,
+    output slot_addr_t                      plain_addr_o,
+    output pair_t        [             1:0] plain_o,
+    output logic                            fault_o
 );
 
   // ---- Control.
@@ -35,7 +35,7 @@ module signet_masked_load
   masked_load_t instr_q;
   logic [4:0] width, width_q;
   logic [6:0] words_left_q;
-  logic [10:0] fields_left_q;
+  logic [10:0] fields, fields_left_q;
   logic [8:0] kept_q, written_q;
   logic [3:0] faults;
   logic start, samples, busy_q, idle, full, wants_word, offered, counts, kept, converted;
@@ -52,8 +52,11 @@ module signet_masked_load
 
   always_comb begin
     span_o = '{addr: WordAddrBits'(instr_i.addr), words: WordAddrBits'({width, 2'b00})};
-    if (instr_i.format == SecretSample)
-      span_o = {WordAddrBits'(instr_i.buffer ? SampleAddr + SampleWords : SampleAddr), WordAddrBits'(SampleWords)};
+    fields = 11'd256;
+    if (instr_i.format == SecretSample) begin
+      span_o.addr = WordAddrBits'(instr_i.buffer ? SampleAddr + SampleWords : SampleAddr);
+      {span_o.words, fields} = {WordAddrBits'(SampleWords), 11'(16 * SampleWords)};
+    end
   end
 
   signet_guarded #(
@@ -84,7 +87,7 @@ module signet_masked_load
       .clk_i,
       .clear_i(wipe_i.clear),
       .load_i (start || counts),
-      .data_i (!start ? fields_left_q - 1'b1 : instr_i.format == SecretSample ? 11'(16 * SampleWords) : 11'd256),
+      .data_i (start ? fields : fields_left_q - 1'b1),
       .data_o (fields_left_q),
       .fault_o(faults[2])
   );
@@ -142,7 +145,8 @@ module signet_masked_load
 
   always_ff @(posedge clk_i) begin
     reduces_q <= samples && eta(level_i) == 2;
-    largest_q <= instr_q.format == SecretMask ? 4'd15 : eta(level_i) == 4 ? 4'd8 : samples ? 4'd14 : 4'd4;
+    largest_q <= instr_q.format == SecretMask ? 4'd15 :
+        eta(level_i) == 4 ? 4'd8 : samples ? 4'd14 : 4'd4;
   end
 
   signet_masked_bounded u_bounded (
@@ -171,7 +175,7 @@ module signet_masked_load
   // ---- From fields to coefficients. For -s, the field is inverted, which one side can do alone.
 
   field_t [1:0] accepted_q;
-  coef_t [1:0] shares;
+  coef_t [1:0] shares, even_q;
   coef_t offset_q, residue_q;
   logic negates;
 
@@ -201,7 +205,6 @@ module signet_masked_load
   assign write_plain_o = converted && written_q[0];
   assign plain_addr_o = {SlotBits'(instr_q.target), written_q[7:1]};
 
-  coef_t [1:0] even_q;
   always_ff @(posedge clk_i) if (converted || wipe_i.clear) even_q <= shares;
   assign plain_o = {shares[1], even_q[1], shares[0], even_q[0]};
 
@@ -217,9 +220,11 @@ module signet_masked_load
   assign word_addr_o = packed_words_q;
 
   always_ff @(posedge clk_i) begin
-    {packs_q, position_q, writes_q} <= idle ? '0 : {kept && samples, position_d, writes_q[0], takes_port_o};
+    {packs_q, position_q} <= idle ? '0 : {kept && samples, position_d};
+    writes_q <= idle ? '0 : {writes_q[0], takes_port_o};
     if (wipe_i.clear) packed_words_q <= '0;
-    else packed_words_q <= start ? WordAddrBits'(instr_i.addr) : packed_words_q + WordAddrBits'(write_word_o);
+    else if (start) packed_words_q <= WordAddrBits'(instr_i.addr);
+    else if (write_word_o) packed_words_q <= packed_words_q + 1'b1;
   end
 
   for (genvar s = 0; s < 2; s++) begin : g_pack

@@ -18,10 +18,10 @@ module signet_masked_store
     output report_t                          report_o,
     output logic                             reject_o,
     output logic                             read_o,
-    output logic          [  SlotBits+7-1:0] result_addr_o,
-    input  coef_t         [        1:0][1:0] result_i,  // by side and lane
+    output slot_addr_t                       result_addr_o,
+    input  pair_t         [             1:0] result_i,
     input  logic                             read_high_i,  // only while this unit is not busy
-    input  logic          [         3+7-1:0] high_addr_i,
+    input  row_addr_t                        high_addr_i,
     output small_t        [             1:0] high_o,  // two cycles after a read
     output logic                             write_word_o,
     output logic          [WordAddrBits-1:0] word_addr_o,
@@ -53,7 +53,8 @@ module signet_masked_store
       .clk_i,
       .clear_i(wipe_i.clear),
       .load_i (1'b1),
-      .data_i (report_o.ready ? {valid_i, instr_i, 8'd0} : {1'b1, step_q.instr, step_q.index + 1'b1}),
+      .data_i (report_o.ready ? {valid_i, instr_i, 8'd0} :
+          {1'b1, step_q.instr, step_q.index + 1'b1}),
       .data_o (step_q),
       .fault_o
   );
@@ -79,8 +80,9 @@ module signet_masked_store
 
   function automatic offsets_t low_offsets(level_e level);
     offsets_t by_high;
+    int at_zero = bound(level, RoundingCheckLow) - 1 + 4 * Q;
     for (int high = 0; high < 64; high++)
-      by_high[high] = coef_t'((bound(level, RoundingCheckLow) - 1 + 4 * Q - 2 * gamma2(level) * high) % Q);
+      by_high[high] = coef_t'((at_zero - 2 * gamma2(level) * high) % Q);
     return by_high;
   endfunction
 
@@ -91,21 +93,24 @@ module signet_masked_store
   coef_t offset_q, width_q;
   small_t [1:0] quotients;
   small_t kept_high, residue_q;
-  logic narrow;
+  rounding_e format;
+  logic narrow, lane;
 
   assign narrow = level_i == Level44;
-  assign kept_high = high_o[steps_q[Read].index[0]];
+  assign {format, lane} = {steps_q[Read].instr.format, steps_q[Read].index[0]};
+  assign kept_high = high_o[lane];
 
   always_ff @(posedge clk_i) begin
-    for (int s = 0; s < 2; s++) x_q[s] <= steps_q[Read].valid ? result_i[s][steps_q[Read].index[0]] : '0;
+    for (int s = 0; s < 2; s++) x_q[s] <= steps_q[Read].valid ? result_i[s][lane] : '0;
 
-    offset_q <= narrow ? Low44[kept_high] : level_i == Level65 ? Low65[kept_high%16] : Low87[kept_high%16];
-    if (steps_q[Read].instr.format == RoundingHigh) offset_q <= coef_t'((Q - 1) / 2);
+    offset_q <= narrow ? Low44[kept_high] :
+        level_i == Level65 ? Low65[kept_high%16] : Low87[kept_high%16];
+    if (format == RoundingHigh) offset_q <= coef_t'((Q - 1) / 2);
 
     width_q <= '0;
     for (level_e l = Level44; l <= Level87; l = level_e'(l + 1'b1)) begin
       if (level_i == l) begin
-        if (steps_q[Read].instr.format == RoundingCheckZ) offset_q <= coef_t'(bound(l, RoundingCheckZ) - 1);
+        if (format == RoundingCheckZ) offset_q <= coef_t'(bound(l, RoundingCheckZ) - 1);
         width_q <= coef_t'(steps_q[Scaled-1].instr.format == RoundingCheckZ ?
             2 * bound(l, RoundingCheckZ) - 1 : 2 * bound(l, RoundingCheckLow) - 1);
       end

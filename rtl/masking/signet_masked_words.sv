@@ -54,17 +54,21 @@ module signet_masked_words
   logic [23:0] padding_q;
   logic [2:0] ending_q;
   logic [4:0] faults;
+  logic sends_first, sends_second, pads;
   logic start, moving_q, squeezing_q, step, last, permuting, spent, refills, room, goes_on;
 
   assign kind = instr_i.kind;
+  assign sends_first = kind inside {CarrySend, CarryOpen};
+  assign sends_second = kind inside {CarrySendSecond, CarryOpen};
+  assign pads = kind inside {CarryEnd, CarryNonce, CarryRetryNonce};
   assign route = '{
           from_input: {kind == CarryReceiveSecond, kind inside {CarryReceive, CarryAbsorbPublic}},
-          from_memory: kind inside {CarryReceiveSecond, CarryAbsorb, CarrySend, CarrySendSecond, CarryOpen},
+          from_memory: sends_first || sends_second || kind inside {CarryReceiveSecond, CarryAbsorb},
           from_sponge: kind == CarrySqueeze,
-          pads: kind inside {CarryEnd, CarryNonce, CarryRetryNonce},
+          pads: pads,
           to_memory: kind inside {CarryReceive, CarryReceiveSecond, CarrySqueeze},
-          to_sponge: kind inside {CarryAbsorb, CarryAbsorbPublic, CarryEnd, CarryNonce, CarryRetryNonce},
-          to_output: {kind inside {CarrySendSecond, CarryOpen}, kind inside {CarrySend, CarryOpen}}
+          to_sponge: pads || kind inside {CarryAbsorb, CarryAbsorbPublic},
+          to_output: {sends_second, sends_first}
       };
 
   assign report_o = '{
@@ -205,7 +209,8 @@ module signet_masked_words
   wire clear_i = wipe_i.clear;
   signet_assert a_hashes_one_block (
       .*, .holds_i(!(step && route_q.to_sponge && !route_q.pads) || int'(lane_q) < RateWords - 1));
-  signet_assert a_squeezes_after_the_padding (.*, .holds_i(!(start && route.from_sponge) || squeezing_q));
+  signet_assert a_squeezes_after_the_padding (
+      .*, .holds_i(!(start && route.from_sponge) || squeezing_q));
 `endif
 
 endmodule

@@ -4,7 +4,13 @@
 // and a value changes sides only through signet_crossing.
 package signet_masking_pkg;
   import signet_pkg::*;
+  import signet_isa_pkg::*;
   import signet_mldsa_pkg::*;
+
+  // The banks have two lanes.
+  typedef coef_t [1:0] pair_t;
+  typedef logic [SlotBits+6:0] slot_addr_t;
+  typedef logic [3+6:0] row_addr_t;
 
   // To whom the output of a signet_crossing belongs. Side s has the number s.
   localparam int Opened = 2;  // it is public from here on

@@ -1,6 +1,6 @@
 """Every secret step of key generation and signing on the masked units gives dilithium-py's bytes.
 
-The library also stands in for the engine's plain units: it expands A, hashes w1 and makes the hints.
+The library also does the public steps: it expands A, hashes w1 and makes the hints.
 """
 
 import hashlib

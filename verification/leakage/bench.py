@@ -25,6 +25,7 @@ COEFFICIENT_BITS, HIGH_BITS, GROUPS, SEED_WORDS = 23, 6, 128, 4
 ANY_LEVEL = ML_DSA[0]
 
 Words = NDArray[np.uint64]
+Sums = NDArray[np.uint32]
 Numbers = NDArray[np.int64]
 
 _UNITS = (MaskedMove, MaskedLoad, Ntt, Mac, MaskedStore)
@@ -40,10 +41,8 @@ def rtl() -> dict[str, bytes]:
 
 def library(design: Mapping[str, bytes], *, strict: bool = False) -> Path:
     variant = Variant(strict=strict)
-    options, harness = (
-        builder.model_options(TOP, variant),
-        [HARNESS, builder.HARNESS / "library.hpp"],
-    )
+    options = builder.model_options(TOP, variant)
+    harness = [HARNESS, HARNESS.with_name("toggles.hpp"), builder.HARNESS / "library.hpp"]
     return registers.library("masked-units", options, design, harness, variant, writable=False)
 
 
@@ -54,11 +53,11 @@ def in_pairs(values: ArrayLike, bits: int = COEFFICIENT_BITS) -> Words:
 
 
 def from_pairs(words: Words, bits: int = COEFFICIENT_BITS) -> Numbers:
-    return (np.stack([words, words >> np.uint64(bits)], 1).ravel() % 2**bits).astype(np.int64)
+    return np.asarray(np.stack([words, words >> np.uint64(bits)], 1).ravel() % 2**bits, np.int64)
 
 
 class Script:
-    """Steps, and the words that they take. Each waits for those before, unless it says otherwise."""
+    """Steps, and the words that they take. Each ends before the next, unless it says otherwise."""
 
     def __init__(self) -> None:
         self.steps: list[tuple[int, int, int, int]] = []
@@ -171,9 +170,9 @@ class Bench:
         *,
         nonce: int = 0,
         stall_seed: int = 0,
-        sums: Words | None = None,
+        sums: Sums | None = None,
     ) -> Outcome:
-        """`sums` gains the toggles of the watched registers, and their squares, by cycle."""
+        """`sums` gains the toggles and their squares, by cycle, power and watched register."""
         steps, words = np.array(script.steps, np.uint32), np.concatenate(script.words)
         found = _Outcome()
         self._harness.call(

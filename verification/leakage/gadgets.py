@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -34,10 +35,10 @@ class Gadget:
         return f"signet_{self.module}{f', {self.use}' if self.use else ''}"
 
 
-def _boolean(module: str, bits: int, *ports: str, **others: object) -> Gadget:
+def _boolean(module: str, bits: int, *ports: str, **others: Any) -> Gadget:
     def share(secret: Numbers, mask: Numbers) -> dict[str, Numbers]:
         def field_of(value: Numbers, n: int) -> Numbers:
-            return value >> n * bits & 2**bits - 1
+            return value >> n * bits & (1 << bits) - 1
 
         return {
             port: field_of(mask, n) << bits | field_of(secret ^ mask, n)
@@ -45,7 +46,7 @@ def _boolean(module: str, bits: int, *ports: str, **others: object) -> Gadget:
         }
 
     values = 2 ** (bits * len(ports))
-    return Gadget(module, values, values, share, **others)  # type: ignore[arg-type]
+    return Gadget(module, values, values, share, **others)
 
 
 def _bounded(use: str, largest: int, *, reduces: bool) -> Gadget:
@@ -101,7 +102,7 @@ def _opening(use: str, opens: int, known: Callable[[Numbers], Numbers]) -> Gadge
 CHI = _boolean("masked_chi", 5, "rows_i")
 ADDER = _boolean("masked_adder", 3, "a_i", "b_i", parameters={"Bits": 3})
 DECOMPOSE = _round("high part", _HIGHS, _Q // 2, lambda x: (_HIGHS * x + _Q // 2) // _Q % _HIGHS)
-BOUND = _round("bound", 1, 0, lambda x: x // _WIDTH > 0)
+BOUND = _round("bound", 1, 0, lambda x: np.sign(x // _WIDTH))
 
 GADGETS = (
     _boolean("masked_and", 1, "x_i", "y_i", "w_i"),

@@ -7,6 +7,7 @@
 
 #include "Vengine.h"
 #include "registers.hpp"
+#include "toggles.hpp"
 
 namespace signet {
 
@@ -39,74 +40,6 @@ struct Settings {
     uint32_t level, nonce, stall_seed;  // with a seed of 0, the streams never stall
 };
 
-// For each cycle and register, the sum of its toggles over the traces, and that of their squares.
-class Toggles {
-public:
-    void watch(const Registers& registers, const uint32_t* places, size_t count) {
-        pieces_.clear();
-        counts_.assign(count, 0);
-        for (uint32_t n = 0; n < count; ++n) {
-            const Register& each = registers.all().at(places[n]);
-            for (size_t at = 0; at < each.bytes();) {
-                const size_t left = each.bytes() - at;
-                const uint32_t size = left >= 8 ? 8 : left >= 4 ? 4 : left >= 2 ? 2 : 1;
-                pieces_.push_back({each.data + at, 0, size, n});
-                at += size;
-            }
-        }
-    }
-
-    void start(uint64_t* sums, uint32_t cycles) {
-        for (Piece& piece : pieces_) piece.last = piece.value();
-        sums_ = sums;
-        cycles_left_ = sums ? cycles : 0;
-    }
-
-    void sample() {
-        if (cycles_left_ == 0) return;
-        for (Piece& piece : pieces_) {
-            const uint64_t value = piece.value();
-            if (value == piece.last) continue;
-            counts_[piece.owner] += ones(value ^ piece.last);
-            piece.last = value;
-        }
-        for (uint64_t& count : counts_) {
-            if (count != 0) {
-                sums_[0] += count;
-                sums_[1] += count * count;
-                count = 0;
-            }
-            sums_ += 2;
-        }
-        --cycles_left_;
-    }
-
-private:
-    struct Piece {
-        const uint8_t* data;
-        uint64_t last;
-        uint32_t size, owner;
-
-        template <typename Word>
-        uint64_t as() const {
-            Word word;
-            std::memcpy(&word, data, sizeof word);
-            return word;
-        }
-        uint64_t value() const {
-            if (size == 1) return as<uint8_t>();
-            return size == 2 ? as<uint16_t>() : size == 4 ? as<uint32_t>() : as<uint64_t>();
-        }
-    };
-
-    static uint64_t ones(uint64_t word) { return std::bitset<64>(word).count(); }
-
-    std::vector<Piece> pieces_;
-    std::vector<uint64_t> counts_;
-    uint64_t* sums_ = nullptr;
-    uint32_t cycles_left_ = 0;
-};
-
 class Testbench {
 public:
     explicit Testbench(VerilatedContext& context) : model_(&context, ""), registers_(context) {
@@ -123,7 +56,7 @@ public:
 
     // The steps take their data from `input`, in order. `sums` may be null.
     Outcome run(const Settings& settings, const Step* steps, size_t count, const uint64_t* input,
-                size_t words, uint64_t* sums) {
+                size_t words, uint32_t* sums) {
         model_.level_i = static_cast<uint8_t>(settings.level);
         model_.nonce_i = static_cast<uint16_t>(settings.nonce);
         stalls_ = settings.stall_seed != 0;
@@ -147,7 +80,7 @@ private:
     static constexpr uint32_t kGroups = 128, kOpenCycles = 5, kPatience = 5000;
     static constexpr unsigned kPairBits = 46;
 
-    void take(const Step& step, uint64_t* sums) {
+    void take(const Step& step, uint32_t* sums) {
         switch (step.action) {
         case kJoin:
             until([&] { return under_way_ == 0 && model_.ntt_empty_o; });
@@ -296,7 +229,7 @@ SIGNET_EXPORT int64_t signet_watch(Simulation* sim, const uint32_t* places, uint
 
 SIGNET_EXPORT int64_t signet_run(Simulation* sim, const signet::Settings* settings,
                                  const signet::Step* steps, uint64_t count, const uint64_t* input,
-                                 uint64_t words, uint64_t* sums, signet::Outcome* outcome) {
+                                 uint64_t words, uint32_t* sums, signet::Outcome* outcome) {
     return guarded(sim, [&] {
         *outcome = sim->bench->run(*settings, steps, count, input, words, sums);
     });

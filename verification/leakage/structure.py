@@ -1,7 +1,7 @@
 """Checks that the two shares meet only inside gadgets, and that no random bit has two users.
 
-Each signet_crossing says to whom its output belongs. From there a side's label spreads through every
-cell, whether or not the cell's function could pass it on.
+Each signet_crossing says to whom its output belongs. From there a side's label spreads through
+every cell, whether or not the cell's function could pass it on.
 """
 
 import re

@@ -1,7 +1,7 @@
 """Welch's t-test, fixed against random, on the toggles of each register in each cycle.
 
-So many points would give some false alarms. A point therefore leaks only if it passes the threshold,
-with the same sign, in both of two independent halves of the traces.
+So many points would give some false alarms. A point therefore leaks only if it passes the
+threshold, with the same sign, in both of two independent halves of the traces.
 """
 
 import re
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from signet.spec.errors import ToolError
-from verification.leakage.bench import Bench, Script, Words
+from verification.leakage.bench import SEED_WORDS, Bench, Script, Sums
 from verification.leakage.shares import Splitter
 from verification.leakage.windows import WINDOWS, Trace
 
@@ -23,6 +23,7 @@ Floats = NDArray[np.float64]
 # The generator never sees a secret, and the inside of a RAM is not ours to model.
 _UNWATCHED = re.compile(r"\bu_(random|entropy|wiper)\.|u_ram\.words")
 _WARM_UP_CYCLES = 24
+_BATCH = 1000  # traces whose squares fit 32 bits, for registers of up to 2,000
 
 
 class Half(NamedTuple):
@@ -51,27 +52,29 @@ def half(library: Path, window: str, traces: int, seed: int, *, masks: bool = Tr
     watched = [n for n, each in enumerate(bench.registers) if not _UNWATCHED.search(each.name)]
     bench.watch(watched)
 
-    def run(fixed: bool, sums: Words | None) -> tuple[int, tuple[object, ...]]:
-        bench.run(alg, Script().reseed(generator).idle(_WARM_UP_CYCLES))
-        script = Script().record(0 if sums is None else len(sums))
-        add(Trace(alg, script, split, fixed))
+    def run(fixed: bool, sums: Sums | None) -> tuple[int, tuple[object, ...]]:
+        script = Script().reseed(generator).idle(_WARM_UP_CYCLES)
+        add(Trace(alg, script.record(0 if sums is None else len(sums)), split, fixed))
         outcome = bench.run(alg, script, sums=sums)
         shown = outcome.output.tobytes(), outcome.w1.tobytes(), outcome.refusals, outcome.rejections
-        return outcome.cycles, shown
+        return outcome.cycles - _WARM_UP_CYCLES - SEED_WORDS - 1, shown
 
     first = run(True, None)
-    sums = np.zeros((2, first[0], len(watched), 2), np.uint64)
+    totals = np.zeros((2, first[0], 2, len(watched)))
     classes = generator.permutation(np.arange(traces) % 2)
-    for fixed in classes:
-        if run(bool(fixed), sums[fixed]) != first:
-            raise ToolError(f"two traces of {window} differ in their time or in what they open")
+    for batch in np.array_split(classes, -(-traces // _BATCH)):
+        sums = np.zeros(totals.shape, np.uint32)
+        for fixed in batch:
+            if run(bool(fixed), sums[fixed]) != first:
+                raise ToolError(f"two traces of {window} differ in time or in what they open")
+        totals += sums
 
     counts = np.bincount(classes)[:, None, None]
-    means = sums[..., 0] / counts
-    variances = (sums[..., 1] / counts - means**2) / (counts - 1)
+    means = totals[:, :, 0] / counts
+    variances = (totals[:, :, 1] / counts - means**2) / (counts - 1)
     # Where neither class varies, any difference is certain.
     t = (means[1] - means[0]) / np.sqrt(np.maximum(variances.sum(0), 1e-9))
-    t[~sums[..., 0].any(0)] = np.nan
+    t[~means.any(0)] = np.nan
     return Half([bench.registers[n].name for n in watched], t)
 
 

@@ -106,7 +106,7 @@ def rejecting(trace: Trace) -> None:
 @cache
 def _transformed_response(alg: MlDsa) -> Numbers:
     z = _public(alg.gamma1) - alg.gamma1 // 2
-    return np.array(reference.scheme(alg).R((z % Q).tolist()).to_ntt().coeffs) % Q
+    return np.array(reference.scheme(alg).R((z % Q).tolist()).to_ntt().coeffs, np.int64)
 
 
 def responding(trace: Trace) -> None:

@@ -71,7 +71,7 @@ class MaskedLoad(Packed):
 
 @dataclass(frozen=True)
 class MaskedStore(Packed):
-    """Round or check a slot of the result banks, with `row` of w1. A new row is packed at `addr`."""
+    """Round or check a slot of the result banks, with `row` of w1. A new row goes to `addr`."""
 
     format: Rounding = one_of(Rounding)
     source: int = bits(4)

@@ -1,0 +1,46 @@
+"""The short form of `make leakage`, with its controls."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from signet.flow import sources
+from verification.leakage import checks, plot
+from verification.leakage.gadgets import GADGETS
+from verification.leakage.windows import WINDOWS
+
+
+def assert_ok(rows):
+    rows = list(rows)
+    assert [row for row in rows if not row.ok] == []
+    assert any(row.name.startswith("Control") for row in rows)
+
+
+def test_every_module_in_which_shares_change_sides_is_probed():
+    crossing = {
+        re.search(rb"(?m)^module signet_(\w+)", text)[1].decode()
+        for text in sources.read_masking().values()
+        if re.search(rb"(?m)^ +signet_crossing ", text)
+    }
+    # These two pass only random bits, which the check of the structure follows.
+    assert crossing - {gadget.module for gadget in GADGETS} == {"claim", "random"}
+
+
+@pytest.mark.extended
+def test_no_probe_leaks():
+    assert_ok(checks.probing())
+
+
+@pytest.mark.extended
+def test_shares_meet_only_in_gadgets():
+    assert_ok(checks.structure_of_the_rtl())
+
+
+@pytest.mark.extended
+def test_toggles_tell_nothing(tmp_path):
+    verdicts = {}
+    with ThreadPoolExecutor(1) as pool:
+        assert_ok(checks.t_test(pool, list(WINDOWS), 400, 1, verdicts))
+    plot.draw(verdicts, 400, tmp_path / "t.svg")
+    assert all(name.capitalize() in (tmp_path / "t.svg").read_text("utf-8") for name in WINDOWS)
