@@ -113,7 +113,7 @@ package signet_masking_pkg;
     logic buffer;
   } masked_load_t;
 
-  // Round or check a slot of the result banks, with `row` of w1. A new row is packed at `addr`.
+  // Round or check a slot of the result banks, with `row` of w1. A new row goes to `addr`.
   typedef struct packed {
     rounding_e format;
     logic [3:0] source;
