@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from litex.soc.integration.soc import SoCRegion
@@ -25,6 +26,8 @@ class Signet(Module):  # type: ignore[misc]
     def __init__(self, platform: Any, build: Preset, folder: Path) -> None:
         self.bus = bus = wishbone.Interface(data_width=32, adr_width=30, addressing="word")
         self.irq, self.zeroize, ack, error = Signal(), Signal(), Signal(), Signal()
+        # LiteX takes an interrupt from an event manager. Ours has its registers in the peripheral.
+        self.ev = SimpleNamespace(irq=self.irq)
         # As plain Verilog, it goes through every toolchain that LiteX drives.
         export.run(build, folder, force=True, top="wishbone", language="verilog")
         platform.add_source(str(folder / verilog.FILE))
