@@ -62,7 +62,7 @@ def test_gates_and_memories_are_counted_apart(tmp_path):
     assert 2 < report["period_ns"] < 10
 
 
-@pytest.mark.extended
+@pytest.mark.long
 def test_netlist_gives_pqcleans_verdicts_in_the_rtls_cycles(cells):
     case = falcon_reference.signed(FALCON[0])
     gates = GateSimulator(netlist.read(cells.folder, cells.library))

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import shutil
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
@@ -18,6 +19,7 @@ from tests.command_line import refuse, succeed
 from verification.support.peripheral import REGS
 
 QUICKLY = ["-MAKEFLAGS", "OPT_FAST=-O0", "-MAKEFLAGS", "OPT_GLOBAL=-O0"]
+long = partial(pytest.param, marks=pytest.mark.long)
 
 
 def run_page(folder):
@@ -50,10 +52,12 @@ def test_a_verifier_accepts_and_refuses_and_a_wrong_answer_fails(tmp_path):
     [
         "--top ap_ctrl --preset tiny",
         "--top axi --streams --key-port --block-design --preset verify-nano --param Hashes=1",
-        "--top wishbone --preset falcon-tiny",
-        "--top apb --preset verify-nano --param Hashes=1",
-        "--top ahb --preset verify-nano --param Hashes=1",
-        "--preset tiny --param Kernels=1 --param KeyCache=1 --param QTesla=1 --param Round3=1",
+        long("--top wishbone --preset falcon-tiny"),
+        long("--top apb --preset verify-nano --param Hashes=1"),
+        long("--top ahb --preset verify-nano --param Hashes=1"),
+        long(
+            "--preset tiny --param Kernels=1 --param KeyCache=1 --param QTesla=1 --param Round3=1"
+        ),
         "--language verilog --top apb --preset falcon-tiny",
     ],
 )

@@ -47,7 +47,7 @@ def parse(settings):
 ODD = [presets.Preset(name, parse(f"{own} {_ALSO.get(name, '')}")) for name, own in _ODD.items()]
 
 #: Those that compile and run quickly.
-SMALL_ODD = [build for build in ODD if build["Lanes"] == 2 and build["MatrixCores"] == 0]
+SMALL_ODD = [build for build in ODD if not build["MatrixCores"] and not build["QTesla"]]
 
 
 def impatient(build):
