@@ -106,9 +106,7 @@ class Block:
 
     @contextmanager
     def only_in(self, variant: Variant) -> Iterator[None]:
-        """BOTH leaves a choice that is already made."""
-        outer = self._variant
-        self._variant = outer if variant is Variant.BOTH else variant
+        outer, self._variant = self._variant, variant
         yield
         self._variant = outer
 
