@@ -5,7 +5,6 @@ import hashlib
 import numpy as np
 import pytest
 from dilithium_py.utilities.utils import check_norm_bound, high_bits
-from pytrivium import Trivium
 
 from signet.backends.sim.binding import SimulationError
 from signet.microcode.isa import Factor, Mac, Ntt, Transform
@@ -163,13 +162,14 @@ def mirrored(data):
 
 
 def test_masks_are_triviums_stream(unseeded, generator):
+    pytrivium = pytest.importorskip("pytrivium")
     seed = generator.integers(2**32, size=4)
     unseeded.run(ANY_LEVEL, Script().entropy(seed).draw().idle(20))
     masks = next(each for each in unseeded.registers if "u_generated" in each.name)
     shown, material = int.from_bytes(masks.data, "little"), seed.astype("<u4").tobytes()
     for number in range(masks.width // 64):
         iv = material[10:] + number.to_bytes(4, "little")
-        cipher = Trivium()
+        cipher = pytrivium.Trivium()
         cipher.initialize([*mirrored(material[:10])], [*mirrored(iv)])
         cipher.update(2)
         stream = b"".join(word.to_bytes(4, "big") for word in cipher.finalize())
