@@ -81,9 +81,9 @@ def library(
 
     A model that is not `writable` is faster. It still sees a word written into a block RAM.
     """
-    access = b"public_flat_rw" if writable else b"public_flat_rd"
+    access = "public_flat_rw" if writable else "public_flat_rd"
     opened = {
-        "registers.vlt": _configuration(options, rtl).replace(b"public_flat_rw", access),
+        "registers.vlt": _configuration(options, rtl, access),
         **rtl,
         # All C++ in the model's folder is compiled with it.
         "model/registers.cpp": (_HERE / "registers.cpp").read_bytes(),
@@ -96,18 +96,18 @@ def library(
     return builder.cached_library(f"{name}-open", options, variant, opened, harness, announce)
 
 
-def _configuration(options: list[str], rtl: Mapping[str, bytes]) -> bytes:
+def _configuration(options: list[str], rtl: Mapping[str, bytes], access: str) -> bytes:
     """Wires stay hidden: they hold no state, and showing them would slow the model down."""
 
     def fill(folder: Path) -> None:
         lines = {
-            f'public_flat_rw -module "{module["origName"]}" -var "{name}"\n'
+            f'{access} -module "{module["origName"]}" -var "{name}"\n'
             for module in verilator.tree(options, rtl)["modulesp"]
             for name in _clocked(module)
         }
         (folder / "registers.vlt").write_text("".join(["`verilator_config\n", *sorted(lines)]))
 
-    key = cache.fingerprint(rtl, sorted(options), Path(__file__).read_bytes())
+    key = cache.fingerprint(rtl, sorted(options), access, Path(__file__).read_bytes())
     return (cache.entry(f"simulators/registers-{key}", fill) / "registers.vlt").read_bytes()
 
 

@@ -3,6 +3,7 @@
 import argparse
 import os
 from concurrent.futures import ProcessPoolExecutor
+from itertools import chain
 from pathlib import Path
 from textwrap import indent
 
@@ -37,12 +38,8 @@ def main() -> int:
             checks.structure_of_the_netlist(),
             checks.t_test(pool, arguments.window, arguments.traces, arguments.seed, verdicts),
         )
-        for row in (
-            row
-            for name, rows in zip(CHECKS, every, strict=True)
-            if name in arguments.only
-            for row in rows
-        ):
+        chosen = (rows for name, rows in zip(CHECKS, every, strict=True) if name in arguments.only)
+        for row in chain.from_iterable(chosen):
             print("ok  " if row.ok else "FAIL", row.name)
             print(indent(row.result, " " * 7), flush=True)
             failures += not row.ok

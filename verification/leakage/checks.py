@@ -27,11 +27,12 @@ def _control(name: str, findings: Sequence[str]) -> Row:
 
 
 def probing() -> Iterator[Row]:
+    rtl = bench.rtl()
     for gadget in GADGETS:
-        prober = Prober(gadget, bench.rtl())
+        prober = Prober(gadget, rtl)
         yield _clean(gadget.name, f"none of {len(prober.probes)} probes leaks", prober.findings())
     for name, (gadget, fault) in controls.FOR_PROBING.items():
-        yield _control(name, Prober(gadget, fault.planted(bench.rtl())).findings())
+        yield _control(name, Prober(gadget, fault.planted(rtl)).findings())
 
 
 def _apart(name: str, structure: Structure) -> Row:

@@ -21,12 +21,11 @@ from signet.schemes.mldsa.masked.isa import (
     Rounding,
     Secret,
 )
-from signet.spec.algorithms import ML_DSA, MlDsa, Q
+from signet.spec.algorithms import MlDsa, Q
 from verification.leakage.bench import HIGH_BITS, Numbers, Script, in_pairs
 from verification.leakage.shares import CHALLENGE, KEY, RESULT, VECTOR, Splitter, packed
 from verification.support import reference
-
-ML_DSA_44, ML_DSA_65, ML_DSA_87 = ML_DSA
+from verification.support.reference import ML_DSA_44, ML_DSA_65, ML_DSA_87
 
 
 class Trace(NamedTuple):
