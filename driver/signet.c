@@ -51,6 +51,7 @@ signet_result_t signet_init(signet_t *dev, uintptr_t base) {
   dev->wait = NULL;
   dev->user = NULL;
   dev->dma = NULL;
+  dev->entropy = NULL;
   dev->capabilities = dev->command = dev->running = dev->written = dev->room = dev->available = 0;
   if (get(dev, SIGNET_REG_ID) != id) return SIGNET_ERR_NO_DEVICE;
   dev->capabilities = get(dev, SIGNET_REG_CAPABILITY);
@@ -130,12 +131,27 @@ static signet_result_t await_output(signet_t *dev) {
   return SIGNET_ERR_OUTPUT;
 }
 
+/* Only these operations have a private key, on a build that has masks. */
+static signet_result_t give_entropy(signet_t *dev, uint32_t command) {
+  const uint32_t op = SIGNET_FIELD(command, SIGNET_COMMAND_OP);
+  uint32_t words[SIGNET_ENTROPY_WORDS];
+  int failed, i;
+  if (!dev->entropy || !(dev->capabilities & SIGNET_CAPABILITY_MASKED) ||
+      (op > SIGNET_OP_SIGN_FROM_SEED && op != SIGNET_OP_CHECK_KEY))
+    return SIGNET_OK;
+  failed = dev->entropy(dev->user, words);
+  for (i = 0; !failed && i < SIGNET_ENTROPY_WORDS; i++) put(dev, SIGNET_REG_ENTROPY, words[i]);
+  signet_clear(words, sizeof words);
+  return failed ? SIGNET_ERR_RANDOM : SIGNET_OK;
+}
+
 signet_result_t signet_start(signet_t *dev, uint32_t command) {
   uint32_t status;
   if (dev->running) return signet_fail(dev, SIGNET_ERR_ORDER);
   status = get(dev, SIGNET_REG_STATUS);
   if (status & SIGNET_STATUS_BUSY) return SIGNET_ERR_BUSY;
   if (status & SIGNET_STATUS_ERROR) put(dev, SIGNET_REG_ERROR, UINT32_MAX);
+  SIGNET_TRY(give_entropy(dev, command));
   put(dev, SIGNET_REG_COMMAND, command);
   dev->command = command;
   dev->running = 1;

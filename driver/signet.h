@@ -36,6 +36,8 @@ typedef enum {
   SIGNET_ERR_NO_KEY = -10, /* No key of this kind and algorithm is loaded or stored. */
   SIGNET_ERR_BAD_OPERAND = -11, /* A kernel's coefficient or length is out of range. */
   SIGNET_ERR_FAULT = -12, /* A guarded register changed by itself, so there is no result. */
+  SIGNET_ERR_NO_ENTROPY = -13, /* A masked build has had no fresh entropy since its last use of a private key. */
+  SIGNET_ERR_STUCK_ENTROPY = -14, /* A masked build has no fresh entropy, because its source repeats itself. */
   /* end generated */
   SIGNET_ERR_ARGUMENT = -16,  /* a null pointer, or a context that is too long or has no place */
   SIGNET_ERR_ORDER = -17,     /* the call does not follow from the one before */
@@ -44,7 +46,7 @@ typedef enum {
   SIGNET_ERR_BUS = -20,       /* the peripheral refused an access: see the ERROR register */
   SIGNET_ERR_OUTPUT = -21,    /* the output is not as long as the caller expected */
   SIGNET_ERR_BUSY = -22,      /* a command that this signet_t did not start is running */
-  SIGNET_ERR_RANDOM = -23,    /* randombytes failed: see signet_nist.h */
+  SIGNET_ERR_RANDOM = -23,    /* `entropy` failed, or randombytes: see signet_nist.h */
   SIGNET_ERR_CHECK = -24,     /* a second command or a known answer contradicted the engine */
   /* These are signet_boot's. */
   SIGNET_ERR_IMAGE = -25,       /* the image is damaged, cut off, or not for this RAM */
@@ -75,6 +77,7 @@ typedef enum {
 
 /* generated: lengths */
 #define SIGNET_SEED_BYTES 32
+#define SIGNET_SHARED_SEED_BYTES 96
 #define SIGNET_RND_BYTES 32
 #define SIGNET_RHO_BYTES 32
 #define SIGNET_MU_BYTES 64
@@ -95,6 +98,10 @@ size_t signet_signature_bytes(signet_alg_t alg);
 /* Sleeps until signet_irq has been called since the last return, then returns 0. Anything else is a
  * time-out. */
 typedef int (*signet_wait_t)(void *user);
+
+/* Fills the words with fresh random bits, and returns 0. Anything else is a failure. */
+#define SIGNET_ENTROPY_WORDS 4
+typedef int (*signet_entropy_t)(void *user, uint32_t words[SIGNET_ENTROPY_WORDS]);
 
 /* A part of a buffer. A len of 0 ends a list. */
 typedef struct {
@@ -125,8 +132,9 @@ typedef struct {
   void *user;
   /* The driver's own. */
   uint32_t command, running, written, room, available;
-  /* The caller may set this too. Its functions get `user`. */
+  /* The caller may set these too. Their functions get `user`. */
   const signet_dma_t *dma;
+  signet_entropy_t entropy; /* for a masked build whose entropy port has no source */
 } signet_t;
 
 /* Checks the identity, and aborts any command that an earlier program left running. */
@@ -231,6 +239,20 @@ SIGNET_CHECKED signet_result_t signet_verify_twice(signet_t *dev, const signet_k
                                                    const signet_options_t *options,
                                                    const uint8_t *sig, size_t sig_len,
                                                    const uint8_t *msg, size_t msg_len);
+
+/* ---- With the private key in two shares, on a masked build: see docs/masking.md ---- */
+
+/* 0 for any algorithm but ML-DSA. */
+size_t signet_shared_key_bytes(signet_alg_t alg);
+/* sk may be null. If the seed is null too, it is the key port's. */
+SIGNET_CHECKED signet_result_t signet_keygen_in_shares(signet_t *dev, signet_alg_t alg, uint8_t *pk,
+                                                       uint8_t *sk,
+                                                       const uint8_t seed[SIGNET_SHARED_SEED_BYTES]);
+/* sk is a seed in shares, a key in shares, or stored. rnd may not be null: masks need hedging. */
+SIGNET_CHECKED signet_result_t signet_sign_in_shares(signet_t *dev, const signet_key_t *sk,
+                                                     const signet_options_t *options,
+                                                     const uint8_t *rnd, const uint8_t *msg,
+                                                     size_t msg_len, uint8_t *sig);
 
 /* ---- Kernels ---- */
 

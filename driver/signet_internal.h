@@ -29,6 +29,15 @@ typedef struct {
 
 const signet_segment_t *signet_key_pair_layout(signet_alg_t alg);
 
+/* Sorts a part into the two keys. What only sk would hold is skipped if sk is null. */
+SIGNET_CHECKED signet_result_t signet_read_key_part(signet_t *dev, const signet_segment_t *part,
+                                                    uint8_t *pk, uint8_t *sk);
+
+/* COMMAND's algorithm, mode and context length. */
+SIGNET_CHECKED signet_result_t signet_describe_message(signet_alg_t alg,
+                                                       const signet_options_t *options,
+                                                       uint32_t *command);
+
 /* Ends the running command, and returns why. */
 signet_result_t signet_fail(signet_t *dev, signet_result_t why);
 

@@ -186,9 +186,9 @@ static signet_result_t check_private_key(signet_t *dev, const signet_key_t *sk) 
   return sk->len == sizes_of(sk->alg)->private_key ? SIGNET_OK : SIGNET_ERR_BAD_KEY;
 }
 
-/* COMMAND's algorithm, mode and context length. */
-static signet_result_t describe_message(signet_alg_t alg, const signet_options_t *options,
+signet_result_t signet_describe_message(signet_alg_t alg, const signet_options_t *given,
                                         uint32_t *command) {
+  const signet_options_t *const options = or_defaults(given);
   signet_mode_t mode = options->mode;
   const int has_context = alg <= SIGNET_ML_DSA_87 && mode <= SIGNET_MODE_PREHASH;
   if ((unsigned)mode > SIGNET_MODE_MU || (!options->context && options->context_len) ||
@@ -241,15 +241,18 @@ static signet_result_t receive_key_pair(signet_t *dev, const signet_segment_t *p
   return SIGNET_OK;
 }
 
-/* Sorts the output into the two keys. What only sk would hold is skipped if sk is null. */
+signet_result_t signet_read_key_part(signet_t *dev, const signet_segment_t *part, uint8_t *pk,
+                                     uint8_t *sk) {
+  uint8_t *const in_sk = sk && part->sk >= 0 ? sk + part->sk : NULL;
+  int i;
+  SIGNET_TRY(signet_read(dev, part->pk >= 0 ? pk + part->pk : in_sk, (size_t)part->size));
+  for (i = 0; part->pk >= 0 && in_sk && i < part->size; i++) in_sk[i] = pk[part->pk + i];
+  return SIGNET_OK;
+}
+
 static signet_result_t read_key_pair(signet_t *dev, const signet_segment_t *part, uint8_t *pk,
                                      uint8_t *sk) {
-  for (; part->size; part++) {
-    uint8_t *const in_sk = sk && part->sk >= 0 ? sk + part->sk : NULL;
-    int i;
-    SIGNET_TRY(signet_read(dev, part->pk >= 0 ? pk + part->pk : in_sk, (size_t)part->size));
-    for (i = 0; part->pk >= 0 && in_sk && i < part->size; i++) in_sk[i] = pk[part->pk + i];
-  }
+  for (; part->size; part++) SIGNET_TRY(signet_read_key_part(dev, part, pk, sk));
   return signet_finish(dev);
 }
 
@@ -306,7 +309,7 @@ static signet_result_t sign_begin(signet_t *dev, uint32_t flags, const signet_ke
   uint32_t command;
   options = or_defaults(options);
   SIGNET_TRY(check_private_key(dev, sk));
-  SIGNET_TRY(describe_message(sk->alg, options, &command));
+  SIGNET_TRY(signet_describe_message(sk->alg, options, &command));
   if (sk->source == SIGNET_KEY_LOADED)
     command |= SIGNET_OP_SIGN_LOADED;
   else if (sk->source == SIGNET_KEY_STORED)
@@ -367,7 +370,7 @@ signet_result_t signet_verify_begin(signet_t *dev, const signet_key_t *pk,
   int whole;
   options = or_defaults(options);
   SIGNET_TRY(check_key(dev, pk));
-  SIGNET_TRY(describe_message(pk->alg, options, &command));
+  SIGNET_TRY(signet_describe_message(pk->alg, options, &command));
   if (pk->source == SIGNET_KEY_STORED || (!sig && sig_len)) return SIGNET_ERR_ARGUMENT;
   if (is_falcon(pk->alg)) {
     if (options->mode != SIGNET_MODE_PURE) return SIGNET_ERR_UNSUPPORTED;

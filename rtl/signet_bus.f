@@ -1,6 +1,7 @@
 generated/signet_regs_pkg.sv
 generated/signet_regs.sv
 bus/signet_key_port.sv
+bus/signet_shared_key_port.sv
 bus/signet_public_filter.sv
 bus/signet_ap_ctrl.sv
 bus/signet_appender.sv

@@ -22,7 +22,9 @@ def shell(engine: bytes) -> bytes:
     """The engine's ports, with nothing between them but a register for each output."""
     header = engine.decode().partition("\n);")[0]
     inputs, outputs = (
-        ", ".join(re.findall(rf"^ +{way} +logic .*?(\w+),?$", header, re.MULTILINE)[skip:])
+        ", ".join(
+            re.findall(rf"^ +{way} +logic .*?(\w+)(?: = \S+?)?,?$", header, re.MULTILINE)[skip:]
+        )
         for way, skip in (("input", 1), ("output", 0))
     )
     body = f"always_ff @(posedge clk_i) {{{outputs}}} <= {{{outputs}, {inputs}}};"

@@ -54,7 +54,7 @@ struct Model {
         top->s_axil_awvalid = top->s_axil_wvalid = top->s_axil_arvalid = 0;
         top->s_axil_bready = top->s_axil_rready = 0;
         top->s_axis_tvalid = top->m_axis_tready = 0;
-        top->key_valid_i = top->key_lock_i = top->zeroize_i = 0;
+        top->key_valid_i = top->key_lock_i = top->zeroize_i = top->entropy_valid_i = 0;
         top->rst_ni = 0;
         edge();
         top->rst_ni = 1;
@@ -151,7 +151,12 @@ void signet_model_zeroize_after(uint32_t cycles) {
 }
 
 void signet_model_store_key(const uint8_t seed[32], uint32_t alg, int lock) {
+    signet_model_store_share(0, seed, alg, lock);
+}
+
+void signet_model_store_share(int share, const uint8_t seed[32], uint32_t alg, int lock) {
     Vsignet_axi& top = *model->top;
+    top.key_share_i = share != 0;
     top.key_alg_i = alg & 0xf;
     for (uint8_t index = 0; index < 8; index++) {
         top.key_index_i = index;

@@ -22,6 +22,7 @@ void signet_model_zeroize_after(uint32_t cycles);
 
 /* A key store. */
 void signet_model_store_key(const uint8_t seed[32], uint32_t alg, int lock);
+void signet_model_store_share(int share, const uint8_t seed[32], uint32_t alg, int lock);
 
 /* A DMA controller: queues a packet for s_axis, and takes up to `capacity` bytes that m_axis gave. */
 void signet_model_send(const uint8_t *packet, size_t len);

@@ -26,7 +26,8 @@ module signet_ap_ctrl
     parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
     parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
     parameter int LutSlots = 0,  // Banks of up to so many polynomials are LUTs, not block RAM
-    parameter int Hashes = 0  // The hashes as commands, without the other kernels
+    parameter int Hashes = 0,  // The hashes as commands, without the other kernels
+    parameter int Masked = 0  // Every secret of ML-DSA is in two shares, against power analysis
     // end generated
 ) (
     input  logic       ap_clk,
@@ -69,7 +70,12 @@ module signet_ap_ctrl
     input  logic        zeroize_i,
     output logic [47:0] cycles_o,
     output logic [15:0] attempts_o,
-    output logic [ 6:0] activity_o
+    output logic [ 6:0] activity_o,
+
+    // Only a masked build reads these.
+    input  logic        entropy_valid_i = 1'b0,
+    input  logic [31:0] entropy_i = '0,
+    input  logic        key_share_i = 1'b0
 );
 
   if (KeyPort != 0 && KeyPort != 1) begin : g_bad_key_port
@@ -99,7 +105,7 @@ module signet_ap_ctrl
   // Only a command whose descriptor grants it gets the stored seed. Whether this build has the
   // command is for the engine to say, so this ROM has the rights of every command.
   descriptor_t descriptor;
-  logic lacks_seed, unused_descriptor;
+  logic in_shares, lacks_seed, unused_descriptor;
 
   signet_descriptors #(
       .Build('1)
@@ -109,9 +115,11 @@ module signet_ap_ctrl
       .descriptor_o(descriptor)
   );
 
+  assign in_shares = Masked != 0 && is_in_shares(alg_q);
   assign seeded_op = descriptor.rights.takes_stored_seed;
   // This grants nothing. It only picks the status with which a call is refused.
-  assign lacks_seed = KeyPort != 0 && !alg_q[3] && op_q inside {OpKeyGen, OpSignFromSeed};
+  assign lacks_seed = KeyPort != 0 && (!alg_q[3] || in_shares) &&
+      op_q inside {OpKeyGen, OpSignFromSeed};
   assign unused_descriptor = ^descriptor;
 
   always_ff @(posedge ap_clk) begin
@@ -179,48 +187,70 @@ module signet_ap_ctrl
   word_t seed;
 
   if (KeyPort != 0) begin : g_key_port
-    logic [2:0] fed_q;
+    logic [Masked+2:0] fed_q, fed_d, beats;
     logic filtering, is_public, public_last;
 
-    assign feeding = stored_key_q && state_q == Running && !fed_q[2];
+    assign beats = $bits(beats)'(in_shares ? 12 : 4);
+    assign feeding = stored_key_q && state_q == Running && fed_q < beats;
     assign key_ready_o = !(feeding || (stored_key_q && state_q inside {Checking, Offering}));
     assign filtering = stored_key_q && !descriptor.rights.public_output;
-    assign seed_last = filtering && fed_q == 3'd3;
+    assign seed_last = filtering && fed_q == beats - 1'b1;
     assign visible = !filtering || is_public;
     assign visible_last = filtering ? public_last : out_last;
 
-    always_ff @(posedge ap_clk) begin
-      if (state_q != Running) fed_q <= '0;
-      else if (feeding && in_ready) fed_q <= fed_q + 1'b1;
-    end
+    assign fed_d = state_q != Running ? '0 : fed_q + $bits(fed_q)'(feeding && in_ready);
+    always_ff @(posedge ap_clk) fed_q <= fed_d;
 
-    signet_key_port u_key_port (
-        .clk_i   (ap_clk),
-        .rst_ni  (ap_rst_n),
-        .zeroize_i,
-        .write_i (key_valid_i && key_ready_o),
-        .index_i (key_index_i),
-        .data_i  (key_data_i),
-        .alg_i   (key_alg_i),
-        .lock_i  (key_lock_i),
-        .locked_o(key_locked_o),
-        .stored_o(key_stored_o),
-        .alg_o   (key_alg_o),
-        .beat_i  (fed_q[1:0]),
-        .seed_o  (seed)
-    );
+    if (Masked != 0) begin : g_shared
+      signet_shared_key_port u_key_port (
+          .clk_i   (ap_clk),
+          .rst_ni  (ap_rst_n),
+          .zeroize_i,
+          .write_i (key_valid_i && key_ready_o),
+          .index_i (key_index_i),
+          .data_i  (key_data_i),
+          .alg_i   (key_alg_i),
+          .lock_i  (key_lock_i),
+          .locked_o(key_locked_o),
+          .stored_o(key_stored_o),
+          .alg_o   (key_alg_o),
+          .share_i (key_share_i),
+          .feeds_i (stored_key_q && state_q inside {Offering, Running}),
+          .next_beat_i(fed_d),
+          .seed_o  (seed)
+      );
+    end else begin : g_plain
+      logic unused_share;
+      assign unused_share = key_share_i;
+
+      signet_key_port u_key_port (
+          .clk_i   (ap_clk),
+          .rst_ni  (ap_rst_n),
+          .zeroize_i,
+          .write_i (key_valid_i && key_ready_o),
+          .index_i (key_index_i),
+          .data_i  (key_data_i),
+          .alg_i   (key_alg_i),
+          .lock_i  (key_lock_i),
+          .locked_o(key_locked_o),
+          .stored_o(key_stored_o),
+          .alg_o   (key_alg_o),
+          .beat_i  (fed_q[1:0]),
+          .seed_o  (seed)
+      );
+    end
 
     signet_public_filter u_filter (
         .clk_i    (ap_clk),
         .restart_i(state_q != Running),
-        .level_i  (signet_mldsa_pkg::level_e'(alg_q[1:0])),
+        .level_i  (signet_mldsa_pkg::level_e'(in_shares ? level_of(alg_q) : alg_q[1:0])),
         .beat_i   (out_valid && out_ready),
         .public_o (is_public),
         .last_o   (public_last)
     );
   end else begin : g_no_key_port
     logic unused_key;
-    assign unused_key = ^{key_valid_i, key_index_i, key_data_i, key_alg_i, key_lock_i};
+    assign unused_key = ^{key_valid_i, key_index_i, key_data_i, key_alg_i, key_lock_i, key_share_i};
     assign {feeding, seed_last, seed, key_stored_o, key_locked_o, key_alg_o} = '0;
     assign {key_ready_o, visible, visible_last} = {2'b11, out_last};
   end
@@ -285,7 +315,8 @@ module signet_ap_ctrl
       .Folded(Folded),
       .Serial(Serial),
       .LutSlots(LutSlots),
-      .Hashes(Hashes)
+      .Hashes(Hashes),
+      .Masked(Masked)
       // end generated
   ) u_engine (
       .*,

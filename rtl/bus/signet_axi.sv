@@ -23,7 +23,8 @@ module signet_axi #(
     parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
     parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
     parameter int LutSlots = 0,  // Banks of up to so many polynomials are LUTs, not block RAM
-    parameter int Hashes = 0  // The hashes as commands, without the other kernels
+    parameter int Hashes = 0,  // The hashes as commands, without the other kernels
+    parameter int Masked = 0  // Every secret of ML-DSA is in two shares, against power analysis
     // end generated
 ) (
     input  logic clk_i,
@@ -69,7 +70,12 @@ module signet_axi #(
     input  logic       zeroize_i,
     output logic       irq_o,
     output logic       busy_o,
-    output logic [6:0] activity_o
+    output logic [6:0] activity_o,
+
+    // Only a masked build reads these.
+    input  logic        entropy_valid_i = 1'b0,
+    input  logic [31:0] entropy_i = '0,
+    input  logic        key_share_i = 1'b0
 );
 
   localparam logic [1:0] Okay = 2'b00, SlaveError = 2'b10;
@@ -126,7 +132,8 @@ module signet_axi #(
       .Folded(Folded),
       .Serial(Serial),
       .LutSlots(LutSlots),
-      .Hashes(Hashes)
+      .Hashes(Hashes),
+      .Masked(Masked)
       // end generated
   ) u_peripheral (
       .*,

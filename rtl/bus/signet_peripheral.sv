@@ -26,7 +26,8 @@ module signet_peripheral
     parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
     parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
     parameter int LutSlots = 0,  // Banks of up to so many polynomials are LUTs, not block RAM
-    parameter int Hashes = 0  // The hashes as commands, without the other kernels
+    parameter int Hashes = 0,  // The hashes as commands, without the other kernels
+    parameter int Masked = 0  // Every secret of ML-DSA is in two shares, against power analysis
     // end generated
 ) (
     input  logic clk_i,
@@ -70,7 +71,12 @@ module signet_peripheral
     input  logic       zeroize_i,
     output logic       irq_o,
     output logic       busy_o,
-    output logic [6:0] activity_o
+    output logic [6:0] activity_o,
+
+    // Only a masked build reads these.
+    input  logic        entropy_valid_i = 1'b0,
+    input  logic [31:0] entropy_i = '0,
+    input  logic        key_share_i = 1'b0
 );
 
   if (Streams != 0 && Streams != 1) begin : g_bad_streams
@@ -291,6 +297,9 @@ module signet_peripheral
   logic [3:0] key_alg;
   logic [47:0] cycles;
   logic [15:0] attempts;
+  logic writes_entropy;
+
+  assign writes_entropy = regs.ENTROPY.req;
 
   signet_ap_ctrl #(
       .KeyPort(KeyPort),
@@ -314,7 +323,8 @@ module signet_peripheral
       .Folded(Folded),
       .Serial(Serial),
       .LutSlots(LutSlots),
-      .Hashes(Hashes)
+      .Hashes(Hashes),
+      .Masked(Masked)
       // end generated
   ) u_block (
       .*,
@@ -340,6 +350,8 @@ module signet_peripheral
       .key_stored_o (key_stored),
       .key_locked_o (key_locked),
       .key_alg_o    (key_alg),
+      .entropy_valid_i(writes_entropy || entropy_valid_i),
+      .entropy_i    (writes_entropy ? req_data_i : entropy_i),
       .abort_i      (cancelled_q),
       .zeroize_i    (zeroize_q),
       .cycles_o     (cycles),
@@ -400,6 +412,7 @@ module signet_peripheral
   assign shown.BUILD.SERIAL.next = Serial < 2 ** 1 ? 1'(Serial) : '1;
   assign shown.BUILD.LUT_SLOTS.next = LutSlots < 2 ** 8 ? 8'(LutSlots) : '1;
   assign shown.CAPABILITY.HASHES.next = Hashes < 2 ** 1 ? 1'(Hashes) : '1;
+  assign shown.CAPABILITY.MASKED.next = Masked < 2 ** 1 ? 1'(Masked) : '1;
   // end generated
   assign shown.CAPABILITY.STREAMS.next = Streams != 0;
   assign shown.CAPABILITY.KEY_PORT.next = KeyPort != 0;
@@ -426,6 +439,7 @@ module signet_peripheral
   assign shown.KEY_PORT.STORED.next = key_stored;
   assign shown.KEY_PORT.LOCKED.next = key_locked;
   assign shown.KEY_PORT.ALG.next = key_alg;
+  assign shown.ENTROPY.wr_ack = writes_entropy;
   assign shown.IN_BYTE.wr_ack = regs.IN_BYTE.req;
   assign shown.OUT_BYTE.rd_ack = regs.OUT_BYTE.req;
   assign shown.OUT_BYTE.rd_data = 32'(out_word[7:0]);

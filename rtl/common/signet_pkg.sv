@@ -73,6 +73,7 @@ package signet_pkg;
     bit serial;
     int lut_slots;
     bit hashes;
+    bit masked;
     bit private_keys;
     bit ml_dsa;
     bit mask_core;
@@ -90,6 +91,15 @@ package signet_pkg;
   localparam rate_t Shake128Rate = 1 << 20;
   localparam rate_t Shake256Rate = 1 << 16;
   localparam logic [7:0] ShakeSuffix = 8'h1f;
+
+  // Some codes on cmd_alg_i stand for an algorithm whose private key is in two shares.
+  function automatic logic is_in_shares(logic [3:0] alg);
+    return alg == 7 || alg == 10 || alg == 11;
+  endfunction
+
+  function automatic logic [1:0] level_of(logic [3:0] alg);
+    return alg == 7 ? 0 : alg == 10 ? 1 : alg == 11 ? 2 : alg[1:0];
+  endfunction
 
   // The operation on cmd_op_i.
   typedef enum logic [3:0] {
@@ -133,7 +143,9 @@ package signet_pkg;
     StatusZeroized,
     StatusNoKey,
     StatusBadOperand,
-    StatusFault
+    StatusFault,
+    StatusNoEntropy,
+    StatusStuckEntropy
   } status_e;
 
   // What a command may do. With every bit low it is wiped after, and gets no key.
@@ -175,6 +187,14 @@ package signet_pkg;
     logic [3:0] bytes;
     word_t      data;
   } beat_t;
+
+  // What a masked build's pool of entropy is told.
+  typedef struct packed {
+    logic        valid;
+    logic [31:0] word;
+    logic        draw;
+    logic        forget;
+  } seeding_t;
 
   // A wipe erases the engine. It holds every unit in reset while it writes zeros to all memories at
   // once. It then reads the memories, to overwrite the data in their output latches.

@@ -28,6 +28,7 @@ module signet_command
     output command_t    command_o,
     input  rights_t     rights_i,
     input  logic        supported_i,
+    input  status_e     lack_i,  // why else it cannot start
     input  logic        setup_differs_i,
     output logic        start_o,
     output logic        beat_valid_o,
@@ -62,13 +63,13 @@ module signet_command
   assign idle = state_q == Idle && !wipe_o.clear && !fault_q;
   assign cmd_ready_o = idle && !evict;
   assign accept = cmd_valid_i && cmd_ready_o;
-  assign start_o = state_q == Starting && supported_i && has_key;
+  assign start_o = state_q == Starting && supported_i && has_key && lack_i == StatusNone;
   assign forget = !rst_ni || zeroize_i || fault_q;
   assign aborts = aborts_q || (abort_i && !(state_q inside {Idle, Decoding}));
   assign unread = receiving_q || in_valid_q || beat_valid_o;
 
   always_comb begin
-    outcome = StatusNone;
+    outcome = state_q == Starting ? lack_i : StatusNone;
     if (state_q == Starting && !has_key) outcome = StatusNoKey;
     if (state_q == Starting && !supported_i) outcome = StatusBadCommand;
     if (state_q == Running && !long_q) begin
@@ -200,7 +201,7 @@ module signet_command
 `ifndef SYNTHESIS
   wire clear_i = wipe_o.clear;
   signet_assert a_state_is_legal (.*, .holds_i(!(^state_q)));
-  wire harmless = outcome inside {StatusNone, StatusBadCommand, StatusNoKey} ||
+  wire harmless = outcome inside {StatusNone, StatusBadCommand, StatusNoKey} || outcome == lack_i ||
       (outcome inside {StatusOk, StatusInvalid} && rights_i.public_data);
   signet_assert a_wipe_follows (.*, .holds_i(harmless || forget || cut_short || leaves_secret));
   signet_assert a_done_has_a_status (.*, .holds_i(!done_o || status_o != StatusNone));

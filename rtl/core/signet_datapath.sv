@@ -14,6 +14,8 @@ module signet_datapath
     input  wipe_t                wipe_i,
     input  command_t             command_i,
     input  setup_t               setup_i,
+    input  seeding_t             seeding_i,
+    output status_e              entropy_lack_o,
     input  logic     [     15:0] nonce_i,
     input  logic     [      1:0] turns_i,
     input  logic     [Units-1:0] valid_i,
@@ -36,12 +38,13 @@ module signet_datapath
   localparam int Lanes = Build.lanes;
   localparam int MacLanes = larger(Build.mac_multipliers, 1);
   localparam bit Moves = Needs.queues[UnitMove];
-  localparam int Readers = 1 + (Build.mask_core ? MaskReader : Moves ? MoveReader : HashReader);
+  localparam int Readers = 1 +
+      (Build.mask_core || Build.masked ? MaskReader : Moves ? MoveReader : HashReader);
 
   settings_t settings;
-  logic [Units-1:0] claimed, core_valid;
-  report_t [Units-1:0] core_reports, scheme_reports;
-  acts_t move_acts, hash_acts, scheme_acts, acts;
+  logic [Units-1:0] claimed, core_valid, withheld;
+  report_t [Units-1:0] core_reports, algebra_reports, scheme_reports;
+  acts_t move_acts, hash_acts, scheme_acts, masked_acts, acts;
   logic memory_fault;
 
   // The core's own unit serves a queue unless the command routes that queue to a scheme.
@@ -51,28 +54,29 @@ module signet_datapath
   end
 
   for (genvar u = 0; u < Units; u++) begin : g_report
-    if (u == int'(UnitLoad) || u == int'(UnitMatrix) || u >= int'(UnitStore)) begin : g_no_core_unit
-      assign core_reports[u] = NoUnit;
+    if (u != int'(UnitMove) && u != int'(UnitHash)) begin : g_algebra
+      assign core_reports[u] = algebra_reports[u];
     end
     assign report_o[u] = either(core_reports[u], scheme_reports[u]);
   end
 
   assign settings = setup_i.settings;
   assign core_valid = valid_i & ~claimed;
-  assign acts = move_acts | hash_acts | scheme_acts;
+  assign acts = move_acts | hash_acts | scheme_acts | masked_acts;
   assign {reject_o, refuse_o, beat_ready_o} = {acts.reject, acts.refuse, acts.takes_beat};
   assign {input_short_o, input_long_o} = {acts.input_short, acts.input_long};
 
   localparam int Words = 0, Hash = 1, Algebra = 2, Schemes = 3, Regions = 4;
 
   wipe_t wipes[Regions], banks_wipe;
-  word_write_t move_write, scheme_write;
+  word_write_t move_write, scheme_write, masked_write, unit_write;
   logic erase_banks;
   logic [Regions-1:0] faults, faults_q;
 
   assign faults[Words] = memory_fault || move_acts.fault;
   assign {faults[Hash], faults[Schemes]} = {hash_acts.fault, scheme_acts.fault};
   assign fault_o = |faults_q;
+  assign unit_write = masked_write.valid ? masked_write : scheme_write;
 
   always_comb begin
     banks_wipe = wipe_i;
@@ -104,20 +108,20 @@ module signet_datapath
   ) u_word_memory (
       .clk_i,
       .wipe_i   (wipes[Words]),
-      .write_i  (scheme_write.valid || !Moves ? scheme_write : move_write),
+      .write_i  (unit_write.valid || !Moves ? unit_write : move_write),
       .reading_i(reading[Readers-1:0]),
       .words_o  (words[Readers-1:0]),
       .fault_o  (memory_fault)
   );
 
-  logic squeeze_valid, seeded, move_sends, scheme_sends;
+  logic squeeze_valid, seeded, move_sends, scheme_sends, masked_sends;
   seed_t seed;
   word_t squeeze;
   moved_t moved;
-  beat_t move_out, scheme_out;
+  beat_t move_out, scheme_out, masked_out;
 
-  assign out_valid_o = move_sends || scheme_sends;
-  assign out_o = claimed[UnitMove] ? scheme_out : move_out;
+  assign out_valid_o = move_sends || scheme_sends || masked_sends;
+  assign out_o = masked_sends ? masked_out : claimed[UnitMove] ? scheme_out : move_out;
 
   if (Moves) begin : g_move
     logic squeezes;
@@ -152,7 +156,7 @@ module signet_datapath
         .word_ready_o   (reading[MoveReader].ready),
         .word_i         (words[MoveReader].data),
         .write_o        (move_write.valid),
-        .write_ready_i  (!scheme_write.valid),
+        .write_ready_i  (!unit_write.valid),
         .waddr_o        (move_write.addr),
         .wdata_o        (move_write.data),
         .erase_banks_o  (erase_banks),
@@ -216,38 +220,90 @@ module signet_datapath
   logic [Lanes-1:0][Build.residue_bits-1:0] wdata, plain, sum, result;
   logic [MacLanes-1:0][Build.residue_bits-1:0] matrix;
 
-  signet_algebra #(
-      .Build(Build),
-      .Needs(Needs)
-  ) u_algebra (
-      .clk_i,
-      .wipe_i         (wipes[Algebra]),
-      .small_modulus_i(settings.small_modulus),
-      .turns_i,
-      .ntt_valid_i    (core_valid[UnitNtt]),
-      .ntt_instr_i    (payload_i[UnitNtt][$bits(ntt_t)-1:0]),
-      .ntt_o          (core_reports[UnitNtt]),
-      .ntt_empty_o,
-      .mac_valid_i    (core_valid[UnitMac]),
-      .mac_instr_i    (payload_i[UnitMac][$bits(mac_t)-1:0]),
-      .mac_o          (core_reports[UnitMac]),
-      .read_matrix_o  (read_matrix),
-      .matrix_addr_o  (matrix_addr),
-      .matrix_i       (matrix),
-      .write_i        (write_bank),
-      .wbank_i        (bank),
-      .waddr_i        (waddr),
-      .wdata_i        (wdata),
-      .read_plain_i   (read_plain),
-      .plain_addr_i   (plain_addr),
-      .plain_o        (plain),
-      .read_sum_i     (read_sum),
-      .read_result_i  (read_result),
-      .raddr_i        (raddr),
-      .sum_o          (sum),
-      .result_o       (result),
-      .fault_o        (faults[Algebra])
-  );
+  logic [2:0] row;
+  logic [11:0] high;
+  reading_t scheme_reading;
+
+  if (Build.masked) begin : g_masked
+    logic unused_ports;
+
+    signet_masked_units #(
+        .Build(Build),
+        .Needs(Needs)
+    ) u_algebra (
+        .*,
+        .wipe_i         (wipes[Algebra]),
+        .alg_i          (command_i.alg),
+        .plain_reports_i(scheme_reports),
+        .withheld_o     (withheld),
+        .report_o       (algebra_reports),
+        .acts_o         (masked_acts),
+        .out_valid_o    (masked_sends),
+        .out_o          (masked_out),
+        .reading_o      (reading[MaskReader]),
+        .words_i        (words[MaskReader]),
+        .word_write_o   (masked_write),
+        .read_matrix_o  (read_matrix),
+        .matrix_addr_o  (matrix_addr),
+        .matrix_i       (matrix),
+        .write_i        (write_bank),
+        .waddr_i        (waddr),
+        .wdata_i        (wdata),
+        .read_result_i  (read_result),
+        .raddr_i        (raddr),
+        .row_i          (row),
+        .result_o       (result),
+        .high_o         (high)
+    );
+
+    assign {faults[Algebra], plain, sum} = {masked_acts.fault, (2 * $bits(sum))'(0)};
+    assign unused_ports = ^{bank, read_plain, plain_addr, read_sum, scheme_reading};
+  end else begin : g_plain
+    logic unused_ports;
+
+    signet_algebra #(
+        .Build(Build),
+        .Needs(Needs)
+    ) u_algebra (
+        .clk_i,
+        .wipe_i         (wipes[Algebra]),
+        .small_modulus_i(settings.small_modulus),
+        .turns_i,
+        .ntt_valid_i    (core_valid[UnitNtt]),
+        .ntt_instr_i    (payload_i[UnitNtt][$bits(ntt_t)-1:0]),
+        .ntt_o          (algebra_reports[UnitNtt]),
+        .ntt_empty_o,
+        .mac_valid_i    (core_valid[UnitMac]),
+        .mac_instr_i    (payload_i[UnitMac][$bits(mac_t)-1:0]),
+        .mac_o          (algebra_reports[UnitMac]),
+        .read_matrix_o  (read_matrix),
+        .matrix_addr_o  (matrix_addr),
+        .matrix_i       (matrix),
+        .write_i        (write_bank),
+        .wbank_i        (bank),
+        .waddr_i        (waddr),
+        .wdata_i        (wdata),
+        .read_plain_i   (read_plain),
+        .plain_addr_i   (plain_addr),
+        .plain_o        (plain),
+        .read_sum_i     (read_sum),
+        .read_result_i  (read_result),
+        .raddr_i        (raddr),
+        .sum_o          (sum),
+        .result_o       (result),
+        .fault_o        (faults[Algebra])
+    );
+
+    for (genvar u = 0; u < Units; u++) begin : g_queue
+      if (u != int'(UnitNtt) && u != int'(UnitMac)) begin : g_no_unit
+        assign algebra_reports[u] = NoUnit;
+      end
+    end
+
+    assign {withheld, masked_acts, masked_sends, masked_out, masked_write, high} = '0;
+    assign {reading[MaskReader], entropy_lack_o} = {scheme_reading, StatusNone};
+    assign unused_ports = ^{seeding_i, row};
+  end
 
   signet_schemes #(
       .Build(Build),
@@ -256,7 +312,10 @@ module signet_datapath
       .*,
       .wipe_i         (wipes[Schemes]),
       .routes_i       (setup_i.routes),
-      .alg_i          (command_i.alg),
+      .valid_i        (valid_i & ~withheld),
+      .row_o          (row),
+      .high_i         (high),
+      .alg_i          (Build.masked ? {2'b00, level_of(command_i.alg)} : command_i.alg),
       .mode_i         (command_i.mode),
       .operand_i      (command_i.context_len & settings.operand_bits),
       .report_o       (scheme_reports),
@@ -269,7 +328,7 @@ module signet_datapath
       .squeeze_i      (squeeze),
       .load_reading_o (reading[LoadReader]),
       .load_words_i   (words[LoadReader]),
-      .mask_reading_o (reading[MaskReader]),
+      .mask_reading_o (scheme_reading),
       .mask_words_i   (words[MaskReader]),
       .word_write_o   (scheme_write),
       .moved_i        (moved),
@@ -292,14 +351,15 @@ module signet_datapath
 
   // Other modules use these, or only the units that a build lacks.
   logic unused_bits;
-  assign unused_bits = ^{command_i.op, settings, core_valid, reading, words, acts.fault};
+  assign unused_bits = ^{command_i.op, settings, core_valid, algebra_reports, reading, words, acts.fault};
 
 `ifndef SYNTHESIS
   wire clear_i = wipe_i.clear || wipes[Words].clear;
   signet_assert a_one_unit_takes_a_beat (
       .*, .holds_i(!beat_valid_i || $onehot0({
-        move_acts.takes_beat, hash_acts.takes_beat, scheme_acts.takes_beat})));
-  signet_assert a_one_unit_sends (.*, .holds_i(!(move_sends && scheme_sends)));
+        move_acts.takes_beat, hash_acts.takes_beat, scheme_acts.takes_beat, masked_acts.takes_beat})));
+  signet_assert a_one_unit_sends (.*, .holds_i($onehot0({move_sends, scheme_sends, masked_sends})));
+  signet_assert a_one_unit_writes (.*, .holds_i(!(scheme_write.valid && masked_write.valid)));
 `endif
 
 endmodule

@@ -26,7 +26,8 @@ module signet_engine
     parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
     parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
     parameter int LutSlots = 0,  // Banks of up to so many polynomials are LUTs, not block RAM
-    parameter int Hashes = 0  // The hashes as commands, without the other kernels
+    parameter int Hashes = 0,  // The hashes as commands, without the other kernels
+    parameter int Masked = 0  // Every secret of ML-DSA is in two shares, against power analysis
     // end generated
 ) (
     input  logic clk_i,
@@ -57,7 +58,11 @@ module signet_engine
     output logic [ 3:0] status_o,
     output logic [47:0] cycles_o,
     output logic [15:0] attempts_o,
-    output logic [ 6:0] activity_o
+    output logic [ 6:0] activity_o,
+
+    // Only a masked build reads these.
+    input  logic        entropy_valid_i = 1'b0,
+    input  logic [31:0] entropy_i = '0
 );
 
   // generated: build
@@ -70,7 +75,7 @@ module signet_engine
   localparam bit WipesBriefly = Erases && MacMultipliers == 8 && NttStages == 8 && MatrixCores >= 4 &&
         KeyCache == 0 && Kernels == 0 && Hashes == 0;
   localparam int SlotsInLuts = larger(LutSlots, SavesBlockRam ? 0 : 2);
-  localparam int Schedule = Serial != 0 ? 4 : MatrixCores != 0 && Overlap == 0 ? 3 :
+  localparam int Schedule = Masked != 0 ? 6 : Serial != 0 ? 4 : MatrixCores != 0 && Overlap == 0 ? 3 :
         MlDsa && MatrixCores == 0 && Overlap == 1 ? 5 : Overlap;
   localparam int ResidueBits = MlDsa ? CoefBits : FalconBits;
 
@@ -122,46 +127,56 @@ module signet_engine
   if (!(Hashes == 0 || Hashes == 1)) begin : g_rule_15
     $error("Hashes must be 0 or 1");
   end
-  if (!(MacMultipliers == 0 || MacMultipliers == 1 || MacMultipliers == Lanes)) begin : g_rule_16
+  if (!(Masked == 0 || Masked == 1)) begin : g_rule_16
+    $error("Masked must be 0 or 1");
+  end
+  if (!(MacMultipliers == 0 || MacMultipliers == 1 || MacMultipliers == Lanes)) begin : g_rule_17
     $error("MacMultipliers must be 0, 1 or equal to Lanes");
   end
-  if (!(!MlDsa || MaxDsps >= NttStages * Lanes / 2 + MacMultipliers)) begin : g_rule_17
+  if (!(!MlDsa || MaxDsps >= NttStages * Lanes / 2 + MacMultipliers)) begin : g_rule_18
     $error("MaxDsps must be at least NttStages * Lanes / 2 + MacMultipliers");
   end
-  if (!(MaxDsps >= 0)) begin : g_rule_18
+  if (!(MaxDsps >= 0)) begin : g_rule_19
     $error("MaxDsps must not be negative");
   end
-  if (!(!MlDsa || MatrixCores != 0 || Overlap < 2)) begin : g_rule_19
+  if (!(!MlDsa || MatrixCores != 0 || Overlap < 2)) begin : g_rule_20
     $error("Overlap must be 0 or 1 when MatrixCores is 0");
   end
-  if (!(MlDsa || Falcon != 0)) begin : g_rule_20
+  if (!(MlDsa || Falcon != 0)) begin : g_rule_21
     $error("one of KeyGen, Sign, Verify and Falcon must be 1");
   end
-  if (!(KeyCache == 0 || Sign != 0 || Verify != 0)) begin : g_rule_21
+  if (!(KeyCache == 0 || Sign != 0 || Verify != 0)) begin : g_rule_22
     $error("KeyCache needs Sign or Verify");
   end
-  if (!(Kernels == 0 || MlDsa)) begin : g_rule_22
+  if (!(Kernels == 0 || MlDsa)) begin : g_rule_23
     $error("Kernels needs KeyGen, Sign or Verify");
   end
-  if (!(Hashes == 0 || MlDsa)) begin : g_rule_23
+  if (!(Hashes == 0 || MlDsa)) begin : g_rule_24
     $error("Hashes needs KeyGen, Sign or Verify");
   end
-  if (!(QTesla == 0 || Sign != 0)) begin : g_rule_24
+  if (!(QTesla == 0 || Sign != 0)) begin : g_rule_25
     $error("QTesla needs Sign");
   end
-  if (!(InPlace == 0 || Folded == 0)) begin : g_rule_25
+  if (!(InPlace == 0 || Folded == 0)) begin : g_rule_26
     $error("only one of InPlace and Folded may be 1");
   end
-  if (!(Serial == 0 || (Lanes == 2 && NttStages <= 2 && MacMultipliers == 0))) begin : g_rule_26
+  if (!(Serial == 0 || (Lanes == 2 && NttStages <= 2 && MacMultipliers == 0))) begin : g_rule_27
     $error("Serial needs Lanes 2, NttStages 1 or 2, and MacMultipliers 0");
   end
-  if (!(Serial == 0 || (MatrixCores == 0 && Overlap == 0 && QTesla == 0))) begin : g_rule_27
+  if (!(Serial == 0 || (MatrixCores == 0 && Overlap == 0 && QTesla == 0))) begin : g_rule_28
     $error("Serial needs MatrixCores, Overlap and QTesla to be 0");
   end
-  if (!(LutSlots >= 0 && LutSlots <= 64)) begin : g_rule_28
+  if (!(Masked == 0 || (Sign != 0 && Lanes == 2 && MacMultipliers == 2 &&
+        Overlap == 1 && MatrixCores != 0))) begin : g_rule_29
+    $error("Masked needs Sign, Lanes 2, MacMultipliers 2, Overlap 1, and a matrix core");
+  end
+  if (!(Masked == 0 || Round3 + KeyCache + Falcon + Kernels + QTesla == 0)) begin : g_rule_30
+    $error("Masked needs Round3, KeyCache, Falcon, Kernels and QTesla to be 0");
+  end
+  if (!(LutSlots >= 0 && LutSlots <= 64)) begin : g_rule_31
     $error("LutSlots must be from 0 to 64");
   end
-  if (!(MaxAttempts >= 1 && MaxAttempts <= 2 ** 16 / 7 - 2)) begin : g_rule_29
+  if (!(MaxAttempts >= 1 && MaxAttempts <= 2 ** 16 / 7 - 2)) begin : g_rule_32
     $error("MaxAttempts must be from 1 to 9360");
   end
 
@@ -186,6 +201,7 @@ module signet_engine
       serial: Serial != 0,
       lut_slots: LutSlots,
       hashes: Hashes != 0,
+      masked: Masked != 0,
       private_keys: PrivateKeys,
       ml_dsa: MlDsa,
       mask_core: MaskCore,
@@ -213,6 +229,12 @@ module signet_engine
   logic sequencer_fault, queues_fault, datapath_fault;
   logic [Units-1:0] queue_faults;
   beat_t beat;
+  status_e entropy_lack;
+  seeding_t seeding;
+  logic uses_masks;
+
+  assign uses_masks = Build.masked && rights.refusal == StatusBadKey;
+  assign seeding = '{entropy_valid_i, entropy_i, start && uses_masks, !rst_ni || zeroize_i};
 
   signet_command #(
       .KeyCache(Build.key_cache)
@@ -223,6 +245,7 @@ module signet_engine
       .command_o      (command),
       .rights_i       (rights),
       .supported_i    (supported),
+      .lack_i         (uses_masks ? entropy_lack : StatusNone),
       .setup_differs_i(setup_differs),
       .start_o        (start),
       .beat_valid_o   (beat_valid),
@@ -368,6 +391,8 @@ module signet_engine
       .wipe_i       (wipe),
       .command_i    (command),
       .setup_i      (setup),
+      .seeding_i    (seeding),
+      .entropy_lack_o(entropy_lack),
       .nonce_i      (nonce),
       .turns_i      (turns),
       .valid_i      (unit_valid),

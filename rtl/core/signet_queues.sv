@@ -36,7 +36,7 @@ module signet_queues
   progress_t [Units-1:0] progress;
 
   for (genvar u = 0; u < Units; u++) begin : g_queue
-    if (!Needs.queues[u] || (unit_e'(u) == UnitMaskHash && !Build.mask_core)) begin : g_absent
+    if (!Needs.queues[u] || (unit_e'(u) == UnitMaskHash && !Build.mask_core && !Build.masked)) begin : g_absent
       assign {progress[u], ready_o[u], valid_o[u], payload_o[u], faults_o[u]} = '0;
       assign empty_o[u] = 1'b1;
     end else begin : g_present

@@ -59,6 +59,9 @@ module signet_schemes
     output addr_t                raddr_o,
     input  group_t               sum_i,
     input  group_t               result_i,
+    // In a masked build, the result comes later, and with the high parts that are kept for a row.
+    output logic     [      2:0] row_o,
+    input  logic     [     11:0] high_i,
     // For the matrix and mask-hash queues, which only one scheme may serve.
     input  logic                 read_matrix_i,
     input  matrix_addr_t         matrix_addr_i,
@@ -84,6 +87,7 @@ module signet_schemes
   logic read_sum[SchemeCount];
   logic read_result[SchemeCount];
   addr_t raddr[SchemeCount];
+  logic     [      2:0] row[SchemeCount];
   matrix_group_t matrix[SchemeCount];
   reading_t mask_reading[SchemeCount];
 
@@ -106,6 +110,7 @@ module signet_schemes
         .read_sum_o(read_sum[0]),
         .read_result_o(read_result[0]),
         .raddr_o(raddr[0]),
+        .row_o(row[0]),
         .matrix_o(matrix[0]),
         .mask_reading_o(mask_reading[0]),
         .valid_i(valid_i & routes_i[0])
@@ -127,6 +132,7 @@ module signet_schemes
     assign read_sum[0] = '0;
     assign read_result[0] = '0;
     assign raddr[0] = '0;
+    assign row[0] = '0;
     assign matrix[0] = '0;
     assign mask_reading[0] = '0;
   end
@@ -150,6 +156,7 @@ module signet_schemes
         .read_sum_o(read_sum[1]),
         .read_result_o(read_result[1]),
         .raddr_o(raddr[1]),
+        .row_o(row[1]),
         .matrix_o(matrix[1]),
         .mask_reading_o(mask_reading[1]),
         .valid_i(valid_i & routes_i[1])
@@ -171,6 +178,7 @@ module signet_schemes
     assign read_sum[1] = '0;
     assign read_result[1] = '0;
     assign raddr[1] = '0;
+    assign row[1] = '0;
     assign matrix[1] = '0;
     assign mask_reading[1] = '0;
   end
@@ -194,6 +202,7 @@ module signet_schemes
         .read_sum_o(read_sum[2]),
         .read_result_o(read_result[2]),
         .raddr_o(raddr[2]),
+        .row_o(row[2]),
         .matrix_o(matrix[2]),
         .mask_reading_o(mask_reading[2]),
         .valid_i(valid_i & routes_i[2])
@@ -215,6 +224,7 @@ module signet_schemes
     assign read_sum[2] = '0;
     assign read_result[2] = '0;
     assign raddr[2] = '0;
+    assign row[2] = '0;
     assign matrix[2] = '0;
     assign mask_reading[2] = '0;
   end
@@ -238,6 +248,7 @@ module signet_schemes
         .read_sum_o(read_sum[3]),
         .read_result_o(read_result[3]),
         .raddr_o(raddr[3]),
+        .row_o(row[3]),
         .matrix_o(matrix[3]),
         .mask_reading_o(mask_reading[3]),
         .valid_i(valid_i & routes_i[3])
@@ -259,6 +270,7 @@ module signet_schemes
     assign read_sum[3] = '0;
     assign read_result[3] = '0;
     assign raddr[3] = '0;
+    assign row[3] = '0;
     assign matrix[3] = '0;
     assign mask_reading[3] = '0;
   end
@@ -269,6 +281,7 @@ module signet_schemes
     {acts_o, seed_o, out_valid_o, out_o, matrix_o, mask_reading_o} = '0;
     {load_reading_o, write_bank_o, waddr_o, wdata_o, bank_o} = '0;
     {word_write_o, read_plain_o, plain_addr_o, read_sum_o, read_result_o, raddr_o} = '0;
+    row_o = '0;
 
     for (int s = 0; s < SchemeCount; s++) begin
       for (int u = 0; u < Units; u++) report_o[u] = either(report_o[u], report[s][u]);
@@ -282,6 +295,7 @@ module signet_schemes
       if (routes_i[s][UnitStore]) begin
         {word_write_o, read_plain_o, plain_addr_o} |= {word_write[s], read_plain[s], plain_addr[s]};
         {read_sum_o, read_result_o, raddr_o} |= {read_sum[s], read_result[s], raddr[s]};
+        row_o |= row[s];
       end
     end
   end

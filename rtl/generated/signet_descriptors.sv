@@ -19,644 +19,707 @@ module signet_descriptors
     if (Build.key_gen && {op_i, alg_i} == 8'h00)  // Key generation, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 19 : 19)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 19 : Build.schedule == 5 ? 19 : 6)),
         10'b0000100100,
         84'hcc080000fd20000
       };
     if (Build.sign && {op_i, alg_i} == 8'h10)  // Sign with an expanded private key, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 155 : Build.schedule == 1 ? 147 : Build.schedule == 2 ? 257 : Build.schedule == 3 ? 154 : Build.schedule == 4 ? 138 : 155)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 155 : Build.schedule == 1 ? 147 : Build.schedule == 2 ? 257 : Build.schedule == 3 ? 154 : Build.schedule == 4 ? 138 : Build.schedule == 5 ? 155 : 154)),
         10'b0000000100,
         84'hcc080000fc08c00
       };
     if (Build.sign && {op_i, alg_i} == 8'h20)  // Sign from a seed, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 142 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 19 : 19)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 142 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 19 : Build.schedule == 5 ? 19 : 6)),
         10'b0000110100,
         84'hcc080000fd48c00
       };
     if (Build.verify && {op_i, alg_i} == 8'h30)  // Verify, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.verify_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.verify_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b1000000010,
         84'hcc080000fc00000
       };
     if ((Build.key_gen || Build.sign) && {op_i, alg_i} == 8'h40)  // Check a private key, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 123 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 123 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b0000000100,
         84'hcc080000fc80000
       };
     if (Build.key_cache && Build.sign && {op_i, alg_i} == 8'h50)  // Load a private key, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b0101000100,
         84'hcc080000fc00000
       };
     if (Build.key_cache && Build.sign && {op_i, alg_i} == 8'h60)  // Sign with the loaded key, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 55 : Build.schedule == 1 ? 55 : Build.schedule == 2 ? 51 : Build.schedule == 3 ? 55 : Build.schedule == 4 ? 51 : 55)),
+        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 55 : Build.schedule == 1 ? 55 : Build.schedule == 2 ? 51 : Build.schedule == 3 ? 55 : Build.schedule == 4 ? 51 : Build.schedule == 5 ? 55 : 55)),
         10'b0011000100,
         84'hcc080000fc08c00
       };
     if (Build.key_cache && Build.verify && {op_i, alg_i} == 8'h70)  // Load a public key, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b1100000010,
         84'hcc080000fc00000
       };
     if (Build.key_cache && Build.verify && {op_i, alg_i} == 8'h80)  // Verify with the loaded key, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 40 : Build.schedule == 1 ? 37 : Build.schedule == 2 ? 37 : Build.schedule == 3 ? 39 : Build.schedule == 4 ? 37 : 40)),
+        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 40 : Build.schedule == 1 ? 37 : Build.schedule == 2 ? 37 : Build.schedule == 3 ? 39 : Build.schedule == 4 ? 37 : Build.schedule == 5 ? 40 : 37)),
         10'b1010000010,
         84'hcc080000fc00000
       };
     if (Build.key_gen && {op_i, alg_i} == 8'h01)  // Key generation, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 381 : Build.schedule == 1 ? 438 : Build.schedule == 2 ? 677 : Build.schedule == 3 ? 380 : Build.schedule == 4 ? 338 : 380)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 381 : Build.schedule == 1 ? 438 : Build.schedule == 2 ? 677 : Build.schedule == 3 ? 380 : Build.schedule == 4 ? 338 : Build.schedule == 5 ? 380 : 418)),
         10'b0000100100,
         84'hcc080000fd20000
       };
     if (Build.sign && {op_i, alg_i} == 8'h11)  // Sign with an expanded private key, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 577 : Build.schedule == 1 ? 629 : Build.schedule == 2 ? 1046 : Build.schedule == 3 ? 576 : Build.schedule == 4 ? 510 : 576)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 577 : Build.schedule == 1 ? 629 : Build.schedule == 2 ? 1046 : Build.schedule == 3 ? 576 : Build.schedule == 4 ? 510 : Build.schedule == 5 ? 576 : 634)),
         10'b0000000100,
         84'hcc080000fc0b500
       };
     if (Build.sign && {op_i, alg_i} == 8'h21)  // Sign from a seed, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 381 : Build.schedule == 1 ? 438 : Build.schedule == 2 ? 880 : Build.schedule == 3 ? 380 : Build.schedule == 4 ? 338 : 380)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 381 : Build.schedule == 1 ? 438 : Build.schedule == 2 ? 880 : Build.schedule == 3 ? 380 : Build.schedule == 4 ? 338 : Build.schedule == 5 ? 380 : 418)),
         10'b0000110100,
         84'hcc080000fd4b500
       };
     if (Build.verify && {op_i, alg_i} == 8'h31)  // Verify, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.verify_start + (Build.schedule == 0 ? 103 : Build.schedule == 1 ? 100 : Build.schedule == 2 ? 95 : Build.schedule == 3 ? 103 : Build.schedule == 4 ? 90 : 103)),
+        pc_t'(Needs.verify_start + (Build.schedule == 0 ? 103 : Build.schedule == 1 ? 100 : Build.schedule == 2 ? 95 : Build.schedule == 3 ? 103 : Build.schedule == 4 ? 90 : Build.schedule == 5 ? 103 : 100)),
         10'b1000000010,
         84'hcc080000fc00000
       };
     if ((Build.key_gen || Build.sign) && {op_i, alg_i} == 8'h41)  // Check a private key, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 358 : Build.schedule == 1 ? 415 : Build.schedule == 2 ? 857 : Build.schedule == 3 ? 357 : Build.schedule == 4 ? 315 : 357)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 358 : Build.schedule == 1 ? 415 : Build.schedule == 2 ? 857 : Build.schedule == 3 ? 357 : Build.schedule == 4 ? 315 : Build.schedule == 5 ? 357 : 412)),
         10'b0000000100,
         84'hcc080000fc80000
       };
     if (Build.key_cache && Build.sign && {op_i, alg_i} == 8'h51)  // Load a private key, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 190 : Build.schedule == 1 ? 204 : Build.schedule == 2 ? 240 : Build.schedule == 3 ? 190 : Build.schedule == 4 ? 168 : 190)),
+        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 190 : Build.schedule == 1 ? 204 : Build.schedule == 2 ? 240 : Build.schedule == 3 ? 190 : Build.schedule == 4 ? 168 : Build.schedule == 5 ? 190 : 204)),
         10'b0101000100,
         84'hcc080000fc00000
       };
     if (Build.key_cache && Build.sign && {op_i, alg_i} == 8'h61)  // Sign with the loaded key, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 273 : Build.schedule == 1 ? 286 : Build.schedule == 2 ? 318 : Build.schedule == 3 ? 273 : Build.schedule == 4 ? 245 : 273)),
+        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 273 : Build.schedule == 1 ? 286 : Build.schedule == 2 ? 318 : Build.schedule == 3 ? 273 : Build.schedule == 4 ? 245 : Build.schedule == 5 ? 273 : 286)),
         10'b0011000100,
         84'hcc080000fc0b500
       };
     if (Build.key_cache && Build.verify && {op_i, alg_i} == 8'h71)  // Load a public key, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 101 : Build.schedule == 1 ? 95 : Build.schedule == 2 ? 94 : Build.schedule == 3 ? 99 : Build.schedule == 4 ? 93 : 101)),
+        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 101 : Build.schedule == 1 ? 95 : Build.schedule == 2 ? 94 : Build.schedule == 3 ? 99 : Build.schedule == 4 ? 93 : Build.schedule == 5 ? 101 : 95)),
         10'b1100000010,
         84'hcc080000fc00000
       };
     if (Build.key_cache && Build.verify && {op_i, alg_i} == 8'h81)  // Verify with the loaded key, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 163 : Build.schedule == 1 ? 153 : Build.schedule == 2 ? 151 : Build.schedule == 3 ? 159 : Build.schedule == 4 ? 150 : 163)),
+        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 163 : Build.schedule == 1 ? 153 : Build.schedule == 2 ? 151 : Build.schedule == 3 ? 159 : Build.schedule == 4 ? 150 : Build.schedule == 5 ? 163 : 153)),
         10'b1010000010,
         84'hcc080000fc00000
       };
     if (Build.key_gen && {op_i, alg_i} == 8'h02)  // Key generation, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 870 : Build.schedule == 1 ? 993 : Build.schedule == 2 ? 1495 : Build.schedule == 3 ? 871 : Build.schedule == 4 ? 770 : 861)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 870 : Build.schedule == 1 ? 993 : Build.schedule == 2 ? 1495 : Build.schedule == 3 ? 871 : Build.schedule == 4 ? 770 : Build.schedule == 5 ? 861 : 979)),
         10'b0000100100,
         84'hcc080000fd20000
       };
     if (Build.sign && {op_i, alg_i} == 8'h12)  // Sign with an expanded private key, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 1158 : Build.schedule == 1 ? 1277 : Build.schedule == 2 ? 2044 : Build.schedule == 3 ? 1162 : Build.schedule == 4 ? 1024 : 1149)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 1158 : Build.schedule == 1 ? 1277 : Build.schedule == 2 ? 2044 : Build.schedule == 3 ? 1162 : Build.schedule == 4 ? 1024 : Build.schedule == 5 ? 1149 : 1297)),
         10'b0000000100,
         84'hcc080000fc0f300
       };
     if (Build.sign && {op_i, alg_i} == 8'h22)  // Sign from a seed, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 870 : Build.schedule == 1 ? 993 : Build.schedule == 2 ? 1793 : Build.schedule == 3 ? 871 : Build.schedule == 4 ? 770 : 861)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 870 : Build.schedule == 1 ? 993 : Build.schedule == 2 ? 1793 : Build.schedule == 3 ? 871 : Build.schedule == 4 ? 770 : Build.schedule == 5 ? 861 : 979)),
         10'b0000110100,
         84'hcc080000fd4f300
       };
     if (Build.verify && {op_i, alg_i} == 8'h32)  // Verify, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.verify_start + (Build.schedule == 0 ? 254 : Build.schedule == 1 ? 252 : Build.schedule == 2 ? 237 : Build.schedule == 3 ? 258 : Build.schedule == 4 ? 225 : 254)),
+        pc_t'(Needs.verify_start + (Build.schedule == 0 ? 254 : Build.schedule == 1 ? 252 : Build.schedule == 2 ? 237 : Build.schedule == 3 ? 258 : Build.schedule == 4 ? 225 : Build.schedule == 5 ? 254 : 252)),
         10'b1000000010,
         84'hcc080000fc00000
       };
     if ((Build.key_gen || Build.sign) && {op_i, alg_i} == 8'h42)  // Check a private key, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 841 : Build.schedule == 1 ? 964 : Build.schedule == 2 ? 1764 : Build.schedule == 3 ? 842 : Build.schedule == 4 ? 741 : 832)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 841 : Build.schedule == 1 ? 964 : Build.schedule == 2 ? 1764 : Build.schedule == 3 ? 842 : Build.schedule == 4 ? 741 : Build.schedule == 5 ? 832 : 973)),
         10'b0000000100,
         84'hcc080000fc80000
       };
     if (Build.key_cache && Build.sign && {op_i, alg_i} == 8'h52)  // Load a private key, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 442 : Build.schedule == 1 ? 475 : Build.schedule == 2 ? 514 : Build.schedule == 3 ? 442 : Build.schedule == 4 ? 392 : 442)),
+        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 442 : Build.schedule == 1 ? 475 : Build.schedule == 2 ? 514 : Build.schedule == 3 ? 442 : Build.schedule == 4 ? 392 : Build.schedule == 5 ? 442 : 475)),
         10'b0101000100,
         84'hcc080000fc00000
       };
     if (Build.key_cache && Build.sign && {op_i, alg_i} == 8'h62)  // Sign with the loaded key, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 567 : Build.schedule == 1 ? 597 : Build.schedule == 2 ? 633 : Build.schedule == 3 ? 563 : Build.schedule == 4 ? 509 : 564)),
+        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 567 : Build.schedule == 1 ? 597 : Build.schedule == 2 ? 633 : Build.schedule == 3 ? 563 : Build.schedule == 4 ? 509 : Build.schedule == 5 ? 564 : 597)),
         10'b0011000100,
         84'hcc080000fc0f300
       };
     if (Build.key_cache && Build.verify && {op_i, alg_i} == 8'h72)  // Load a public key, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 253 : Build.schedule == 1 ? 240 : Build.schedule == 2 ? 235 : Build.schedule == 3 ? 248 : Build.schedule == 4 ? 233 : 253)),
+        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 253 : Build.schedule == 1 ? 240 : Build.schedule == 2 ? 235 : Build.schedule == 3 ? 248 : Build.schedule == 4 ? 233 : Build.schedule == 5 ? 253 : 240)),
         10'b1100000010,
         84'hcc080000fc00000
       };
     if (Build.key_cache && Build.verify && {op_i, alg_i} == 8'h82)  // Verify with the loaded key, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 349 : Build.schedule == 1 ? 330 : Build.schedule == 2 ? 324 : Build.schedule == 3 ? 341 : Build.schedule == 4 ? 322 : 349)),
+        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 349 : Build.schedule == 1 ? 330 : Build.schedule == 2 ? 324 : Build.schedule == 3 ? 341 : Build.schedule == 4 ? 322 : Build.schedule == 5 ? 349 : 330)),
         10'b1010000010,
         84'hcc080000fc00000
       };
     if (Build.key_gen && Build.round3 && {op_i, alg_i} == 8'h04)  // Key generation, Dilithium2
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 19 : 19)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 19 : Build.schedule == 5 ? 19 : 6)),
         10'b0000100100,
         84'hcc080000fd30000
       };
     if (Build.round3 && Build.sign && {op_i, alg_i} == 8'h14)  // Sign with an expanded private key, Dilithium2
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 155 : Build.schedule == 1 ? 147 : Build.schedule == 2 ? 257 : Build.schedule == 3 ? 154 : Build.schedule == 4 ? 138 : 155)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 155 : Build.schedule == 1 ? 147 : Build.schedule == 2 ? 257 : Build.schedule == 3 ? 154 : Build.schedule == 4 ? 138 : Build.schedule == 5 ? 155 : 154)),
         10'b0000000100,
         84'hcc080000fc18c00
       };
     if (Build.round3 && Build.sign && {op_i, alg_i} == 8'h24)  // Sign from a seed, Dilithium2
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 142 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 19 : 19)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 142 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 19 : Build.schedule == 5 ? 19 : 6)),
         10'b0000110100,
         84'hcc080000fd58c00
       };
     if (Build.round3 && Build.verify && {op_i, alg_i} == 8'h34)  // Verify, Dilithium2
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.verify_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.verify_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b1000000010,
         84'hcc080000fc10000
       };
     if ((Build.key_gen || Build.sign) && Build.round3 && {op_i, alg_i} == 8'h44)  // Check a private key, Dilithium2
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 123 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 123 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b0000000100,
         84'hcc080000fc90000
       };
     if (Build.key_cache && Build.round3 && Build.sign && {op_i, alg_i} == 8'h54)  // Load a private key, Dilithium2
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b0101000100,
         84'hcc080000fc10000
       };
     if (Build.key_cache && Build.round3 && Build.sign && {op_i, alg_i} == 8'h64)  // Sign with the loaded key, Dilithium2
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 55 : Build.schedule == 1 ? 55 : Build.schedule == 2 ? 51 : Build.schedule == 3 ? 55 : Build.schedule == 4 ? 51 : 55)),
+        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 55 : Build.schedule == 1 ? 55 : Build.schedule == 2 ? 51 : Build.schedule == 3 ? 55 : Build.schedule == 4 ? 51 : Build.schedule == 5 ? 55 : 55)),
         10'b0011000100,
         84'hcc080000fc18c00
       };
     if (Build.key_cache && Build.round3 && Build.verify && {op_i, alg_i} == 8'h74)  // Load a public key, Dilithium2
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b1100000010,
         84'hcc080000fc10000
       };
     if (Build.key_cache && Build.round3 && Build.verify && {op_i, alg_i} == 8'h84)  // Verify with the loaded key, Dilithium2
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 40 : Build.schedule == 1 ? 37 : Build.schedule == 2 ? 37 : Build.schedule == 3 ? 39 : Build.schedule == 4 ? 37 : 40)),
+        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 40 : Build.schedule == 1 ? 37 : Build.schedule == 2 ? 37 : Build.schedule == 3 ? 39 : Build.schedule == 4 ? 37 : Build.schedule == 5 ? 40 : 37)),
         10'b1010000010,
         84'hcc080000fc10000
       };
     if (Build.key_gen && Build.round3 && {op_i, alg_i} == 8'h05)  // Key generation, Dilithium3
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 381 : Build.schedule == 1 ? 438 : Build.schedule == 2 ? 677 : Build.schedule == 3 ? 380 : Build.schedule == 4 ? 338 : 380)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 381 : Build.schedule == 1 ? 438 : Build.schedule == 2 ? 677 : Build.schedule == 3 ? 380 : Build.schedule == 4 ? 338 : Build.schedule == 5 ? 380 : 418)),
         10'b0000100100,
         84'hcc080000fd30000
       };
     if (Build.round3 && Build.sign && {op_i, alg_i} == 8'h15)  // Sign with an expanded private key, Dilithium3
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 577 : Build.schedule == 1 ? 629 : Build.schedule == 2 ? 1046 : Build.schedule == 3 ? 576 : Build.schedule == 4 ? 510 : 576)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 577 : Build.schedule == 1 ? 629 : Build.schedule == 2 ? 1046 : Build.schedule == 3 ? 576 : Build.schedule == 4 ? 510 : Build.schedule == 5 ? 576 : 634)),
         10'b0000000100,
         84'hcc080000fc1b500
       };
     if (Build.round3 && Build.sign && {op_i, alg_i} == 8'h25)  // Sign from a seed, Dilithium3
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 381 : Build.schedule == 1 ? 438 : Build.schedule == 2 ? 880 : Build.schedule == 3 ? 380 : Build.schedule == 4 ? 338 : 380)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 381 : Build.schedule == 1 ? 438 : Build.schedule == 2 ? 880 : Build.schedule == 3 ? 380 : Build.schedule == 4 ? 338 : Build.schedule == 5 ? 380 : 418)),
         10'b0000110100,
         84'hcc080000fd5b500
       };
     if (Build.round3 && Build.verify && {op_i, alg_i} == 8'h35)  // Verify, Dilithium3
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.verify_start + (Build.schedule == 0 ? 103 : Build.schedule == 1 ? 100 : Build.schedule == 2 ? 95 : Build.schedule == 3 ? 103 : Build.schedule == 4 ? 90 : 103)),
+        pc_t'(Needs.verify_start + (Build.schedule == 0 ? 103 : Build.schedule == 1 ? 100 : Build.schedule == 2 ? 95 : Build.schedule == 3 ? 103 : Build.schedule == 4 ? 90 : Build.schedule == 5 ? 103 : 100)),
         10'b1000000010,
         84'hcc080000fc10000
       };
     if ((Build.key_gen || Build.sign) && Build.round3 && {op_i, alg_i} == 8'h45)  // Check a private key, Dilithium3
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 358 : Build.schedule == 1 ? 415 : Build.schedule == 2 ? 857 : Build.schedule == 3 ? 357 : Build.schedule == 4 ? 315 : 357)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 358 : Build.schedule == 1 ? 415 : Build.schedule == 2 ? 857 : Build.schedule == 3 ? 357 : Build.schedule == 4 ? 315 : Build.schedule == 5 ? 357 : 412)),
         10'b0000000100,
         84'hcc080000fc90000
       };
     if (Build.key_cache && Build.round3 && Build.sign && {op_i, alg_i} == 8'h55)  // Load a private key, Dilithium3
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 190 : Build.schedule == 1 ? 204 : Build.schedule == 2 ? 240 : Build.schedule == 3 ? 190 : Build.schedule == 4 ? 168 : 190)),
+        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 190 : Build.schedule == 1 ? 204 : Build.schedule == 2 ? 240 : Build.schedule == 3 ? 190 : Build.schedule == 4 ? 168 : Build.schedule == 5 ? 190 : 204)),
         10'b0101000100,
         84'hcc080000fc10000
       };
     if (Build.key_cache && Build.round3 && Build.sign && {op_i, alg_i} == 8'h65)  // Sign with the loaded key, Dilithium3
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 273 : Build.schedule == 1 ? 286 : Build.schedule == 2 ? 318 : Build.schedule == 3 ? 273 : Build.schedule == 4 ? 245 : 273)),
+        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 273 : Build.schedule == 1 ? 286 : Build.schedule == 2 ? 318 : Build.schedule == 3 ? 273 : Build.schedule == 4 ? 245 : Build.schedule == 5 ? 273 : 286)),
         10'b0011000100,
         84'hcc080000fc1b500
       };
     if (Build.key_cache && Build.round3 && Build.verify && {op_i, alg_i} == 8'h75)  // Load a public key, Dilithium3
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 101 : Build.schedule == 1 ? 95 : Build.schedule == 2 ? 94 : Build.schedule == 3 ? 99 : Build.schedule == 4 ? 93 : 101)),
+        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 101 : Build.schedule == 1 ? 95 : Build.schedule == 2 ? 94 : Build.schedule == 3 ? 99 : Build.schedule == 4 ? 93 : Build.schedule == 5 ? 101 : 95)),
         10'b1100000010,
         84'hcc080000fc10000
       };
     if (Build.key_cache && Build.round3 && Build.verify && {op_i, alg_i} == 8'h85)  // Verify with the loaded key, Dilithium3
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 163 : Build.schedule == 1 ? 153 : Build.schedule == 2 ? 151 : Build.schedule == 3 ? 159 : Build.schedule == 4 ? 150 : 163)),
+        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 163 : Build.schedule == 1 ? 153 : Build.schedule == 2 ? 151 : Build.schedule == 3 ? 159 : Build.schedule == 4 ? 150 : Build.schedule == 5 ? 163 : 153)),
         10'b1010000010,
         84'hcc080000fc10000
       };
     if (Build.key_gen && Build.round3 && {op_i, alg_i} == 8'h06)  // Key generation, Dilithium5
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 870 : Build.schedule == 1 ? 993 : Build.schedule == 2 ? 1495 : Build.schedule == 3 ? 871 : Build.schedule == 4 ? 770 : 861)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 870 : Build.schedule == 1 ? 993 : Build.schedule == 2 ? 1495 : Build.schedule == 3 ? 871 : Build.schedule == 4 ? 770 : Build.schedule == 5 ? 861 : 979)),
         10'b0000100100,
         84'hcc080000fd30000
       };
     if (Build.round3 && Build.sign && {op_i, alg_i} == 8'h16)  // Sign with an expanded private key, Dilithium5
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 1158 : Build.schedule == 1 ? 1277 : Build.schedule == 2 ? 2044 : Build.schedule == 3 ? 1162 : Build.schedule == 4 ? 1024 : 1149)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 1158 : Build.schedule == 1 ? 1277 : Build.schedule == 2 ? 2044 : Build.schedule == 3 ? 1162 : Build.schedule == 4 ? 1024 : Build.schedule == 5 ? 1149 : 1297)),
         10'b0000000100,
         84'hcc080000fc1f300
       };
     if (Build.round3 && Build.sign && {op_i, alg_i} == 8'h26)  // Sign from a seed, Dilithium5
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 870 : Build.schedule == 1 ? 993 : Build.schedule == 2 ? 1793 : Build.schedule == 3 ? 871 : Build.schedule == 4 ? 770 : 861)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 870 : Build.schedule == 1 ? 993 : Build.schedule == 2 ? 1793 : Build.schedule == 3 ? 871 : Build.schedule == 4 ? 770 : Build.schedule == 5 ? 861 : 979)),
         10'b0000110100,
         84'hcc080000fd5f300
       };
     if (Build.round3 && Build.verify && {op_i, alg_i} == 8'h36)  // Verify, Dilithium5
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.verify_start + (Build.schedule == 0 ? 254 : Build.schedule == 1 ? 252 : Build.schedule == 2 ? 237 : Build.schedule == 3 ? 258 : Build.schedule == 4 ? 225 : 254)),
+        pc_t'(Needs.verify_start + (Build.schedule == 0 ? 254 : Build.schedule == 1 ? 252 : Build.schedule == 2 ? 237 : Build.schedule == 3 ? 258 : Build.schedule == 4 ? 225 : Build.schedule == 5 ? 254 : 252)),
         10'b1000000010,
         84'hcc080000fc10000
       };
     if ((Build.key_gen || Build.sign) && Build.round3 && {op_i, alg_i} == 8'h46)  // Check a private key, Dilithium5
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 841 : Build.schedule == 1 ? 964 : Build.schedule == 2 ? 1764 : Build.schedule == 3 ? 842 : Build.schedule == 4 ? 741 : 832)),
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 841 : Build.schedule == 1 ? 964 : Build.schedule == 2 ? 1764 : Build.schedule == 3 ? 842 : Build.schedule == 4 ? 741 : Build.schedule == 5 ? 832 : 973)),
         10'b0000000100,
         84'hcc080000fc90000
       };
     if (Build.key_cache && Build.round3 && Build.sign && {op_i, alg_i} == 8'h56)  // Load a private key, Dilithium5
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 442 : Build.schedule == 1 ? 475 : Build.schedule == 2 ? 514 : Build.schedule == 3 ? 442 : Build.schedule == 4 ? 392 : 442)),
+        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 442 : Build.schedule == 1 ? 475 : Build.schedule == 2 ? 514 : Build.schedule == 3 ? 442 : Build.schedule == 4 ? 392 : Build.schedule == 5 ? 442 : 475)),
         10'b0101000100,
         84'hcc080000fc10000
       };
     if (Build.key_cache && Build.round3 && Build.sign && {op_i, alg_i} == 8'h66)  // Sign with the loaded key, Dilithium5
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 567 : Build.schedule == 1 ? 597 : Build.schedule == 2 ? 633 : Build.schedule == 3 ? 563 : Build.schedule == 4 ? 509 : 564)),
+        pc_t'(Needs.sign_loaded_start + (Build.schedule == 0 ? 567 : Build.schedule == 1 ? 597 : Build.schedule == 2 ? 633 : Build.schedule == 3 ? 563 : Build.schedule == 4 ? 509 : Build.schedule == 5 ? 564 : 597)),
         10'b0011000100,
         84'hcc080000fc1f300
       };
     if (Build.key_cache && Build.round3 && Build.verify && {op_i, alg_i} == 8'h76)  // Load a public key, Dilithium5
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 253 : Build.schedule == 1 ? 240 : Build.schedule == 2 ? 235 : Build.schedule == 3 ? 248 : Build.schedule == 4 ? 233 : 253)),
+        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 253 : Build.schedule == 1 ? 240 : Build.schedule == 2 ? 235 : Build.schedule == 3 ? 248 : Build.schedule == 4 ? 233 : Build.schedule == 5 ? 253 : 240)),
         10'b1100000010,
         84'hcc080000fc10000
       };
     if (Build.key_cache && Build.round3 && Build.verify && {op_i, alg_i} == 8'h86)  // Verify with the loaded key, Dilithium5
       descriptor_o |= {
         4'b1100,
-        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 349 : Build.schedule == 1 ? 330 : Build.schedule == 2 ? 324 : Build.schedule == 3 ? 341 : Build.schedule == 4 ? 322 : 349)),
+        pc_t'(Needs.verify_loaded_start + (Build.schedule == 0 ? 349 : Build.schedule == 1 ? 330 : Build.schedule == 2 ? 324 : Build.schedule == 3 ? 341 : Build.schedule == 4 ? 322 : Build.schedule == 5 ? 349 : 330)),
         10'b1010000010,
         84'hcc080000fc10000
+      };
+    if (Build.key_gen && Build.masked && {op_i, alg_i} == 8'h07)  // Key generation, ML-DSA-44 in shares
+      descriptor_o |= {
+        4'b1111,
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 19 : Build.schedule == 5 ? 19 : 6)),
+        10'b0000100100,
+        84'hcc080000fd30000
+      };
+    if (Build.masked && Build.sign && {op_i, alg_i} == 8'h17)  // Sign with an expanded private key, ML-DSA-44 in shares
+      descriptor_o |= {
+        4'b1111,
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 155 : Build.schedule == 1 ? 147 : Build.schedule == 2 ? 257 : Build.schedule == 3 ? 154 : Build.schedule == 4 ? 138 : Build.schedule == 5 ? 155 : 154)),
+        10'b0000000100,
+        84'hcc080000fc18c00
+      };
+    if (Build.masked && Build.sign && {op_i, alg_i} == 8'h27)  // Sign from a seed, ML-DSA-44 in shares
+      descriptor_o |= {
+        4'b1111,
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 142 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 19 : Build.schedule == 5 ? 19 : 6)),
+        10'b0000110100,
+        84'hcc080000fd58c00
+      };
+    if (Build.key_gen && Build.masked && {op_i, alg_i} == 8'h0a)  // Key generation, ML-DSA-65 in shares
+      descriptor_o |= {
+        4'b1111,
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 381 : Build.schedule == 1 ? 438 : Build.schedule == 2 ? 677 : Build.schedule == 3 ? 380 : Build.schedule == 4 ? 338 : Build.schedule == 5 ? 380 : 418)),
+        10'b0000100100,
+        84'hcc080000fd30000
+      };
+    if (Build.masked && Build.sign && {op_i, alg_i} == 8'h1a)  // Sign with an expanded private key, ML-DSA-65 in shares
+      descriptor_o |= {
+        4'b1111,
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 577 : Build.schedule == 1 ? 629 : Build.schedule == 2 ? 1046 : Build.schedule == 3 ? 576 : Build.schedule == 4 ? 510 : Build.schedule == 5 ? 576 : 634)),
+        10'b0000000100,
+        84'hcc080000fc1b500
+      };
+    if (Build.masked && Build.sign && {op_i, alg_i} == 8'h2a)  // Sign from a seed, ML-DSA-65 in shares
+      descriptor_o |= {
+        4'b1111,
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 381 : Build.schedule == 1 ? 438 : Build.schedule == 2 ? 880 : Build.schedule == 3 ? 380 : Build.schedule == 4 ? 338 : Build.schedule == 5 ? 380 : 418)),
+        10'b0000110100,
+        84'hcc080000fd5b500
+      };
+    if (Build.key_gen && Build.masked && {op_i, alg_i} == 8'h0b)  // Key generation, ML-DSA-87 in shares
+      descriptor_o |= {
+        4'b1111,
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 870 : Build.schedule == 1 ? 993 : Build.schedule == 2 ? 1495 : Build.schedule == 3 ? 871 : Build.schedule == 4 ? 770 : Build.schedule == 5 ? 861 : 979)),
+        10'b0000100100,
+        84'hcc080000fd30000
+      };
+    if (Build.masked && Build.sign && {op_i, alg_i} == 8'h1b)  // Sign with an expanded private key, ML-DSA-87 in shares
+      descriptor_o |= {
+        4'b1111,
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 1158 : Build.schedule == 1 ? 1277 : Build.schedule == 2 ? 2044 : Build.schedule == 3 ? 1162 : Build.schedule == 4 ? 1024 : Build.schedule == 5 ? 1149 : 1297)),
+        10'b0000000100,
+        84'hcc080000fc1f300
+      };
+    if (Build.masked && Build.sign && {op_i, alg_i} == 8'h2b)  // Sign from a seed, ML-DSA-87 in shares
+      descriptor_o |= {
+        4'b1111,
+        pc_t'(Needs.private_key_start + (Build.schedule == 0 ? 870 : Build.schedule == 1 ? 993 : Build.schedule == 2 ? 1793 : Build.schedule == 3 ? 871 : Build.schedule == 4 ? 770 : Build.schedule == 5 ? 861 : 979)),
+        10'b0000110100,
+        84'hcc080000fd5f300
       };
     if (Build.falcon && {op_i, alg_i} == 8'h38)  // Verify, Falcon-512
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.falcon_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.falcon_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b1000000010,
         84'h4400080000fa00000
       };
     if (Build.falcon && {op_i, alg_i} == 8'h39)  // Verify, Falcon-1024
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.falcon_start + (Build.schedule == 0 ? 23 : Build.schedule == 1 ? 22 : Build.schedule == 2 ? 22 : Build.schedule == 3 ? 23 : Build.schedule == 4 ? 21 : 23)),
+        pc_t'(Needs.falcon_start + (Build.schedule == 0 ? 23 : Build.schedule == 1 ? 22 : Build.schedule == 2 ? 22 : Build.schedule == 3 ? 23 : Build.schedule == 4 ? 21 : Build.schedule == 5 ? 23 : 22)),
         10'b1000000010,
         84'h4400080000fa00000
       };
     if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'h90)  // SHAKE128, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b1000001011,
         84'h10000800000f800000
       };
     if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'ha0)  // SHAKE256, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b1000001011,
         84'h10000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hb0)  // One entry of ExpandA, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b1000001011,
         84'h440008080000f800077
       };
     if (Build.kernels && {op_i, alg_i} == 8'hc0)  // Sum of two vectors, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 37 : Build.schedule == 1 ? 37 : Build.schedule == 2 ? 37 : Build.schedule == 3 ? 37 : Build.schedule == 4 ? 36 : 37)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 37 : Build.schedule == 1 ? 37 : Build.schedule == 2 ? 37 : Build.schedule == 3 ? 37 : Build.schedule == 4 ? 36 : Build.schedule == 5 ? 37 : 37)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hd0)  // NTT, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 10 : Build.schedule == 1 ? 10 : Build.schedule == 2 ? 10 : Build.schedule == 3 ? 10 : Build.schedule == 4 ? 9 : 10)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 10 : Build.schedule == 1 ? 10 : Build.schedule == 2 ? 10 : Build.schedule == 3 ? 10 : Build.schedule == 4 ? 9 : Build.schedule == 5 ? 10 : 10)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'he0)  // Inverse NTT, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 19 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 18 : 19)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 19 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 18 : Build.schedule == 5 ? 19 : 19)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hf0)  // Pointwise product, ML-DSA-44
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 28 : Build.schedule == 1 ? 28 : Build.schedule == 2 ? 28 : Build.schedule == 3 ? 28 : Build.schedule == 4 ? 27 : 28)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 28 : Build.schedule == 1 ? 28 : Build.schedule == 2 ? 28 : Build.schedule == 3 ? 28 : Build.schedule == 4 ? 27 : Build.schedule == 5 ? 28 : 28)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'h91)  // SHAKE128, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b1000001011,
         84'h10000800000f800000
       };
     if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'ha1)  // SHAKE256, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b1000001011,
         84'h10000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hb1)  // One entry of ExpandA, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b1000001011,
         84'h440008080000f800077
       };
     if (Build.kernels && {op_i, alg_i} == 8'hc1)  // Sum of two vectors, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 85 : Build.schedule == 1 ? 85 : Build.schedule == 2 ? 85 : Build.schedule == 3 ? 85 : Build.schedule == 4 ? 76 : 85)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 85 : Build.schedule == 1 ? 85 : Build.schedule == 2 ? 85 : Build.schedule == 3 ? 85 : Build.schedule == 4 ? 76 : Build.schedule == 5 ? 85 : 85)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hd1)  // NTT, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 10 : Build.schedule == 1 ? 10 : Build.schedule == 2 ? 10 : Build.schedule == 3 ? 10 : Build.schedule == 4 ? 9 : 10)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 10 : Build.schedule == 1 ? 10 : Build.schedule == 2 ? 10 : Build.schedule == 3 ? 10 : Build.schedule == 4 ? 9 : Build.schedule == 5 ? 10 : 10)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'he1)  // Inverse NTT, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 19 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 18 : 19)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 19 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 18 : Build.schedule == 5 ? 19 : 19)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hf1)  // Pointwise product, ML-DSA-65
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 28 : Build.schedule == 1 ? 28 : Build.schedule == 2 ? 28 : Build.schedule == 3 ? 28 : Build.schedule == 4 ? 27 : 28)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 28 : Build.schedule == 1 ? 28 : Build.schedule == 2 ? 28 : Build.schedule == 3 ? 28 : Build.schedule == 4 ? 27 : Build.schedule == 5 ? 28 : 28)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'h92)  // SHAKE128, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b1000001011,
         84'h10000800000f800000
       };
     if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'ha2)  // SHAKE256, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b1000001011,
         84'h10000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hb2)  // One entry of ExpandA, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b1000001011,
         84'h440008080000f800077
       };
     if (Build.kernels && {op_i, alg_i} == 8'hc2)  // Sum of two vectors, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 157 : Build.schedule == 1 ? 157 : Build.schedule == 2 ? 157 : Build.schedule == 3 ? 157 : Build.schedule == 4 ? 134 : 157)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 157 : Build.schedule == 1 ? 157 : Build.schedule == 2 ? 157 : Build.schedule == 3 ? 157 : Build.schedule == 4 ? 134 : Build.schedule == 5 ? 157 : 157)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hd2)  // NTT, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 10 : Build.schedule == 1 ? 10 : Build.schedule == 2 ? 10 : Build.schedule == 3 ? 10 : Build.schedule == 4 ? 9 : 10)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 10 : Build.schedule == 1 ? 10 : Build.schedule == 2 ? 10 : Build.schedule == 3 ? 10 : Build.schedule == 4 ? 9 : Build.schedule == 5 ? 10 : 10)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'he2)  // Inverse NTT, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 19 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 18 : 19)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 19 : Build.schedule == 1 ? 19 : Build.schedule == 2 ? 19 : Build.schedule == 3 ? 19 : Build.schedule == 4 ? 18 : Build.schedule == 5 ? 19 : 19)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if (Build.kernels && {op_i, alg_i} == 8'hf2)  // Pointwise product, ML-DSA-87
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 28 : Build.schedule == 1 ? 28 : Build.schedule == 2 ? 28 : Build.schedule == 3 ? 28 : Build.schedule == 4 ? 27 : 28)),
+        pc_t'(Needs.kernels_start + (Build.schedule == 0 ? 28 : Build.schedule == 1 ? 28 : Build.schedule == 2 ? 28 : Build.schedule == 3 ? 28 : Build.schedule == 4 ? 27 : Build.schedule == 5 ? 28 : 28)),
         10'b1000001011,
         84'h440000080000f800000
       };
     if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'h03)  // SHA3-256
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 5 : Build.schedule == 1 ? 5 : Build.schedule == 2 ? 5 : Build.schedule == 3 ? 5 : Build.schedule == 4 ? 5 : 5)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 5 : Build.schedule == 1 ? 5 : Build.schedule == 2 ? 5 : Build.schedule == 3 ? 5 : Build.schedule == 4 ? 5 : Build.schedule == 5 ? 5 : 5)),
         10'b1000001011,
         84'h800003000000
       };
     if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'h13)  // SHA3-384
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 10 : Build.schedule == 1 ? 10 : Build.schedule == 2 ? 10 : Build.schedule == 3 ? 10 : Build.schedule == 4 ? 10 : 10)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 10 : Build.schedule == 1 ? 10 : Build.schedule == 2 ? 10 : Build.schedule == 3 ? 10 : Build.schedule == 4 ? 10 : Build.schedule == 5 ? 10 : 10)),
         10'b1000001011,
         84'h80003000000
       };
     if ((Build.kernels || Build.hashes) && {op_i, alg_i} == 8'h23)  // SHA3-512
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 15 : Build.schedule == 1 ? 15 : Build.schedule == 2 ? 15 : Build.schedule == 3 ? 15 : Build.schedule == 4 ? 15 : 15)),
+        pc_t'(Needs.hashes_start + (Build.schedule == 0 ? 15 : Build.schedule == 1 ? 15 : Build.schedule == 2 ? 15 : Build.schedule == 3 ? 15 : Build.schedule == 4 ? 15 : Build.schedule == 5 ? 15 : 15)),
         10'b1000001011,
         84'h8003000000
       };
     if (Build.q_tesla && {op_i, alg_i} == 8'h0c)  // Key generation, qTESLA-I
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : 0)),
+        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 0 : Build.schedule == 1 ? 0 : Build.schedule == 2 ? 0 : Build.schedule == 3 ? 0 : Build.schedule == 4 ? 0 : Build.schedule == 5 ? 0 : 0)),
         10'b0000000100,
         84'h54000000800000f802000
       };
     if (Build.q_tesla && {op_i, alg_i} == 8'h1c)  // Sign with an expanded private key, qTESLA-I
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 25 : Build.schedule == 1 ? 26 : Build.schedule == 2 ? 26 : Build.schedule == 3 ? 25 : Build.schedule == 4 ? 25 : 26)),
+        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 25 : Build.schedule == 1 ? 26 : Build.schedule == 2 ? 26 : Build.schedule == 3 ? 25 : Build.schedule == 4 ? 25 : Build.schedule == 5 ? 26 : 26)),
         10'b0000000100,
         84'h54000000800000f802000
       };
     if (Build.q_tesla && {op_i, alg_i} == 8'h3c)  // Verify, qTESLA-I
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 70 : Build.schedule == 1 ? 74 : Build.schedule == 2 ? 74 : Build.schedule == 3 ? 70 : Build.schedule == 4 ? 70 : 74)),
+        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 70 : Build.schedule == 1 ? 74 : Build.schedule == 2 ? 74 : Build.schedule == 3 ? 70 : Build.schedule == 4 ? 70 : Build.schedule == 5 ? 74 : 74)),
         10'b1000000010,
         84'h54000000800000f802000
       };
     if (Build.q_tesla && {op_i, alg_i} == 8'h0d)  // Key generation, qTESLA-II
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 99 : Build.schedule == 1 ? 106 : Build.schedule == 2 ? 106 : Build.schedule == 3 ? 99 : Build.schedule == 4 ? 99 : 106)),
+        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 99 : Build.schedule == 1 ? 106 : Build.schedule == 2 ? 106 : Build.schedule == 3 ? 99 : Build.schedule == 4 ? 99 : Build.schedule == 5 ? 106 : 106)),
         10'b0000000100,
         84'h54000000800000f802000
       };
     if (Build.q_tesla && {op_i, alg_i} == 8'h1d)  // Sign with an expanded private key, qTESLA-II
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 208 : Build.schedule == 1 ? 215 : Build.schedule == 2 ? 215 : Build.schedule == 3 ? 208 : Build.schedule == 4 ? 208 : 215)),
+        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 208 : Build.schedule == 1 ? 215 : Build.schedule == 2 ? 215 : Build.schedule == 3 ? 208 : Build.schedule == 4 ? 208 : Build.schedule == 5 ? 215 : 215)),
         10'b0000000100,
         84'h54000000800000f802000
       };
     if (Build.q_tesla && {op_i, alg_i} == 8'h3d)  // Verify, qTESLA-II
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 545 : Build.schedule == 1 ? 554 : Build.schedule == 2 ? 554 : Build.schedule == 3 ? 545 : Build.schedule == 4 ? 545 : 554)),
+        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 545 : Build.schedule == 1 ? 554 : Build.schedule == 2 ? 554 : Build.schedule == 3 ? 545 : Build.schedule == 4 ? 545 : Build.schedule == 5 ? 554 : 554)),
         10'b1000000010,
         84'h54000000800000f802000
       };
     if (Build.q_tesla && {op_i, alg_i} == 8'h0e)  // Key generation, qTESLA-III
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 741 : Build.schedule == 1 ? 753 : Build.schedule == 2 ? 753 : Build.schedule == 3 ? 741 : Build.schedule == 4 ? 741 : 753)),
+        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 741 : Build.schedule == 1 ? 753 : Build.schedule == 2 ? 753 : Build.schedule == 3 ? 741 : Build.schedule == 4 ? 741 : Build.schedule == 5 ? 753 : 753)),
         10'b0000000100,
         84'h54000000080000f802000
       };
     if (Build.q_tesla && {op_i, alg_i} == 8'h1e)  // Sign with an expanded private key, qTESLA-III
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 766 : Build.schedule == 1 ? 779 : Build.schedule == 2 ? 779 : Build.schedule == 3 ? 766 : Build.schedule == 4 ? 766 : 779)),
+        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 766 : Build.schedule == 1 ? 779 : Build.schedule == 2 ? 779 : Build.schedule == 3 ? 766 : Build.schedule == 4 ? 766 : Build.schedule == 5 ? 779 : 779)),
         10'b0000000100,
         84'h54000000080000f802000
       };
     if (Build.q_tesla && {op_i, alg_i} == 8'h3e)  // Verify, qTESLA-III
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 811 : Build.schedule == 1 ? 827 : Build.schedule == 2 ? 827 : Build.schedule == 3 ? 811 : Build.schedule == 4 ? 811 : 827)),
+        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 811 : Build.schedule == 1 ? 827 : Build.schedule == 2 ? 827 : Build.schedule == 3 ? 811 : Build.schedule == 4 ? 811 : Build.schedule == 5 ? 827 : 827)),
         10'b1000000010,
         84'h54000000080000f802000
       };
     if (Build.q_tesla && {op_i, alg_i} == 8'h0f)  // Key generation, qTESLA-V
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 840 : Build.schedule == 1 ? 859 : Build.schedule == 2 ? 859 : Build.schedule == 3 ? 840 : Build.schedule == 4 ? 840 : 859)),
+        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 840 : Build.schedule == 1 ? 859 : Build.schedule == 2 ? 859 : Build.schedule == 3 ? 840 : Build.schedule == 4 ? 840 : Build.schedule == 5 ? 859 : 859)),
         10'b0000000100,
         84'h54000000080000f802000
       };
     if (Build.q_tesla && {op_i, alg_i} == 8'h1f)  // Sign with an expanded private key, qTESLA-V
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 865 : Build.schedule == 1 ? 885 : Build.schedule == 2 ? 885 : Build.schedule == 3 ? 865 : Build.schedule == 4 ? 865 : 885)),
+        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 865 : Build.schedule == 1 ? 885 : Build.schedule == 2 ? 885 : Build.schedule == 3 ? 865 : Build.schedule == 4 ? 865 : Build.schedule == 5 ? 885 : 885)),
         10'b0000000100,
         84'h54000000080000f802000
       };
     if (Build.q_tesla && {op_i, alg_i} == 8'h3f)  // Verify, qTESLA-V
       descriptor_o |= {
         4'b1111,
-        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 910 : Build.schedule == 1 ? 933 : Build.schedule == 2 ? 933 : Build.schedule == 3 ? 910 : Build.schedule == 4 ? 910 : 933)),
+        pc_t'(Needs.qtesla_start + (Build.schedule == 0 ? 910 : Build.schedule == 1 ? 933 : Build.schedule == 2 ? 933 : Build.schedule == 3 ? 910 : Build.schedule == 4 ? 910 : Build.schedule == 5 ? 933 : 933)),
         10'b1000000010,
         84'h54000000080000f802000
       };

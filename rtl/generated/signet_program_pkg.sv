@@ -56,7 +56,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 8);
       needs.words_size = larger(needs.words_size, 492);
     end
-    if ((build.schedule == 1) && (build.verify)) begin
+    if ((build.schedule == 1 || build.schedule == 6) && (build.verify)) begin
       needs.has_verify = 1'b1;
       needs.verify_start = needs.instructions;
       needs.instructions += 480;
@@ -212,6 +212,22 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 8);
       needs.words_size = larger(needs.words_size, 1020);
     end
+    if ((build.schedule == 6) && ((build.key_gen || build.sign) || build.key_gen || build.sign)) begin
+      needs.has_private_key = 1'b1;
+      needs.private_key_start = needs.instructions;
+      needs.instructions += 1777;
+      needs.queues |= 8'b11111111;
+      needs.accumulator_size = larger(needs.accumulator_size, 8);
+      needs.challenge_size = larger(needs.challenge_size, 1);
+      needs.key_size = larger(needs.key_size, 23);
+      needs.matrix_size = larger(needs.matrix_size, 8);
+      needs.plain_size = larger(needs.plain_size, 4);
+      needs.result_size = larger(needs.result_size, 4);
+      needs.small_size = larger(needs.small_size, 8);
+      needs.sum_size = larger(needs.sum_size, 4);
+      needs.vector_size = larger(needs.vector_size, 8);
+      needs.words_size = larger(needs.words_size, 1020);
+    end
     if ((build.schedule == 0 || build.schedule == 5) && (build.key_cache && build.verify)) begin
       needs.has_verify_loaded = 1'b1;
       needs.verify_loaded_start = needs.instructions;
@@ -227,7 +243,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 8);
       needs.words_size = larger(needs.words_size, 492);
     end
-    if ((build.schedule == 1) && (build.key_cache && build.verify)) begin
+    if ((build.schedule == 1 || build.schedule == 6) && (build.key_cache && build.verify)) begin
       needs.has_verify_loaded = 1'b1;
       needs.verify_loaded_start = needs.instructions;
       needs.instructions += 455;
@@ -303,7 +319,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 8);
       needs.words_size = larger(needs.words_size, 1020);
     end
-    if ((build.schedule == 1) && (build.key_cache && build.sign)) begin
+    if ((build.schedule == 1 || build.schedule == 6) && (build.key_cache && build.sign)) begin
       needs.has_sign_loaded = 1'b1;
       needs.sign_loaded_start = needs.instructions;
       needs.instructions += 871;
@@ -396,7 +412,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 4);
       needs.words_size = larger(needs.words_size, 5);
     end
-    if ((build.schedule == 1) && (build.falcon)) begin
+    if ((build.schedule == 1 || build.schedule == 6) && (build.falcon)) begin
       needs.has_falcon = 1'b1;
       needs.falcon_start = needs.instructions;
       needs.instructions += 71;
@@ -435,7 +451,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 4);
       needs.words_size = larger(needs.words_size, 5);
     end
-    if ((build.schedule == 0 || build.schedule == 1 || build.schedule == 2 || build.schedule == 3 || build.schedule == 5) && ((build.kernels || build.hashes))) begin
+    if ((build.schedule == 0 || build.schedule == 1 || build.schedule == 2 || build.schedule == 3 || build.schedule == 5 || build.schedule == 6) && ((build.kernels || build.hashes))) begin
       needs.has_hashes = 1'b1;
       needs.hashes_start = needs.instructions;
       needs.instructions += 20;
@@ -463,7 +479,7 @@ package signet_program_pkg;
       needs.vector_size = larger(needs.vector_size, 2);
       needs.words_size = larger(needs.words_size, 384);
     end
-    if ((build.schedule == 1 || build.schedule == 3) && (build.kernels)) begin
+    if ((build.schedule == 1 || build.schedule == 3 || build.schedule == 6) && (build.kernels)) begin
       needs.has_kernels = 1'b1;
       needs.kernels_start = needs.instructions;
       needs.instructions += 253;
@@ -513,7 +529,7 @@ package signet_program_pkg;
       needs.blocks_size = larger(needs.blocks_size, 96);
       needs.words_size = larger(needs.words_size, 864);
     end
-    if ((build.schedule == 1 || build.schedule == 2 || build.schedule == 5) && (build.q_tesla)) begin
+    if ((build.schedule == 1 || build.schedule == 2 || build.schedule == 5 || build.schedule == 6) && (build.q_tesla)) begin
       needs.has_qtesla = 1'b1;
       needs.qtesla_start = needs.instructions;
       needs.instructions += 965;
@@ -580,6 +596,16 @@ package signet_program_pkg;
       needs.in_any |= 84'hcc080000fc10000;
       needs.in_all &= 84'hcc080000fc10000;
       needs.sends |= 1'b0;
+    end
+    if (build.key_gen && build.masked) begin
+      needs.in_any |= 84'hcc080000fd30000;
+      needs.in_all &= 84'hcc080000fd30000;
+      needs.sends |= 1'b1;
+    end
+    if (build.masked && build.sign) begin
+      needs.in_any |= 84'hcc080000fd5ff00;
+      needs.in_all &= 84'hcc080000fc18000;
+      needs.sends |= 1'b1;
     end
     if (build.falcon) begin
       needs.in_any |= 84'h4400080000fa00000;

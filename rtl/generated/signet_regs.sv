@@ -90,6 +90,7 @@ module signet_regs (
         logic OUT_BYTE;
         logic BUILD;
         logic LIMITS;
+        logic ENTROPY;
         logic IN_WORDS;
         logic OUT_WORDS;
     } decoded_reg_strb_t;
@@ -160,6 +161,10 @@ module signet_regs (
         decoded_reg_strb.LIMITS = cpuif_req_masked & (cpuif_addr == 12'h3c) & !cpuif_req_is_wr;
         is_valid_addr |= cpuif_req_masked & (cpuif_addr == 12'h3c);
         is_valid_rw |= cpuif_req_masked & (cpuif_addr == 12'h3c) & !cpuif_req_is_wr;
+        decoded_reg_strb.ENTROPY = cpuif_req_masked & (cpuif_addr == 12'h40) & cpuif_req_is_wr;
+        is_external |= cpuif_req_masked & (cpuif_addr == 12'h40) & cpuif_req_is_wr;
+        is_valid_addr |= cpuif_req_masked & (cpuif_addr == 12'h40);
+        is_valid_rw |= cpuif_req_masked & (cpuif_addr == 12'h40) & cpuif_req_is_wr;
         decoded_reg_strb.IN_WORDS = cpuif_req_masked & (cpuif_addr >= 12'h100) & (cpuif_addr <= 12'h100 + 12'hff) & cpuif_req_is_wr;
         is_external |= cpuif_req_masked & (cpuif_addr >= 12'h100) & (cpuif_addr <= 12'h100 + 12'hff) & cpuif_req_is_wr;
         is_valid_addr |= cpuif_req_masked & (cpuif_addr >= 12'h100) & (cpuif_addr <= 12'h100 + 12'hff);
@@ -897,6 +902,12 @@ module signet_regs (
 
     assign hwif_out.OUT_BYTE.req = !decoded_req_is_wr ? decoded_reg_strb.OUT_BYTE : '0;
     assign hwif_out.OUT_BYTE.req_is_wr = decoded_req_is_wr;
+    // External register: signet_regs.ENTROPY
+
+    assign hwif_out.ENTROPY.req = decoded_req_is_wr ? decoded_reg_strb.ENTROPY : '0;
+    assign hwif_out.ENTROPY.req_is_wr = decoded_req_is_wr;
+    assign hwif_out.ENTROPY.wr_data = decoded_wr_data;
+    assign hwif_out.ENTROPY.wr_biten = decoded_wr_biten;
     // External region: signet_regs.IN_WORDS
     assign hwif_out.IN_WORDS.req = decoded_reg_strb.IN_WORDS;
     assign hwif_out.IN_WORDS.addr = decoded_addr[7:0];
@@ -917,6 +928,7 @@ module signet_regs (
         automatic logic wr_ack;
         wr_ack = '0;
         wr_ack |= hwif_in.IN_BYTE.wr_ack;
+        wr_ack |= hwif_in.ENTROPY.wr_ack;
         wr_ack |= hwif_in.IN_WORDS.wr_ack;
         wr_ack |= hwif_in.OUT_WORDS.wr_ack;
         external_wr_ack = wr_ack;
@@ -974,6 +986,7 @@ module signet_regs (
             readback_data_var[6] = hwif_in.CAPABILITY.KERNELS.next;
             readback_data_var[7] = hwif_in.CAPABILITY.QTESLA.next;
             readback_data_var[8] = hwif_in.CAPABILITY.HASHES.next;
+            readback_data_var[9] = hwif_in.CAPABILITY.MASKED.next;
             readback_data_var[16] = hwif_in.CAPABILITY.STREAMS.next;
             readback_data_var[17] = hwif_in.CAPABILITY.KEY_PORT.next;
             readback_data_var[18] = hwif_in.CAPABILITY.APPEND.next;

@@ -121,6 +121,14 @@ sets a bit of ERROR, and ends any running command with ABORTED.</spirit:descript
             <spirit:access>read-only</spirit:access>
           </spirit:field>
           <spirit:field>
+            <spirit:name>MASKED</spirit:name>
+            <spirit:description>Masked: Every secret of ML-DSA is in two shares, against power analysis</spirit:description>
+            <spirit:bitOffset>9</spirit:bitOffset>
+            <spirit:bitWidth>1</spirit:bitWidth>
+            <spirit:volatile>true</spirit:volatile>
+            <spirit:access>read-only</spirit:access>
+          </spirit:field>
+          <spirit:field>
             <spirit:name>STREAMS</spirit:name>
             <spirit:description>AXI4-Stream data ports</spirit:description>
             <spirit:bitOffset>16</spirit:bitOffset>
@@ -412,6 +420,16 @@ sets a bit of ERROR, and ends any running command with ABORTED.</spirit:descript
                 <spirit:name>FAULT</spirit:name>
                 <spirit:description>A guarded register changed by itself, so there is no result.</spirit:description>
                 <spirit:value>0xc</spirit:value>
+              </spirit:enumeratedValue>
+              <spirit:enumeratedValue>
+                <spirit:name>NO_ENTROPY</spirit:name>
+                <spirit:description>A masked build has had no fresh entropy since its last use of a private key.</spirit:description>
+                <spirit:value>0xd</spirit:value>
+              </spirit:enumeratedValue>
+              <spirit:enumeratedValue>
+                <spirit:name>STUCK_ENTROPY</spirit:name>
+                <spirit:description>A masked build has no fresh entropy, because its source repeats itself.</spirit:description>
+                <spirit:value>0xe</spirit:value>
               </spirit:enumeratedValue>
             </spirit:enumeratedValues>
           </spirit:field>
@@ -780,6 +798,20 @@ sets a bit of ERROR, and ends any running command with ABORTED.</spirit:descript
             <spirit:bitWidth>16</spirit:bitWidth>
             <spirit:volatile>true</spirit:volatile>
             <spirit:access>read-only</spirit:access>
+          </spirit:field>
+        </spirit:register>
+        <spirit:register>
+          <spirit:name>ENTROPY</spirit:name>
+          <spirit:description>A masked build needs four fresh words before each command that has a private key. It
+drops any more, and other builds drop them all.</spirit:description>
+          <spirit:addressOffset>0x40</spirit:addressOffset>
+          <spirit:size>32</spirit:size>
+          <spirit:field>
+            <spirit:name>VALUE</spirit:name>
+            <spirit:description>Random bits</spirit:description>
+            <spirit:bitOffset>0</spirit:bitOffset>
+            <spirit:bitWidth>32</spirit:bitWidth>
+            <spirit:access>write-only</spirit:access>
           </spirit:field>
         </spirit:register>
         <spirit:register>

@@ -51,6 +51,10 @@ package signet_regs_pkg;
 
     typedef struct {
         logic next;
+    } signet_regs__CAPABILITY__MASKED__in_t;
+
+    typedef struct {
+        logic next;
     } signet_regs__CAPABILITY__STREAMS__in_t;
 
     typedef struct {
@@ -71,6 +75,7 @@ package signet_regs_pkg;
         signet_regs__CAPABILITY__KERNELS__in_t KERNELS;
         signet_regs__CAPABILITY__QTESLA__in_t QTESLA;
         signet_regs__CAPABILITY__HASHES__in_t HASHES;
+        signet_regs__CAPABILITY__MASKED__in_t MASKED;
         signet_regs__CAPABILITY__STREAMS__in_t STREAMS;
         signet_regs__CAPABILITY__KEY_PORT__in_t KEY_PORT;
         signet_regs__CAPABILITY__APPEND__in_t APPEND;
@@ -274,6 +279,10 @@ package signet_regs_pkg;
     } signet_regs__LIMITS__in_t;
 
     typedef struct {
+        logic wr_ack;
+    } signet_regs__ENTROPY__external__in_t;
+
+    typedef struct {
         logic rd_ack;
         logic [31:0] rd_data;
         logic wr_ack;
@@ -299,6 +308,7 @@ package signet_regs_pkg;
         signet_regs__OUT_BYTE__external__in_t OUT_BYTE;
         signet_regs__BUILD__in_t BUILD;
         signet_regs__LIMITS__in_t LIMITS;
+        signet_regs__ENTROPY__external__in_t ENTROPY;
         signet_regs__IN_WORDS__external__in_t IN_WORDS;
         signet_regs__OUT_WORDS__external__in_t OUT_WORDS;
     } signet_regs__in_t;
@@ -441,6 +451,17 @@ package signet_regs_pkg;
         logic req_is_wr;
     } signet_regs__OUT_BYTE__external__out_t;
 
+    typedef struct packed {
+        logic [31:0] VALUE;
+    } signet_regs__ENTROPY__external__fields__out_t;
+
+    typedef struct {
+        logic req;
+        logic req_is_wr;
+        signet_regs__ENTROPY__external__fields__out_t wr_data;
+        signet_regs__ENTROPY__external__fields__out_t wr_biten;
+    } signet_regs__ENTROPY__external__out_t;
+
     typedef struct {
         logic req;
         logic [7:0] addr;
@@ -465,6 +486,7 @@ package signet_regs_pkg;
         signet_regs__IRQ_ENABLE__out_t IRQ_ENABLE;
         signet_regs__IN_BYTE__external__out_t IN_BYTE;
         signet_regs__OUT_BYTE__external__out_t OUT_BYTE;
+        signet_regs__ENTROPY__external__out_t ENTROPY;
         signet_regs__IN_WORDS__external__out_t IN_WORDS;
         signet_regs__OUT_WORDS__external__out_t OUT_WORDS;
     } signet_regs__out_t;
@@ -501,7 +523,9 @@ package signet_regs_pkg;
         result__ZEROIZED = 'h9,
         result__NO_KEY = 'ha,
         result__BAD_OPERAND = 'hb,
-        result__FAULT = 'hc
+        result__FAULT = 'hc,
+        result__NO_ENTROPY = 'hd,
+        result__STUCK_ENTROPY = 'he
     } result_e;
 endpackage
 /* verilator lint_restore */

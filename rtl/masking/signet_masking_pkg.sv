@@ -67,6 +67,8 @@ package signet_masking_pkg;
   localparam int ShareWords = 512;
   localparam int SampleWords = 68;
   localparam int SampleAddr = 376;
+  localparam int OnesSlot = 32;
+  localparam int StoreTag = 3;
 
   // Where shared words come from and go to. A hash ends with its padding, or a nonce and that.
   typedef enum logic [3:0] {

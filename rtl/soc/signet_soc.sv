@@ -28,7 +28,8 @@ module signet_soc
     parameter int LutSlots = 0,  // Banks of up to so many polynomials are LUTs, not block RAM
     parameter int Hashes = 0,  // The hashes as commands, without the other kernels
     parameter int RamKiB = 64,  // The size of the CPU's RAM
-    parameter int Dma = 1  // A DMA, which needs the CPU that has a data cache
+    parameter int Dma = 1,  // A DMA, which needs the CPU that has a data cache
+    parameter int Masked = 0  // Every secret of ML-DSA is in two shares, against power analysis
     // end generated
 ) (
     input  logic       clk_i,
@@ -184,7 +185,8 @@ module signet_soc
       .Folded(Folded),
       .Serial(Serial),
       .LutSlots(LutSlots),
-      .Hashes(Hashes)
+      .Hashes(Hashes),
+      .Masked(Masked)
       // end generated
   ) u_signet (
       .*,

@@ -17,7 +17,8 @@ from signet.spec.presets import Preset
 _REGION_BYTES = 0x1000
 # The inputs of the options, which are off.
 _UNUSED = "s_axis_tvalid s_axis_tdata s_axis_tkeep s_axis_tlast m_axis_tready "
-_UNUSED += "key_valid_i key_index_i key_data_i key_alg_i key_lock_i"
+_UNUSED += "key_valid_i key_index_i key_data_i key_alg_i key_lock_i key_share_i "
+_UNUSED += "entropy_valid_i entropy_i"
 
 
 class Signet(Module):  # type: ignore[misc]

@@ -23,7 +23,8 @@ module signet_engine
     parameter int Folded = 0,  // The hash unit's Keccak computes an eighth of a round at a time
     parameter int Serial = 0,  // The polynomial units take turns, on fewer RAMs and no queues
     parameter int LutSlots = 0,  // Banks of up to so many polynomials are LUTs, not block RAM
-    parameter int Hashes = 0  // The hashes as commands, without the other kernels
+    parameter int Hashes = 0,  // The hashes as commands, without the other kernels
+    parameter int Masked = 0  // Every secret of ML-DSA is in two shares, against power analysis
     // end generated
 ) (
     // generated: engine ports
@@ -51,7 +52,9 @@ module signet_engine
     output logic [ 3:0] status_o,
     output logic [47:0] cycles_o,
     output logic [15:0] attempts_o,
-    output logic [ 6:0] activity_o
+    output logic [ 6:0] activity_o,
+    input  logic        entropy_valid_i = 1'b0,
+    input  logic [31:0] entropy_i = '0
     // end generated
 );
 

@@ -27,7 +27,9 @@ module signet_engine #(
   output logic [3:0]  status_o,
   output logic [47:0] cycles_o,
   output logic [15:0] attempts_o,
-  output logic [6:0]  activity_o
+  output logic [6:0]  activity_o,
+  input  logic        entropy_valid_i,
+  input  logic [31:0] entropy_i
 );
   // Chosen by cmd_op_i.
   typedef enum logic [3:0] {

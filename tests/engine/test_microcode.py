@@ -14,8 +14,10 @@ from signet.microcode.program import Program, Section
 from signet.microcode.schedule import schedule
 from signet.schemes.assemble import assemble
 from signet.schemes.mldsa.block import MlDsaBlock
-from signet.schemes.mldsa.isa import Decode, Encode
+from signet.schemes.mldsa.isa import Decode, Encode, Store
 from signet.schemes.mldsa.lookahead import LOOKAHEADS
+from signet.schemes.mldsa.masked import programs as masked
+from signet.schemes.mldsa.masked.block import MaskedBlock
 from signet.schemes.mldsa.signing import Signing
 from signet.schemes.mldsa.verification import Verification
 from signet.spec import ports
@@ -30,6 +32,11 @@ def test_file_lists_name_every_file():
 
 
 def blocks(number, level):
+    if number == Schedule.MASKED:
+        program = Program(Section(), MACHINES[Schedule.OVERLAP_1], level, MaskedBlock)
+        masked.Signing(program).attempt(block := MaskedBlock(program.machine))
+        yield block
+        return
     signing = Signing(
         Program(Section(), MACHINES[number], level, MlDsaBlock), LOOKAHEADS[number][level.code]
     )
@@ -88,6 +95,20 @@ def test_steps_that_share_a_place_keep_their_order(number, level, seed):
                 start, end = times[id(earlier.payload)]
                 same_unit = earlier.payload.unit is later.payload.unit
                 assert (start if same_unit else end) < times[id(later.payload)][0], (earlier, later)
+
+
+@pytest.mark.parametrize("level", ML_DSA, ids=lambda level: level.name)
+def test_masked_signing_opens_nothing_before_its_last_check(level, seed):
+    (block,) = blocks(Schedule.MASKED, level)
+    lines, draw = schedule(block.steps, block.machine, level), random.Random(seed)
+    stores = [step for step in block.steps if step.payload.unit is isa.Unit.STORE]
+    opening = [step for step in stores if isinstance(step.payload, Store)]
+    assert {step.condition for step in opening} == {isa.Condition.NOT_REJECTED}
+    for _ in range(20):
+        times = run_in_queues(lines, draw)
+        checked = max(times[id(step.payload)][1] for step in stores if step not in opening)
+        # A product and its transform lie between, which is far longer than a rejection takes.
+        assert min(times[id(step.payload)][0] for step in opening) > checked + 2
 
 
 def test_a_field_that_does_not_fit_is_refused():

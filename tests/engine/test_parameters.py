@@ -86,6 +86,8 @@ ILLEGAL = {
     "QTesla=2": "QTesla must be 0 or 1",
     "Sign=0 QTesla=1": "QTesla needs Sign",
     "Sign=0 Verify=0 KeyCache=1": "KeyCache needs",
+    "Masked=1": "Masked needs Round3",
+    "Masked=1 Round3=0 Overlap=0": "Masked needs Sign, Lanes 2",
     "MaxAttempts=0": "MaxAttempts must be",
     "MaxAttempts=9361": "MaxAttempts must be",
 }

@@ -43,6 +43,7 @@ def test_engine_forgets_all_but_a_loaded_key(build, seed):
     [
         (presets.NANO, ML_DSA_44),
         (presets.FAST, ML_DSA_44),
+        pytest.param(presets.MASKED, ML_DSA_44, marks=LONG),
         pytest.param(presets.TINY, ML_DSA_44, marks=LONG),
         pytest.param(presets.TINY.with_parameters({"InPlace": 1}), ML_DSA_44, marks=LONG),
         pytest.param(presets.FULL, QTESLA[0], marks=LONG),

@@ -20,7 +20,7 @@ def assert_ok(rows):
 def test_every_module_in_which_shares_change_sides_is_probed():
     crossing = {
         re.search(rb"(?m)^module signet_(\w+)", text)[1].decode()
-        for text in sources.read_masking().values()
+        for text in sources.read().values()
         if re.search(rb"(?m)^ +signet_crossing ", text)
     }
     # These two pass only random bits, which the check of the structure follows.

@@ -25,7 +25,7 @@ def codes(*_: str) -> Iterator[str]:
 
 
 def lengths(*_: str) -> Iterator[str]:
-    for name in ("SEED", "RND", "RHO", "MU", "MAX_CONTEXT"):
+    for name in ("SEED", "SHARED_SEED", "RND", "RHO", "MU", "MAX_CONTEXT"):
         yield f"#define SIGNET_{name}_BYTES {getattr(algorithms, f'{name}_BYTES')}"
     for name in ("public_key", "private_key", "signature"):
         longest = max(getattr(alg, f"{name}_bytes") for alg in ML_DSA_FAMILY)
@@ -56,6 +56,13 @@ def key_pairs(*_: str) -> Iterator[str]:
     yield "};"
 
 
+def shared_keys(*_: str) -> Iterator[str]:
+    yield from (
+        f"{{{algorithms.SHARED_CODES[alg]}, {alg.second_share_bytes}}},"
+        for alg in algorithms.ML_DSA
+    )
+
+
 def signature_offsets(*_: str) -> Iterator[str]:
     for alg in ALGORITHMS:
         layout = COMMANDS[Op.VERIFY, alg.code].takes
@@ -70,5 +77,6 @@ REGIONS: dict[str, Writer] = {
     "lengths": lengths,
     "sizes": sizes,
     "key pairs": key_pairs,
+    "shared keys": shared_keys,
     "signature offsets": signature_offsets,
 }

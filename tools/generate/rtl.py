@@ -69,6 +69,13 @@ def interface_types(*_: str) -> Iterator[str]:
     yield f"localparam rate_t Shake128Rate = 1 << {commands.SHAKE128_WORDS - 1};"
     yield f"localparam rate_t Shake256Rate = 1 << {commands.SHAKE256_WORDS - 1};"
     yield f"localparam logic [7:0] ShakeSuffix = 8'h{commands.SHAKE_SUFFIX:x};\n"
+    codes = algorithms.SHARED_CODES
+    yield "// Some codes on cmd_alg_i stand for an algorithm whose private key is in two shares."
+    yield "function automatic logic is_in_shares(logic [3:0] alg);"
+    yield f"  return {' || '.join(f'alg == {code}' for code in codes.values())};\nendfunction\n"
+    levels = "".join(f"alg == {code} ? {alg.code} : " for alg, code in codes.items())
+    yield "function automatic logic [1:0] level_of(logic [3:0] alg);"
+    yield f"  return {levels}alg[1:0];\nendfunction\n"
     types = enum_type(Op), enum_type(Mode), enum_type(Status), *map(struct_type, (Rights, Settings))
     yield dedent("\n".join(types)).rstrip()
 
@@ -194,7 +201,7 @@ def register_fields(register: str, _: str) -> Iterator[str]:
 
 def file_list() -> dict[str, str]:
     """Packages come first, each after those that it imports."""
-    folders = ("common", "generated", "arith", "keccak", "core", "ntt", "schemes")
+    folders = ("common", "generated", "arith", "keccak", "core", "ntt", "schemes", "masking")
     paths = [path for folder in folders for path in sorted((sources.RTL / folder).rglob("*.sv"))]
     names = [path.relative_to(sources.RTL).as_posix() for path in paths]
     others = {*sources.read_bus(), f"keccak/{sources.BARE_ROUND}.sv"}

@@ -1,6 +1,7 @@
 """signet_engine on its own ports. The key that stays is a loaded private key."""
 
 import random
+import secrets
 from collections import deque
 from collections.abc import Mapping
 from typing import ClassVar
@@ -10,6 +11,7 @@ from signet.backends.transport import Reply
 from signet.spec import presets
 from signet.spec.ports import BEAT_BYTES, Command, Op, Status
 from verification.bench.base import BRIEF_WIPE_CYCLES, WIPE_CYCLES, Bench, Cycles, Job, patience
+from verification.leakage.bench import SEED_WORDS
 
 #: The build with the most ways for something to stay in it.
 KEEPING = presets.COMPACT.with_parameters({"KeyCache": 1, "Kernels": 1})
@@ -20,6 +22,8 @@ class Engine(Bench):
     public = "|".join(
         (
             r"status_o|u_command\.(status_q|ok_q)",
+            # The seed of a later command's masks, and the end of the last one.
+            r".*\.u_entropy\..*",
             # qTESLA's twiddles, and the address that its core is erasing.
             r".*\.u_core\.(u_twiddles\..*|.*\.w_(high|low)_q)",
             r".*\.u_core\.(erased_q|g_bank.*\.(read_i|waddr_i))",
@@ -55,6 +59,10 @@ class Engine(Bench):
 
     def run(self, job: Job) -> Cycles[Reply]:
         """Both streams stall in a quarter of the cycles, and in the same ones in every run."""
+        for _ in range(SEED_WORDS * self._design.parameters.get("Masked", 0)):
+            self.drive(entropy_valid_i=1, entropy_i=secrets.randbits(32))
+            self.clock()
+        self.drive(entropy_valid_i=0)
         self.offer(job.command)
         yield from self.handshake("cmd_ready_o")
         self.drive(cmd_valid_i=0)

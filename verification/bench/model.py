@@ -29,7 +29,7 @@ class Design:
     def __init__(self, top: str, parameters: Mapping[str, int], rtl: Mapping[str, bytes]) -> None:
         self.parameters = parameters
         source = next(text for name, text in rtl.items() if Path(name).stem == top).decode()
-        ports = re.findall(r"^ +(in|out)put +logic.*?(\w+),?$", source, re.MULTILINE)
+        ports = re.findall(r"^ +(in|out)put +logic.*?(\w+)(?: = \S+?)?,?$", source, re.MULTILINE)
         self.inputs = [name for way, name in ports if way == "in" and name != "clk_i"]
         probes = (_HERE / "probes.vlt").read_text()
         probes += "".join(f'public_flat_rw -module "{top}" -var "{name}"\n' for _, name in ports)

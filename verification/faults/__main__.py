@@ -29,6 +29,7 @@ TARGETS = (
     Target("verify-nano", "ML-DSA-44", 10_000, exhaustive=True),
     Target("falcon-tiny", "Falcon-512", 10_000, exhaustive=True),
     Target("compact", "ML-DSA-65", 2_000),
+    Target("masked", "ML-DSA-44", 2_000),
     Target("nano", "ML-DSA-44", 2_000),
     Target("verify-fast", "ML-DSA-87", 2_000),
     Target("falcon-fast", "Falcon-1024", 2_000),

@@ -36,7 +36,7 @@ _Action = IntEnum(
 
 def rtl() -> dict[str, bytes]:
     top = Path(__file__).with_name(f"{TOP}.sv")
-    return sources.read() | sources.read_masking() | {top.name: top.read_bytes()}
+    return sources.read() | {top.name: top.read_bytes()}
 
 
 def library(design: Mapping[str, bytes], *, strict: bool = False) -> Path:

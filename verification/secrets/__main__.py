@@ -28,6 +28,8 @@ TARGETS = (
     Target(Engine, KEEPING, "ML-DSA-44", swept=("keygen",)),
     Target(Engine, KEEPING, "Dilithium5"),
     Target(Engine, presets.TINY, "ML-DSA-65"),
+    Target(Engine, presets.MASKED, "ML-DSA-44"),
+    Target(Engine, presets.MASKED, "ML-DSA-87"),
     # Each level's programs must erase for themselves what the brief wipe does not reach.
     Target(Engine, presets.FAST, "ML-DSA-44"),
     Target(Engine, presets.FAST, "Dilithium3"),

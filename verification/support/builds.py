@@ -7,7 +7,11 @@ from signet.spec import presets
 CACHED = presets.COMPACT.with_parameters({"KeyCache": 1})
 
 #: What `signet sign` and `signet verify` build for several files.
-CACHED_PRESETS = [preset.with_parameters({"KeyCache": 1}) for preset in presets.ML_DSA_PRESETS]
+CACHED_PRESETS = [
+    preset.with_parameters({"KeyCache": 1})
+    for preset in presets.ML_DSA_PRESETS
+    if not preset["Masked"]
+]
 
 #: What a chain with both ML-DSA and Falcon runs on.
 MIXED = presets.COMPACT.with_parameters({"Falcon": 1})
@@ -24,6 +28,7 @@ _ODD = {
     "keygen-only": "MatrixCores=4 Sign=0 Verify=0",
     "verify-only-cached": "MatrixCores=0 Overlap=0 KeyGen=0 Sign=0 KeyCache=1 InPlace=1",
     "one-attempt": "Verify=0 MaxAttempts=1",
+    "masked-signer": "Masked=1 Round3=0 NttStages=2 MatrixCores=2 KeyGen=0 Verify=0 InPlace=1",
     "serial": "NttStages=2 MacMultipliers=0 MatrixCores=0 Overlap=0 Serial=1 Folded=1 KeyCache=1",
 }
 _ALSO = {

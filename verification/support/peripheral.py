@@ -14,7 +14,8 @@ from signet.spec import presets
 
 # One build has everything, so that the tests compile only one.
 BUILD = presets.COMPACT.with_parameters({"KeyCache": 1, "Falcon": 1, "Kernels": 1})
-PARAMETERS = {**BUILD.parameters, "Streams": 1, "KeyPort": 1}
+OPTIONS = {"Streams": 1, "KeyPort": 1}
+PARAMETERS = {**BUILD.parameters, **OPTIONS}
 
 C_WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
 C_OPTIONS = ["-std=c99", *C_WARNINGS, "-I", sources.DRIVER, "-I", sources.DRIVER / "sim"]
@@ -39,6 +40,7 @@ Result = IntEnum(
 Source = IntEnum("Source", ["BYTES", "LOADED", "STORED"], start=0)
 
 Wait = ctypes.CFUNCTYPE(c_int, c_void_p)
+Entropy = ctypes.CFUNCTYPE(c_int, c_void_p, c_void_p)
 
 
 class Device(ctypes.Structure):
@@ -50,6 +52,7 @@ class Device(ctypes.Structure):
         ("user", c_void_p),
         ("own", c_uint32 * 5),
         ("dma", c_void_p),
+        ("entropy", Entropy),
     )
 
 
@@ -145,14 +148,14 @@ def _widened(arguments):
 
 
 @once
-def library(*defines, program=""):
+def library(*defines, program="", build=None):
     """The driver and a program's source. Undefined behaviour, as a misaligned word, traps."""
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, "program.c"), Path(folder, "driver.so")
         source.write_text(_RANDOM_BYTES + program)
         arguments = [*C_OPTIONS, "-O2", "-fPIC", "-shared", "-DSIGNET_CUSTOM_IO", *defines]
         arguments += ["-fsanitize=undefined", "-fsanitize-undefined-trap-on-error"]
-        VERILATOR.run("cc", [*arguments, *C_FILES, source, model(), "-o", output])
+        VERILATOR.run("cc", [*arguments, *C_FILES, source, model(build), "-o", output])
         loaded = ctypes.CDLL(str(output))
     for name, restype in {
         "model_counts": Counts,
@@ -180,9 +183,10 @@ int randombytes(unsigned char *x, unsigned long long xlen) {
 """
 
 
-def verilator_options():
+def verilator_options(build=None):
+    parameters = {**presets.lookup(build).parameters, **OPTIONS} if build else PARAMETERS
     arguments = ["--cc", "--top-module", "signet_axi", "-O3", "--x-initial", "unique"]
-    return arguments + [f"-G{name}={value}" for name, value in PARAMETERS.items()]
+    return arguments + [f"-G{name}={value}" for name, value in parameters.items()]
 
 
 # The driver's own library links against this one, and the model uses Verilator's default handlers.
@@ -190,8 +194,10 @@ _FLAGS = "-DSIGNET_CUSTOM_IO -UVL_USER_STOP -UVL_USER_FATAL -fvisibility=default
 VARIANT = builder.Variant(flags=tuple(_FLAGS.split()))
 
 
-def model():
+def model(build=None):
     rtl = sources.read() | sources.read_bus()
     harness = [*sources.DRIVER.glob("sim/signet_model.*"), *sources.DRIVER.glob("*.h")]
     harness.append(Path(__file__).with_name("harness.cpp"))
-    return builder.cached_library("peripheral", verilator_options(), VARIANT, rtl, harness, bool)
+    return builder.cached_library(
+        "peripheral", verilator_options(build), VARIANT, rtl, harness, bool
+    )

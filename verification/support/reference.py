@@ -9,7 +9,15 @@ from dilithium_py import dilithium, ml_dsa
 
 from signet.backends.transport import Packet
 from signet.device import capabilities, protocol
-from signet.spec.algorithms import ALGORITHMS, DILITHIUM, K_BYTES, ML_DSA, RHO_BYTES, T0_ROW_BYTES
+from signet.spec.algorithms import (
+    ALGORITHMS,
+    DILITHIUM,
+    K_BYTES,
+    ML_DSA,
+    RHO_BYTES,
+    SHARED_CODES,
+    T0_ROW_BYTES,
+)
 from signet.spec.ports import KERNELS, Command, Mode, Op, Status
 
 ML_DSA_44, ML_DSA_65, ML_DSA_87 = ML_DSA
@@ -182,6 +190,8 @@ def assert_refuses_what_it_lacks(build, engine):
         # SHA3, of an empty message.
         hashes = (build["Kernels"] or build["Hashes"]) and code == 3 and op < 3
         lacking = lacking and not hashes
+        if build["Masked"] and code in SHARED_CODES.values() and op <= Op.SIGN_FROM_SEED:
+            lacking = capabilities.lack(build, op, ML_DSA_44)
         reply = engine.execute(Command(op, code, Mode.INTERNAL), Packet(b"", []))
         assert (reply.status == Status.BAD_COMMAND) == bool(lacking), (op, code, reply.status)
         assert bool(reply.output) == bool(hashes)

@@ -57,6 +57,9 @@ module signet_falcon_units
     output addr_t                raddr_o,
     input  group_t               sum_i,
     input  group_t               result_i,
+    // In a masked build, the result comes later, and with the high parts that are kept for a row.
+    output logic     [      2:0] row_o,
+    input  logic     [     11:0] high_i,
     // For the matrix and mask-hash queues, which only one scheme may serve.
     input  logic                 read_matrix_i,
     input  matrix_addr_t         matrix_addr_i,
@@ -66,6 +69,8 @@ module signet_falcon_units
 );
 /* verilator lint_on UNUSED */
 // end generated
+
+  assign row_o = '0;
 
   falcon_coef_t [Lanes-1:0] loaded, plain, result;
   report_t load, norm;

@@ -60,6 +60,9 @@ module signet_mldsa_units
     output addr_t                raddr_o,
     input  group_t               sum_i,
     input  group_t               result_i,
+    // In a masked build, the result comes later, and with the high parts that are kept for a row.
+    output logic     [      2:0] row_o,
+    input  logic     [     11:0] high_i,
     // For the matrix and mask-hash queues, which only one scheme may serve.
     input  logic                 read_matrix_i,
     input  matrix_addr_t         matrix_addr_i,
@@ -147,20 +150,29 @@ module signet_mldsa_units
   logic [GroupBits+2:0] load_small_addr, store_small_addr, small_raddr;
   small_t [Lanes-1:0] load_small, store_small, small_rdata;
 
-  signet_bank #(
-      .Width    (Lanes * SmallBits),
-      .Depth    (SmallSlots * 2 ** GroupBits),
-      .BlockBits(SmallSlots <= Build.slots_in_luts ? 0 : -1)
-  ) u_small (
-      .clk_i,
-      .wipe_i,
-      .write_i(load_writes_small || store_writes_small),
-      .waddr_i(store_writes_small ? store_small_addr : load_small_addr),
-      .wdata_i(store_writes_small ? store_small : load_small),
-      .read_i (read_result_o),
-      .raddr_i(small_raddr),
-      .rdata_o(small_rdata)
-  );
+  assign row_o = small_raddr[GroupBits+:3];
+
+  if (Build.masked) begin : g_no_small
+    logic unused_small;
+    assign small_rdata = high_i;
+    assign unused_small = ^{load_writes_small, load_small_addr, load_small, store_writes_small,
+                            store_small_addr, store_small, small_raddr};
+  end else begin : g_small
+    signet_bank #(
+        .Width    (Lanes * SmallBits),
+        .Depth    (SmallSlots * 2 ** GroupBits),
+        .BlockBits(SmallSlots <= Build.slots_in_luts ? 0 : -1)
+    ) u_small (
+        .clk_i,
+        .wipe_i,
+        .write_i(load_writes_small || store_writes_small),
+        .waddr_i(store_writes_small ? store_small_addr : load_small_addr),
+        .wdata_i(store_writes_small ? store_small : load_small),
+        .read_i (read_result_o),
+        .raddr_i(small_raddr),
+        .rdata_o(small_rdata)
+    );
+  end
 
   signet_load #(
       .Lanes  (Lanes),
@@ -237,7 +249,8 @@ module signet_mldsa_units
   signet_store #(
       .Lanes   (Lanes),
       .Private (Build.private_keys),
-      .Verifies(Build.verify)
+      .Verifies(Build.verify),
+      .Opens   (Build.masked)
   ) u_store (
       .clk_i,
       .wipe_i,

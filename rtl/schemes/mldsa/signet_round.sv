@@ -7,7 +7,8 @@ module signet_round
   import signet_isa_pkg::*;
   import signet_arith_pkg::*;
 #(
-    parameter bit Private = 1  // has the formats of key generation and signing
+    parameter bit Private = 1,  // has the formats of key generation and signing
+    parameter bit AddsS2 = 1
 ) (
     input  logic                      clk_i,
     input  logic                      clear_i,
@@ -51,7 +52,8 @@ module signet_round
   logic [CoefBits:0] sum_q;
   small_t companion;
 
-  assign s2 = format_i[0] inside {EncodeT1, EncodeT0} ? 4'(eta(level_i)) - small_i[3:0] : '0;
+  assign s2 = AddsS2 && format_i[0] inside {EncodeT1, EncodeT0} ?
+      4'(eta(level_i)) - small_i[3:0] : '0;
 
   always_comb begin
     s2_residue = coef_t'(s2[2:0]);

@@ -1,6 +1,6 @@
 // ML-DSA's store unit. It rounds and checks a polynomial of the result bank, and packs it into the
 // word memory. It handles one group of Lanes coefficients or one word a cycle, whichever is slower,
-// and the next instruction may follow without a gap. Only the issue stage stalls; the nine pipeline
+// and the next instruction may follow without a gap. Only the issue stage stalls; the pipeline
 // stages after it never do.
 module signet_store
   import signet_pkg::*;
@@ -11,6 +11,7 @@ module signet_store
     parameter int Lanes = 2,
     parameter bit Private = 1,  // has the formats of key generation and signing
     parameter bit Verifies = 1,
+    parameter bit Opens = 0,  // a read opens shares, which takes longer, and t comes with s2 in it
     localparam int GroupBits = $clog2(256 / Lanes),
     localparam int AddrBits = SlotBits + GroupBits
 ) (
@@ -150,7 +151,7 @@ module signet_store
     end
   end
 
-  assign read_o = groups_left_q;
+  assign read_o = groups_left_q && !(Opens && instr_q.format == EncodeHints);
   assign result_addr_o = {SlotBits'(instr_q.source), index_q[GroupBits-1:0]};
   assign small_raddr_o = {instr_q.row, index_q[GroupBits-1:0]};
 
@@ -180,9 +181,10 @@ module signet_store
     assign unused_hints = ^{write_hints_i, hints_addr_i, hints_i};
   end
 
-  // ---- The pipeline: two cycles to read, RoundCycles to round, one to join and two to pack.
+  // ---- The pipeline: ReadCycles to read, RoundCycles to round, one to join and two to pack.
 
-  localparam int Rounded = 2 + RoundCycles, Joined = Rounded + 1, Packed = Joined + 2;
+  localparam int ReadCycles = Opens ? 5 : 2;
+  localparam int Rounded = ReadCycles + RoundCycles, Joined = Rounded + 1, Packed = Joined + 2;
 
   step_t [Packed:1] steps_q;
   encode_e [RoundCycles-1:0] formats;
@@ -192,12 +194,23 @@ module signet_store
 
   // The wipe flushes this line. Without a reset, most of it maps to shift-register LUTs.
   always_ff @(posedge clk_i) steps_q <= {steps_q[Packed-1:1], step};
-  always_comb for (int s = 0; s < RoundCycles; s++) formats[s] = steps_q[2+s].format;
+
+  // With no s2 to add, nothing taps the line earlier. This reset ends the shift-register LUT.
+  encode_e adding_q;
+
+  always_ff @(posedge clk_i) adding_q <= wipe_i.clear ? EncodeUseHint : steps_q[ReadCycles+1].format;
+
+  always_comb begin
+    for (int s = 0; s < RoundCycles; s++) formats[s] = steps_q[ReadCycles+s].format;
+    if (Opens) formats[2] = adding_q;
+  end
+
   assign rounded = steps_q[Rounded];
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
     signet_round #(
-        .Private(Private)
+        .Private(Private),
+        .AddsS2 (!Opens)
     ) u_round (
         .clk_i,
         .clear_i    (wipe_i.clear),

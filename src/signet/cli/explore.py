@@ -21,7 +21,7 @@ _LIMITS = {
 }
 # The options that a TOML file may give as well.
 _SETTINGS = (
-    *("alg", "level", "operation", "part", "mhz", "minimize", "preset", "sweep"),
+    *("alg", "level", "operation", "part", "mhz", "minimize", "masked", "preset", "sweep"),
     *(f"max_{figure}" for figure in _LIMITS),
 )
 _OUTPUTS = ("results.csv", "results.json", "index.html", "pareto.svg")
@@ -53,6 +53,12 @@ def configure(parser: ArgumentParser) -> None:
         type=_number("mhz"),
         metavar="N",
         help="your clock (default: each build's, on the part)",
+    )
+    need(
+        "--masked",
+        action="store_const",
+        const=True,
+        help="only builds that are masked against power analysis",
     )
     need("--minimize", metavar="GOAL", help="area, time or area-time (default: by the limits)")
 

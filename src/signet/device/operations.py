@@ -92,6 +92,7 @@ class Operations:
     ) -> tuple[bytes, bytes]:
         """Return the public key and the expanded private key of a 32-byte seed, or a fresh one.
 
+        On a masked build, a seed in shares gives the private key in shares.
         With `pairwise_test` they must pass that test first.
         """
         alg = algorithms.with_private_keys(alg)
@@ -100,7 +101,9 @@ class Operations:
         if pairwise_test:
             self._require_pairwise_test(alg)
         with self._turn():
-            pk, sk = protocol.key_pair(alg, self._output(protocol.keygen(alg, seed)))
+            request = protocol.keygen(alg, seed)
+            in_shares = request.command.alg != alg.code
+            pk, sk = protocol.key_pair(alg, self._output(request), in_shares=in_shares)
             if pairwise_test:
                 self.pairwise_test(alg, sk, pk)
         return pk, sk
@@ -113,7 +116,7 @@ class Operations:
     def public_key(self, alg: str | Algorithm, sk: bytes) -> bytes:
         """Return the public key of a private key or seed; BadKeyError if it is inconsistent."""
         sk = as_bytes("sk", sk)
-        if len(sk) == SEED_BYTES:
+        if protocol.is_seed(algorithms.lookup(alg), sk):
             return self.keygen(alg, sk)[0]
         return self._output(protocol.check_key(algorithms.with_key_check(alg), sk))
 

@@ -21,6 +21,8 @@ from signet.spec.algorithms import (
     MU_BYTES,
     RND_BYTES,
     SEED_BYTES,
+    SHARED_CODES,
+    SHARED_SEED_BYTES,
     Algorithm,
     Falcon,
     MlDsa,
@@ -96,15 +98,28 @@ class _Repeating:
             yield piece
 
 
+def is_seed(alg: Algorithm, key: bytes) -> bool:
+    return len(key) == SEED_BYTES or (alg in SHARED_CODES and len(key) == SHARED_SEED_BYTES)
+
+
 def keygen(alg: MlDsa | QTesla, seed: bytes) -> Request:
-    return _request(Op.KEYGEN, alg, seed=_of_length("the seed", seed, SEED_BYTES))
+    if not is_seed(alg, seed := as_bytes("the seed", seed)):
+        raise InputError(f"the seed must be {SEED_BYTES} bytes, not {len(seed)}")
+    return _request(Op.KEYGEN, alg, in_shares=len(seed) > SEED_BYTES, seed=seed)
 
 
 def sign(alg: MlDsa | QTesla, sk: bytes, rnd: bytes | None, message: MessageSegment) -> Request:
-    if len(sk) == SEED_BYTES and (Op.SIGN_FROM_SEED, alg.code) in COMMANDS:
-        return _request(Op.SIGN_FROM_SEED, alg, message, seed=sk, rnd=_rnd(alg, rnd))
-    _require_expanded_key(alg, sk)
-    return _request(Op.SIGN, alg, message, sk=sk, rnd=_rnd(alg, rnd))
+    if is_seed(alg, sk) and (Op.SIGN_FROM_SEED, alg.code) in COMMANDS:
+        op, name, in_shares = Op.SIGN_FROM_SEED, "seed", len(sk) > SEED_BYTES
+    else:
+        op, name, in_shares = Op.SIGN, "sk", _is_in_shares(alg, sk)
+        if not in_shares:
+            _require_expanded_key(alg, sk)
+    return _request(op, alg, message, None, in_shares, **{name: sk}, rnd=_rnd(alg, rnd))
+
+
+def _is_in_shares(alg: MlDsa | QTesla, sk: bytes) -> bool:
+    return alg in ML_DSA and len(sk) == COMMANDS[Op.SIGN, SHARED_CODES[alg]].takes[0].size
 
 
 def verify(
@@ -126,6 +141,8 @@ def verify_held(alg: MlDsa | QTesla, pk: bytes, message: MessageSegment) -> Requ
 
 
 def check_key(alg: MlDsa, sk: bytes) -> Request:
+    if _is_in_shares(alg, sk):
+        raise InputError("a public key comes from a seed in shares, not from a key in shares")
     _require_expanded_key(alg, sk)
     return _request(Op.CHECK_KEY, alg, sk=sk)
 
@@ -158,9 +175,9 @@ def hash(function: str, message: Message) -> Request:
     raise InputError(f"unknown hash function {function!r}: choose from {known}")
 
 
-def key_pair(alg: MlDsa | QTesla, output: bytes) -> tuple[bytes, bytes]:
+def key_pair(alg: MlDsa | QTesla, output: bytes, *, in_shares: bool = False) -> tuple[bytes, bytes]:
     """Sort key generation's output into the standard public and private keys."""
-    keys = packets.unpack(COMMANDS[Op.KEYGEN, alg.code].gives, output)
+    keys = packets.unpack(COMMANDS[Op.KEYGEN, _code(alg, in_shares)].gives, output)
     return keys["pk"], keys["sk"]
 
 
@@ -195,18 +212,23 @@ def require_public_key(alg: Algorithm, pk: bytes) -> None:
         )
 
 
+def _code(alg: Algorithm, in_shares: bool) -> int:
+    return SHARED_CODES[alg] if in_shares else alg.code
+
+
 def _request(
     op: Op,
     alg: Algorithm,
     message: MessageSegment | None = None,
     format: str | None = None,
+    in_shares: bool = False,
     **values: bytes,
 ) -> Request:
     """Lay out the values as the command's descriptor says."""
-    descriptor = COMMANDS[op, alg.code]
+    descriptor = COMMANDS[op, code := _code(alg, in_shares)]
     head = packets.pack(descriptor.takes, values)
     if message is None:
-        return Request(Command(op, alg.code), Packet(b"", [head]))
+        return Request(Command(op, code), Packet(b"", [head]))
     check_options(alg, message.mode, message.context_len, format)
     if message.prehash and isinstance(alg, MlDsa):
         message.prehash.warn_if_weak(alg)
@@ -214,7 +236,7 @@ def _request(
     if mode not in descriptor.modes:
         # Dilithium puts nothing before the message, and neither does the internal mode.
         mode = Mode.INTERNAL
-    return Request(Command(op, alg.code, mode, message.context_len), Packet(head, message.pieces))
+    return Request(Command(op, code, mode, message.context_len), Packet(head, message.pieces))
 
 
 def _rnd(alg: Algorithm, rnd: bytes | None) -> bytes:

@@ -26,11 +26,6 @@ def read_bus() -> dict[str, bytes]:
     return _listed(BUS_FILE_LIST)
 
 
-def read_masking() -> dict[str, bytes]:
-    """Return the masked units' files, which compile after the engine's."""
-    return _listed("signet_masking.f")
-
-
 def read_soc() -> dict[str, bytes]:
     """Return the SoC's own files, which compile after the wrappers'."""
     return _listed("soc.f")

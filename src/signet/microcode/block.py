@@ -106,7 +106,9 @@ class Block:
 
     @contextmanager
     def only_in(self, variant: Variant) -> Iterator[None]:
-        outer, self._variant = self._variant, variant
+        """BOTH leaves a choice that is already made."""
+        outer = self._variant
+        self._variant = outer if variant is Variant.BOTH else variant
         yield
         self._variant = outer
 

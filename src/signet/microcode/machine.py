@@ -16,6 +16,7 @@ class Schedule(IntEnum):
     OVERLAP_0_WITH_MATRIX_CORES = 3
     SERIAL = 4
     OVERLAP_1_WITHOUT_MATRIX_CORES = 5
+    MASKED = 6  # as OVERLAP_1, but for the sections that have a masked version
 
 
 @dataclass(frozen=True)

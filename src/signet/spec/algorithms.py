@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from signet.spec.errors import InputError
 
 SEED_BYTES = 32
+#: Two shares, and filler between them that keeps the one from overwriting the other in a FIFO.
+SHARED_SEED_BYTES = 3 * SEED_BYTES
 RND_BYTES = 32
 RHO_BYTES = 32
 K_BYTES = 32
@@ -120,6 +122,11 @@ class MlDsa(Algorithm):
         return RHO_BYTES + K_BYTES + self.tr_bytes + secrets + self.k * T0_ROW_BYTES
 
     @property
+    def second_share_bytes(self) -> int:
+        """A key in shares has share 0 of K, s1 and s2, and then so many bytes of share 1."""
+        return K_BYTES + (self.l + self.k) * self.secret_row_bytes
+
+    @property
     def longest_signature_bytes(self) -> int:
         return self.signature_bytes
 
@@ -187,6 +194,8 @@ QTESLA = (
     QTesla("qTESLA-III", 14, None, degree=1024, modulus_bits=24, secret_bits=9, response_bits=22),
     QTesla("qTESLA-V", 15, None, degree=2048, modulus_bits=25, secret_bits=9, response_bits=23),
 )
+#: The codes on cmd_alg_i for a private key that is in two shares.
+SHARED_CODES: dict[Algorithm, int] = dict(zip(ML_DSA, (7, 10, 11), strict=True))
 ML_DSA_FAMILY = ML_DSA + DILITHIUM
 ALGORITHMS: tuple[Algorithm, ...] = ML_DSA_FAMILY + FALCON + QTESLA
 

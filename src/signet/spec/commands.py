@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from signet.spec.algorithms import Algorithm
+from signet.spec.algorithms import SHARED_CODES, Algorithm
 from signet.spec.packed import Packed, bits, one_of
 from signet.spec.packets import Segment
 from signet.spec.ports import NO_ALGORITHM, Op, Status
@@ -80,14 +80,17 @@ class Descriptor:
     settings: Settings = field(default_factory=lambda: hashing(SHAKE256_WORDS))
     modes: tuple[int, ...] = (0, 1, 2, 3)  # the values of cmd_mode_i that it accepts
     name: str = ""  # of a command that has no algorithm
+    in_shares: bool = False  # its private key is
 
     @property
     def alg_code(self) -> int:
+        if self.alg and self.in_shares:
+            return SHARED_CODES[self.alg]
         return NO_ALGORITHM if self.alg is None else self.alg.code
 
     @property
     def title(self) -> str:
-        return self.name or f"{Op(self.op).meaning}, {self.alg}"
+        return self.name or f"{Op(self.op).meaning}, {self.alg}{' in shares' * self.in_shares}"
 
     def __post_init__(self) -> None:
         if self.rights.refusal not in (Status.INVALID, Status.BAD_KEY, Status.BAD_OPERAND):

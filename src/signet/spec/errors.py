@@ -81,6 +81,8 @@ _CAUSES = {
     Status.ABORTED: "the command was aborted",
     Status.ZEROIZED: "it was zeroized",
     Status.NO_KEY: "no such key is loaded",
+    Status.NO_ENTROPY: "it has no fresh entropy for its masks",
+    Status.STUCK_ENTROPY: "the source of entropy for its masks is stuck",
     Status.BAD_OPERAND: "an operand is out of range",
     Status.FAULT: "it found its own state corrupted, and gave no result",
 }

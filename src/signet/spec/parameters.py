@@ -68,6 +68,8 @@ PARAMETERS = (
     Parameter("LutSlots", 0, (), "Banks of up to so many polynomials are LUTs, not block RAM",
               Shown("BUILD", "LUT_SLOTS", 24, 8)),
     _switch("Hashes", 0, "The hashes as commands, without the other kernels", "HASHES", 8),
+    _switch("Masked", 0, "Every secret of ML-DSA is in two shares, against power analysis",
+            "MASKED", 9),
 )
 # fmt: on
 
@@ -91,7 +93,7 @@ DERIVED = (
     (
         "int",
         "Schedule",
-        "Serial != 0 ? 4 : MatrixCores != 0 && Overlap == 0 ? 3 :\n"
+        "Masked != 0 ? 6 : Serial != 0 ? 4 : MatrixCores != 0 && Overlap == 0 ? 3 :\n"
         "      MlDsa && MatrixCores == 0 && Overlap == 1 ? 5 : Overlap",
     ),
     ("int", "ResidueBits", "MlDsa ? CoefBits : FalconBits"),
@@ -122,6 +124,15 @@ RULES = (
     (
         "Serial == 0 || (MatrixCores == 0 && Overlap == 0 && QTesla == 0)",
         "Serial needs MatrixCores, Overlap and QTesla to be 0",
+    ),
+    (
+        "Masked == 0 || (Sign != 0 && Lanes == 2 && MacMultipliers == 2 &&\n"
+        "      Overlap == 1 && MatrixCores != 0)",
+        "Masked needs Sign, Lanes 2, MacMultipliers 2, Overlap 1, and a matrix core",
+    ),
+    (
+        "Masked == 0 || Round3 + KeyCache + Falcon + Kernels + QTesla == 0",
+        "Masked needs Round3, KeyCache, Falcon, Kernels and QTesla to be 0",
     ),
     ("LutSlots >= 0 && LutSlots <= 64", "LutSlots must be from 0 to 64"),
     # Kappa is encoded in two bytes, and masks are sampled up to two attempts ahead.

@@ -82,6 +82,8 @@ class Status(Code):
     NO_KEY = 10, "No key of this kind and algorithm is loaded or stored."
     BAD_OPERAND = 11, "A kernel's coefficient or length is out of range."
     FAULT = 12, "A guarded register changed by itself, so there is no result."
+    NO_ENTROPY = 13, "A masked build has had no fresh entropy since its last use of a private key."
+    STUCK_ENTROPY = 14, "A masked build has no fresh entropy, because its source repeats itself."
 
 
 @dataclass(frozen=True)

@@ -166,13 +166,20 @@ def _falcon(*verify: int) -> dict[str, Cycles]:
 
 
 def _limits(
-    cycles: Mapping[str, Cycles], *, lut: int, ff: int, dsp: int, bram: int, wipe: int | None = None
+    cycles: Mapping[str, Cycles],
+    *,
+    lut: int,
+    ff: int | None,
+    dsp: int,
+    bram: int,
+    wipe: int | None = None,
 ) -> Limits:
     return Limits(lut, dsp, bram, DELAY_NS, cycles, wipe, ff)
 
 
+_COMPACT_VERIFY = 4_200, 6_100, 9_950
 _COMPACT_CYCLES = _ml_dsa(
-    keygen=(3_600, 5_700, 9_100), sign=(28_000, 40_400, 48_400), verify=(4_200, 6_100, 9_950)
+    keygen=(3_600, 5_700, 9_100), sign=(28_000, 40_400, 48_400), verify=_COMPACT_VERIFY
 )
 _FAST_VERIFY, _NANO_VERIFY = (1_320, 1_900, 2_880), (45_000, 70_000, 115_000)
 _QTESLA_CYCLES = {
@@ -262,6 +269,20 @@ VERIFY_NANO = Preset(
     _limits(_ml_dsa(verify=_NANO_VERIFY), lut=4_800, ff=4_500, dsp=2, bram=5),
     "Boot ROMs",
 )
+MASKED = Preset(
+    "masked",
+    {"Round3": 0, "Masked": 1},
+    _limits(
+        _ml_dsa(
+            keygen=(12_000, 20_000, 28_000), sign=(48_000, 65_000, 72_000), verify=_COMPACT_VERIFY
+        ),
+        lut=38_000,
+        ff=None,
+        dsp=24,
+        bram=44,
+    ),
+    "Roots of trust",
+)
 FALCON_FAST = Preset(
     "falcon-fast",
     {**_FALCON_ONLY, "Lanes": 8, "NttStages": 2, "MacMultipliers": 8, "MaxDsps": 16, "InPlace": 1},
@@ -298,7 +319,7 @@ FOR_LOADED_KEYS = {
     "InPlace": 1,
 }
 
-ML_DSA_PRESETS = (COMPACT, FAST, TINY, NANO, VERIFY_FAST, VERIFY_TINY, VERIFY_NANO)
+ML_DSA_PRESETS = (COMPACT, FAST, TINY, NANO, MASKED, VERIFY_FAST, VERIFY_TINY, VERIFY_NANO)
 FALCON_PRESETS = (FALCON_FAST, FALCON_TINY)
 PRESETS = (*ML_DSA_PRESETS, *FALCON_PRESETS, FULL)
 DEFAULT = COMPACT

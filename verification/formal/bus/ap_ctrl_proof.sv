@@ -167,7 +167,7 @@ module ap_ctrl_proof
     `ASSERT(seed_serves_its_algorithm, !(`ENGINE.accepts && stored_q) ||
         (key_stored_o && alg_q == key_alg_o && alg_q < 8 && op_q inside {OpKeyGen, OpSignFromSeed}))
     `ASSERT(seed_goes_first, !(`ENGINE.takes && seeding) || (key_stored_o && !key_ready_o &&
-        `ENGINE.in_data_i == dut.g_key_port.u_key_port.seed_q[64*beats_q[1:0]+:64] &&
+        `ENGINE.in_data_i == dut.g_key_port.g_plain.u_key_port.seed_q[64*beats_q[1:0]+:64] &&
         `ENGINE.in_last_i == (generating && beats_q == 3) && `ENGINE.in_bytes_i == 8))
     `COVER(drops_a_secret_beat, `ENGINE.gives && !passes && beats_q == 4)
     `COVER(signs_with_the_seed, takes && stored_q && `ENGINE.takes)

@@ -35,6 +35,14 @@ class Signal(IntEnum):
     RESET = 3
 
 
+class Entropy(IntEnum):
+    """What is on the engine's entropy port."""
+
+    SYSTEM = 0
+    NONE = 1
+    STUCK = 2
+
+
 class Progress(IntEnum):
     RUNNING = 0
     STARVED = 1
@@ -84,6 +92,7 @@ _CALLS: dict[str, tuple[type, ...]] = {
     "stop_recording": (),
     "start_profiling": (),
     "set_noise": (POINTER(Noise),),
+    "set_entropy": (c_int32,),
     "offer": (POINTER(Command),),
     "push": (c_char_p, c_uint64, c_int32),
     "run": (c_uint64, c_bool),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from signet.backends.sim import binding
-from signet.backends.sim.binding import Progress, Signal
+from signet.backends.sim.binding import Entropy, Progress, Signal
 from signet.backends.transport import Packet, Reply
 from signet.flow import builder, verilator
 from signet.flow.builder import Variant
@@ -143,6 +143,10 @@ class Simulator:
             raise InputError("a stall lasts at least one cycle")
         noise = binding.Noise(seed, input_stalls, output_stalls, longest_stall, garbage)
         self._harness.call("set_noise", noise)
+
+    def set_entropy(self, source: Entropy) -> None:
+        """At first it is the operating system's."""
+        self._harness.call("set_entropy", source)
 
     def _record(self, path: Path) -> None:
         self._harness.record(path)

@@ -92,7 +92,11 @@ def run(
     files = {
         **rtl,
         **_beside(rtl, chosen, ports, plain=plain),
-        **(vivado.files(ports, options, rtl) if block_design else {}),
+        **(
+            vivado.files(ports, {**options, "Masked": preset["Masked"]}, rtl)
+            if block_design
+            else {}
+        ),
         testbench.FILE: testbench.write(preset, chosen, ports),
         page.FILE: page.write(preset, chosen, options, ports, plain=plain, figures=figures),
     }

@@ -15,7 +15,11 @@ REGISTERS = sources.RTL / "generated" / "signet_regs.xml"
 
 _SPIRIT = "http://www.spiritconsortium.org/XMLSchema/SPIRIT/1685-2009"
 _RENAMED = {"clk_i": "aclk", "rst_ni": "aresetn", "irq_o": "irq"}
-_LEFT_OUT = {"Streams": ("s_axis_", "m_axis_"), "KeyPort": ("key_",)}
+_LEFT_OUT = {
+    "Streams": ("s_axis_", "m_axis_"),
+    "KeyPort": ("key_",),
+    "Masked": ("entropy_", "key_share_"),
+}
 
 
 class _Interface(NamedTuple):
@@ -34,7 +38,7 @@ def files(
     ports: Sequence[Port], options: Mapping[str, int], rtl: Iterable[str]
 ) -> dict[str, bytes]:
     """The ports of an option that is off are tied off inside the shell."""
-    hidden = tuple(p for option, each in _LEFT_OUT.items() if option not in options for p in each)
+    hidden = tuple(p for option, each in _LEFT_OUT.items() if not options.get(option) for p in each)
     shown = {
         port.name: port._replace(name=_RENAMED.get(port.name, port.name))
         for port in ports

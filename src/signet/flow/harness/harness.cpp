@@ -29,6 +29,10 @@ SIGNET_EXPORT int64_t signet_set_noise(Simulation* sim, const signet::NoiseSetti
     return guarded(sim, [&] { sim->bench->set_noise(*settings); });
 }
 
+SIGNET_EXPORT int64_t signet_set_entropy(Simulation* sim, signet::Entropy::Kind kind) {
+    return guarded(sim, [&] { sim->bench->entropy().choose(kind); });
+}
+
 SIGNET_EXPORT int64_t signet_offer(Simulation* sim, const signet::Command* command) {
     return guarded(sim, [&] { sim->bench->offer(*command); });
 }

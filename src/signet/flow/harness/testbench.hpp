@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "Vengine.h"
+#include "entropy.hpp"
 #include "streams.hpp"
 #include "waveform.hpp"
 
@@ -62,6 +63,7 @@ public:
     }
     void start_profiling() { profiling_ = true; }
     void set_noise(const NoiseSettings& settings) { noise_ = Noise(settings); }
+    Entropy& entropy() { return entropy_; }
     Source& source() { return source_; }
 
     void offer(const Command& command) {
@@ -118,7 +120,8 @@ public:
 
 private:
     enum class Phase { kIdle, kOffered, kBusy };
-    enum Status { kNone, kOk, kInvalid, kBadCommand, kAborted = 8, kZeroized, kNoKey, kFault = 12 };
+    enum Status { kNone, kOk, kInvalid, kBadCommand, kAborted = 8, kZeroized, kNoKey };
+    enum LaterStatus { kFault = 12, kNoEntropy, kStuckEntropy };
     static constexpr uint64_t kHalfPeriodNs = 5;
 
     bool accepting() const { return phase_ == Phase::kOffered && engine_.cmd_ready_o; }
@@ -165,6 +168,7 @@ private:
         engine_.cmd_alg_i = (offered ? command_.alg : noise_.garbage()) & 0xf;
         engine_.cmd_mode_i = (offered ? command_.mode : noise_.garbage()) & 0x3;
         engine_.cmd_context_len_i = (offered ? command_.context_len : noise_.garbage()) & 0xff;
+        entropy_.drive(engine_);
         source_.drive(engine_, noise_);
         sink_.drive(engine_, noise_);
     }
@@ -214,11 +218,11 @@ private:
 
     void check_ending() const {
         const unsigned status = engine_.status_o;
-        require(status != kNone && status <= kFault, "done_o came with an unknown status");
+        require(status != kNone && status <= kStuckEntropy, "done_o came with an unknown status");
         if (status == kFault) return;
         if (status == kAborted || status == kZeroized) {
             require(interrupted_, "the status names an abort or zeroize that did not happen");
-        } else if (status == kBadCommand || status == kNoKey) {
+        } else if (status == kBadCommand || status == kNoKey || status >= kNoEntropy) {
             require(source_.untouched() && sink_.untouched(), "a refused command moved data");
         } else {
             require(source_.finished(), "the command ended before its input did");
@@ -254,6 +258,7 @@ private:
     std::unique_ptr<Waveform> waveform_;
     const uint64_t watchdog_;
     Noise noise_;
+    Entropy entropy_;
     Source source_;
     Sink sink_;
     Command command_{};

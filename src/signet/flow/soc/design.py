@@ -36,6 +36,8 @@ def engine(preset: str | Preset | None = None, params: Mapping[str, int] | None 
     params = dict(presets.parameter(*each) for each in (params or {}).items())
     if preset is None and not params.keys() & _TO_FIT.keys():
         params |= _TO_FIT
+    if build.with_parameters(params)["Masked"]:
+        raise InputError("the SoC has no source of entropy, so its engine cannot be masked")
     has_ml_dsa = bool(build.with_parameters(params).operations)
     return build.with_parameters({"Falcon": 1, "Kernels": int(has_ml_dsa), **params})
 

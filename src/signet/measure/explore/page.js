@@ -25,7 +25,7 @@ function tick(group, values) {
   for (const box of all(`#${group} input`)) box.checked = values.includes(box.value);
 }
 
-function makeControls({algorithms, level, operations, limits, mhz, minimize, part}) {
+function makeControls({algorithms, level, operations, limits, mhz, minimize, part, masked}) {
   for (const [group, values] of [["algorithms", ALGORITHMS], ["operations", rules.operations]]) {
     for (const value of values) {
       const label = add($(`#${group}`), "label");
@@ -51,6 +51,7 @@ function makeControls({algorithms, level, operations, limits, mhz, minimize, par
   $("#level").value = level ?? "";
   $("#minimize").value = minimize ?? "";
   $("#part").value = part;
+  $("#masked").checked = masked;
 }
 
 function readControls() {
@@ -65,16 +66,17 @@ function readControls() {
   const {mhz, ...limits} = values, algorithms = ticked("algorithms"), operations = ticked("operations");
   if (!algorithms.length) errors.push("Tick an algorithm.");
   if (!operations.length) errors.push("Tick an operation.");
-  const minimize = $("#minimize").value || null, part = $("#part").value;
-  return {query: {algorithms, level: $("#level").value, operations, limits, mhz, minimize, part}, errors};
+  const minimize = $("#minimize").value || null, part = $("#part").value, masked = $("#masked").checked;
+  return {query: {algorithms, level: $("#level").value, operations, limits, mhz, minimize, part, masked}, errors};
 }
 
 // The command takes one algorithm or a level, so other sets of algorithms have none.
-function commandFor({algorithms, level, operations, limits, mhz, minimize, part}) {
+function commandFor({algorithms, level, operations, limits, mhz, minimize, part, masked}) {
   if (!level && algorithms.length > 1) return "";
   return [
     "signet explore", level ? `--level ${level}` : `--alg ${algorithms[0]}`, `--operation ${operations}`,
     ...Object.entries(limits).map(([figure, limit]) => `--max-${figure} ${spelled(figure, limit)}`),
+    masked && "--masked",
     part !== rules.defaultPart && `--part ${part}`, mhz && `--mhz ${spelled("mhz", mhz)}`, minimize && `--minimize ${minimize}`,
   ].filter(Boolean).join(" ");
 }

@@ -62,6 +62,7 @@ def write(report: Report) -> bytes:
             "mhz": asked.mhz,
             "minimize": asked.minimize,
             "part": asked.part,
+            "masked": asked.masked,
         },
     }
     page = Template(_read("page.html")).substitute(

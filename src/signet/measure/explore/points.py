@@ -37,6 +37,7 @@ class Point:
     export: str | None = None
     clock: Literal["estimated", "routed", "given", "published"] = "published"  # `mhz`'s origin
     routed_mhz: float | None = None
+    masked: bool = False
 
     @property
     def level(self) -> int | None:
@@ -77,6 +78,7 @@ def measured(result: Result, mhz: float | None, *, routed: bool = False) -> Iter
                 export=build.export,
                 clock="given" if mhz else "routed" if routed else "estimated",
                 routed_mhz=routed_mhz,
+                masked=not build.is_ntt and bool(build.design["Masked"]),
                 **asdict(timing),
                 **asdict(area),
             )

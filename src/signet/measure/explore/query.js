@@ -57,6 +57,7 @@ function candidates(points, query, clock = {}) {
   const groups = new Map();
   for (const point of points) {
     if (!query.algorithms.includes(point.alg) || !query.operations.includes(point.operation)) continue;
+    if (query.masked && !point.masked) continue;
     const key = JSON.stringify([point.design, point.export, point.alg]);
     groups.set(key, [...groups.get(key) ?? [], point]);
   }

@@ -49,6 +49,7 @@ class Query(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     mhz: Annotated[float, Meta(ge=MIN_MHZ, le=MAX_MHZ)] | None = None
     minimize: Goal | None = None
     part: str = DEFAULT_PART
+    masked: bool = False  # only builds that protect their keys against power analysis
 
     def __post_init__(self) -> None:
         if self.alg is not None and self.level:
@@ -99,7 +100,7 @@ class Query(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     def candidates(self, points: Iterable[Point]) -> list[Point]:
         """For each design and algorithm that has every operation, the slowest of them."""
         groups = defaultdict(list)
-        for point in points:
+        for point in (each for each in points if each.masked or not self.masked):
             if point.alg in self.algorithms and point.operation in self.operations:
                 groups[point.design, point.export, point.alg].append(point)
         whole = [group for group in groups.values() if len(group) == len(set(self.operations))]

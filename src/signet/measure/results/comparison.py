@@ -21,6 +21,7 @@ _RIVALS = {
     "compact": "LightHD, IEEE TC 2026",
     "fast": "Beckwith et al., Dilithium-HS",
     "tiny": "Gupta et al., 2023 (one attempt)",
+    "masked": "Adams Bridge (partly masked)",
     "verify-fast": "Beckwith et al., VER-HS",
     "verify-tiny": "Beckwith et al., VER-LW",
 }

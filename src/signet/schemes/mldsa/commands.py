@@ -11,6 +11,7 @@ from signet.spec.algorithms import (
     RHO_BYTES,
     RND_BYTES,
     SEED_BYTES,
+    SHARED_SEED_BYTES,
     T0_ROW_BYTES,
     T1_ROW_BYTES,
     MlDsa,
@@ -25,6 +26,7 @@ _VERIFY = Need("ML-DSA verification", ("Verify",))
 _PRIVATE_KEYS = Need("operation on private keys", ("KeyGen", "Sign"))
 _CACHE = Need("loaded keys", ("KeyCache",))
 _ROUND3 = Need("round-3.1 Dilithium", ("Round3",))
+_MASKED = Need("masking, and so no keys in shares", ("Masked",))
 
 _SECRET = Rights(refusal=Status.BAD_KEY)
 _PUBLIC = Rights(public_data=True, refusal=Status.INVALID)
@@ -113,4 +115,31 @@ def _commands(alg: MlDsa) -> Iterator[Descriptor]:
     # fmt: on
 
 
-COMMANDS = tuple(command for alg in ML_DSA_FAMILY for command in _commands(alg))
+def _in_shares(plain: Descriptor) -> Descriptor:
+    """The alternate variant of a masked build's programs, which has no Dilithium."""
+    alg = plain.alg
+    assert isinstance(alg, MlDsa)
+    longer = {
+        "seed": SHARED_SEED_BYTES,
+        "private key": alg.private_key_bytes + alg.second_share_bytes,
+    }
+    key, *rest = plain.takes
+    gives = plain.gives
+    if plain.op == Op.KEYGEN:
+        second = Segment("share 1", alg.second_share_bytes, {"sk": alg.private_key_bytes})
+        gives = (*gives[:-1], second, gives[-1])
+    return replace(
+        plain,
+        needs=(_MASKED, *plain.needs),
+        takes=(key._replace(label=f"{key.label} in shares", size=longer[key.label]), *rest),
+        gives=gives,
+        settings=replace(plain.settings, alternate=True),
+        in_shares=True,
+    )
+
+
+_PLAIN = [command for alg in ML_DSA_FAMILY for command in _commands(alg)]
+COMMANDS = (
+    *_PLAIN,
+    *(_in_shares(each) for each in _PLAIN if each.alg in ML_DSA and each.op <= Op.SIGN_FROM_SEED),
+)

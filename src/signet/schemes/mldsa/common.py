@@ -1,16 +1,18 @@
 """The word memory's layout, and the steps that the operations share."""
 
 from collections.abc import Iterator
+from typing import Generic, TypeVar
 
-from signet.microcode.block import Slot, Span, vector
+from signet.microcode.block import Slot, Span, accumulator, vector
 from signet.microcode.isa import RING_SLOTS, Absorb, Condition
 from signet.microcode.program import Program
 from signet.microcode.words import Region, joined
 from signet.schemes.mldsa.block import RHO, MlDsaBlock
-from signet.schemes.mldsa.isa import Decode
-from signet.spec.algorithms import MlDsa
+from signet.schemes.mldsa.isa import Decode, Encode
+from signet.spec.algorithms import T0_BITS, MlDsa
 
 Entry = tuple[int, int]  # of the matrix: row and column
+_Block = TypeVar("_Block", bound=MlDsaBlock)
 
 
 def stored_entry(i: int, j: int) -> Slot:
@@ -18,10 +20,10 @@ def stored_entry(i: int, j: int) -> Slot:
     return Slot("matrix", 8 * i + j)
 
 
-class Operation:
+class Operation(Generic[_Block]):
     """One operation's programs for one parameter set. With `loaded`, those for a loaded key."""
 
-    def __init__(self, program: Program[MlDsaBlock], *, loaded: bool = False) -> None:
+    def __init__(self, program: Program[_Block], *, loaded: bool = False) -> None:
         self.program, self.loaded = program, loaded
         assert isinstance(program.level, MlDsa)
         self.machine, self.level = program.machine, program.level
@@ -72,3 +74,10 @@ class Operation:
     def sample_challenge(self, b: MlDsaBlock) -> None:
         b.shake(self.commitment)
         b.load(Decode.SAMPLE_CHALLENGE, ntt=self.challenge)
+
+    def make_hints(self, b: MlDsaBlock, i: int, t0: Slot) -> None:
+        """From row i of w - c s2, in its accumulator."""
+        # A coefficient of c t0 is a sum of tau coefficients of t0, which may never be enough.
+        if self.level.tau << (T0_BITS - 1) >= self.level.gamma2:
+            b.store(Encode.CHECK_CT0, b.finish(accumulator(i), t0, self.challenge, add=False))
+        b.store(Encode.MAKE_HINT, b.finish(accumulator(i), t0, self.challenge), row=i)

@@ -18,7 +18,7 @@ from signet.spec.ports import Op
 GENERATING, SIGNING, CHECKING, FROM_SEED = map(Condition.of_flag, Flag)
 
 
-class PrivateKeyOperation(Operation):
+class PrivateKeyOperation(Operation[MlDsaBlock]):
     """One that has a whole private key in the word memory."""
 
     def __init__(self, program: Program[MlDsaBlock], *, loaded: bool = False) -> None:

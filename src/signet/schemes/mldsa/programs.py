@@ -7,6 +7,7 @@ from signet.microcode.program import Program, Section
 from signet.schemes.mldsa.block import MlDsaBlock
 from signet.schemes.mldsa.keys import Keys
 from signet.schemes.mldsa.lookahead import LOOKAHEADS
+from signet.schemes.mldsa.masked import programs as masked
 from signet.schemes.mldsa.signing import Signing
 from signet.schemes.mldsa.verification import Verification
 from signet.spec.algorithms import ML_DSA
@@ -34,3 +35,4 @@ SECTIONS = {
     "verify_loaded": partial(_verifying, loaded=True),
     "sign_loaded": partial(_signing, loaded=True),
 }
+MASKED = {"private_key": masked.write}

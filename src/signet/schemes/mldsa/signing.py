@@ -18,7 +18,6 @@ from signet.schemes.mldsa.common import Entry, stored_entry
 from signet.schemes.mldsa.isa import Decode, Encode
 from signet.schemes.mldsa.keys import PrivateKeyOperation
 from signet.schemes.mldsa.lookahead import Lookahead
-from signet.spec.algorithms import T0_BITS
 from signet.spec.ports import Op
 
 
@@ -221,10 +220,5 @@ class Signing(PrivateKeyOperation):
         for i in range(self.k):
             if i >= self.kept_rows:
                 b.load(Decode.T0, self.t0[i], ntt=self.t0_slot(i))
-            # A coefficient of c t0 is a sum of tau coefficients of t0, which may never be enough.
-            if self.level.tau << (T0_BITS - 1) >= self.level.gamma2:
-                ct0 = b.finish(accumulator(i), self.t0_slot(i), self.challenge, add=False)
-                b.store(Encode.CHECK_CT0, ct0)
-            moved = b.finish(accumulator(i), self.t0_slot(i), self.challenge)
-            b.store(Encode.MAKE_HINT, moved, row=i)
+            self.make_hints(b, i, self.t0_slot(i))
             yield

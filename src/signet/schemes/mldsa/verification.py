@@ -13,7 +13,7 @@ from signet.spec.algorithms import T1_BITS
 from signet.spec.ports import Op
 
 
-class Verification(Operation):
+class Verification(Operation[MlDsaBlock]):
     def __init__(self, program: Program[MlDsaBlock], *, loaded: bool = False) -> None:
         super().__init__(program, loaded=loaded)
         self.t1 = self.free.polynomials(self.k, T1_BITS)

@@ -45,6 +45,7 @@ ${connections}
     begin
       #4 ${clock} = 1;
       #5 ${clock} = 0;
+      {entropy_valid_i, entropy_i} = {1'b1, $random};  // for a masked build
       #1 cycles = cycles + 1;
       if (cycles > MaxCycles) begin
         $display("The command does not end.");
