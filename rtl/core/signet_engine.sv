@@ -233,6 +233,7 @@ module signet_engine
   seeding_t seeding;
   logic uses_masks;
 
+  // Only a command that has a private key can refuse it.
   assign uses_masks = Build.masked && rights.refusal == StatusBadKey;
   assign seeding = '{entropy_valid_i, entropy_i, start && uses_masks, !rst_ni || zeroize_i};
 

@@ -68,4 +68,8 @@ package signet_keccak_pkg;
     return 4'(b) < bytes ? data[8*b+:8] : 4'(b) == bytes ? suffix : 8'h00;
   endfunction
 
+  function automatic word_t rotate(word_t lane, int offset);
+    return lane << offset | lane >> (64 - offset);
+  endfunction
+
 endpackage

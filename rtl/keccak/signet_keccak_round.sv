@@ -8,10 +8,6 @@ module signet_keccak_round
     output word_t [24:0] state_o
 );
 
-  function automatic word_t rotate(word_t lane, int offset);
-    return lane << offset | lane >> (64 - offset);
-  endfunction
-
   // Left to itself, synthesis regroups these sums into more LUTs, or into more levels of them.
   (* keep *) word_t upper_parity[5];  // of a column without its first bit
   (* keep *) word_t effect[5];  // of theta on a column

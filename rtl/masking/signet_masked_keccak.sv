@@ -66,10 +66,6 @@ module signet_masked_keccak
   signet_masked_chi #(5 * ChiSlices) u_chi (
       .clk_i, .random_i, .rows_i(leaving), .rows_o(returning));
 
-  function automatic word_t rotate(word_t lane, int offset);
-    return lane << offset | lane >> (64 - offset);
-  endfunction
-
   for (genvar s = 0; s < 2; s++) begin : g_side
     word_t state[25], linear[25], parity[5];
 

@@ -195,14 +195,16 @@ module signet_store
   // The wipe flushes this line. Without a reset, most of it maps to shift-register LUTs.
   always_ff @(posedge clk_i) steps_q <= {steps_q[Packed-1:1], step};
 
-  // With no s2 to add, nothing taps the line earlier. This reset ends the shift-register LUT.
-  encode_e adding_q;
-
-  always_ff @(posedge clk_i) adding_q <= wipe_i.clear ? EncodeUseHint : steps_q[ReadCycles+1].format;
-
-  always_comb begin
-    for (int s = 0; s < RoundCycles; s++) formats[s] = steps_q[ReadCycles+s].format;
-    if (Opens) formats[2] = adding_q;
+  for (genvar s = 0; s < RoundCycles; s++) begin : g_format
+    if (Opens && s == 2) begin : g_register
+      // With no s2 to add, nothing taps the line earlier. This reset ends the shift-register LUT.
+      encode_e format_q;
+      always_ff @(posedge clk_i)
+        format_q <= wipe_i.clear ? EncodeUseHint : steps_q[ReadCycles+s-1].format;
+      assign formats[s] = format_q;
+    end else begin : g_tap
+      assign formats[s] = steps_q[ReadCycles+s].format;
+    end
   end
 
   assign rounded = steps_q[Rounded];
