@@ -20,7 +20,9 @@ from signet.ntt import simulator as ntt_simulator
 from signet.spec import ntt_design, presets
 from signet.spec.errors import SignetError
 from tests.bus import stand_in
-from verification.leakage import bench as leakage
+from verification.leakage import design as leakage
+from verification.leakage.peripheral import bench as masked_peripheral
+from verification.leakage.units import bench as units
 from verification.support import builds, peripheral
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -110,13 +112,16 @@ def lint_ntt(work: Path) -> None:
     VERILATOR.run("c++", [*options, "-fsyntax-only", ntt_simulator.HARNESS], work)
 
 
-def lint_masked_units(work: Path) -> None:
-    """The packages' other constants are for the rest of the engine."""
-    options = [*builder.model_options(leakage.TOP, Variant(strict=True)), "--Mdir", "model"]
-    verilator.run([*options, "-Wall", "-Wno-UNUSEDPARAM"], leakage.rtl(), work)
-    options = [*builder.compiler_options(Variant()), *CPP_WARNINGS, "-fsyntax-only"]
-    folders = [f"-I{builder.HARNESS}", f"-I{ROOT / 'verification'}"]
-    VERILATOR.run("c++", [*options, *folders, leakage.HARNESS], work)
+def lint_leakage(work: Path) -> None:
+    """The units leave the packages' other constants unused."""
+    for model, harness in (
+        ([*units.verilator_options(Variant(strict=True)), "-Wno-UNUSEDPARAM"], units.HARNESS),
+        (masked_peripheral.verilator_options(), masked_peripheral.HARNESS),
+    ):
+        verilator.run([*model, "-Wall", "--Mdir", "model"], units.with_top(leakage.rtl()), work)
+        options = [*builder.compiler_options(Variant()), *CPP_WARNINGS, "-fsyntax-only"]
+        folders = builder.HARNESS, ROOT / "verification", ROOT / "verification/leakage"
+        VERILATOR.run("c++", [*options, *(f"-I{each}" for each in folders), harness], work)
 
 
 def lint_bare_round(work: Path) -> None:
@@ -142,7 +147,7 @@ def main() -> None:
     print("Linting the simulators, the wrappers, the driver, the SoC and the NTT core", flush=True)
     simulators = [partial(lint_simulator, variant) for variant in VARIANTS]
     others = [lint_peripheral, lint_wrapper_flips, lint_soc, lint_ntt]
-    others += [lint_masked_units, lint_bare_round, lint_gate_simulator]
+    others += [lint_leakage, lint_bare_round, lint_gate_simulator]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(in_scratch_folder, (*simulators, *others)))
     print("No warnings from Verilator or the C++ compiler")

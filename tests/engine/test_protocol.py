@@ -10,9 +10,10 @@ from signet import BadKeyError, EngineError
 from signet.backends.sim.simulator import Burst
 from signet.backends.transport import Packet
 from signet.device import capabilities, protocol
-from signet.spec.algorithms import DILITHIUM, ML_DSA, ML_DSA_FAMILY, T0_ROW_BYTES
+from signet.spec.algorithms import DILITHIUM, ML_DSA, ML_DSA_FAMILY
 from signet.spec.ports import Command, Mode, Op, Status
 from verification.support import reference
+from verification.support.bits import packed
 from verification.support.reference import (
     DETERMINISTIC,
     ML_DSA_44,
@@ -187,8 +188,7 @@ def test_byte_count_over_eight(engine, op):
 def hopeless_key():
     """A key whose t0 is all extremes, so that nearly every attempt needs too many hints."""
     draw = random.Random(0).choice
-    packed = sum(draw([0, 2**13 - 1]) << 13 * index for index in range(ML_DSA_44.k * 256))
-    t0 = packed.to_bytes(ML_DSA_44.k * T0_ROW_BYTES, "little")
+    t0 = packed([draw([0, 2**13 - 1]) for _ in range(ML_DSA_44.k * 256)], 13)
     return reference.keys(ML_DSA_44)[1][: -len(t0)] + t0
 
 

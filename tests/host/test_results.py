@@ -17,6 +17,7 @@ from signet.measure.results import (
     comparison,
     falcon,
     markdown,
+    masked,
     measurements,
     ours,
     page,
@@ -51,7 +52,12 @@ def build(preset, limits=None, excess=0, wipe=77, **area):
         loaded = loaded if preset.loads_keys else {}
         first = dict.fromkeys(built, Run(1000, 2, 0, {})) if alg in QTESLA else None
         results.append(Result(alg, operations, loaded, 333, first))
-    used = {"lut": limits.lut, "ff": min(5000, limits.ff), "dsp": limits.dsp, "bram": limits.bram}
+    used = {
+        "lut": limits.lut,
+        "ff": min(5000, limits.ff or 5000),
+        "dsp": limits.dsp,
+        "bram": limits.bram,
+    }
     used |= area
     report = synth.Report(preset, "Yosys", **used, delay_ns=3.3, cells={}, critical_path=[], log="")
     return Build(bench.Report(preset, "made-up messages", results, clients), report)
@@ -208,6 +214,13 @@ def test_falcon_beside_its_limits_and_rivals():
     assert row(table, "Beckwith et al., Falcon VER-HS")[1] == "12,100 / 11,400"
     ratios = ["0.50 / 0.49", "0.94 / 1.00", "**4.00 ✗**", "**5.00 ✗**", "0.47 / 0.49"]
     assert row(table, "Ours ÷ theirs") == ratios
+
+
+def test_masking_beside_compact_and_the_masked_rivals():
+    cost, rivals = masked.cost(measured()), masked.rivals(measured())
+    assert row(cost, "Signing, cycles")[2] == "1.71 / 1.61 / 1.49"
+    assert row(cost, "LUT") == ["15,500", "38,000", "2.45"]
+    assert row(rivals, "Adams Bridge")[1:] == ["- / - / 134,473", "- / - / 0.54"]
 
 
 def test_what_falcon_adds_and_what_a_client_pays():

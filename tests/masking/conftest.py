@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 
-from verification.leakage import bench
+from verification.leakage import design
+from verification.leakage.units import bench
 
 
 @pytest.fixture(scope="session")
 def strict_library():
-    return bench.library(bench.rtl(), strict=True)
+    return bench.library(design.rtl(), strict=True)
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ import pytest
 from signet.flow import sources
 from verification.leakage import checks, plot
 from verification.leakage.gadgets import GADGETS
-from verification.leakage.windows import WINDOWS
+from verification.leakage.peripheral import windows as peripheral
+from verification.leakage.units import windows as units
 
 
 def assert_ok(rows):
@@ -38,9 +39,14 @@ def test_shares_meet_only_in_gadgets():
 
 
 @pytest.mark.extended
-def test_toggles_tell_nothing(tmp_path):
+@pytest.mark.parametrize(
+    "windows",
+    [units.WINDOWS, pytest.param(peripheral.WINDOWS, marks=pytest.mark.long)],
+    ids=["units", "peripheral"],
+)
+def test_toggles_tell_nothing(tmp_path, windows):
     verdicts = {}
     with ThreadPoolExecutor(1) as pool:
-        assert_ok(checks.t_test(pool, list(WINDOWS), 400, 1, verdicts))
-    plot.draw(verdicts, 400, tmp_path / "t.svg")
-    assert all(name.capitalize() in (tmp_path / "t.svg").read_text("utf-8") for name in WINDOWS)
+        assert_ok(checks.t_test(pool, list(windows), 400, 1, verdicts))
+    plot.draw(verdicts, tmp_path / "t.svg")
+    assert all(name.capitalize() in (tmp_path / "t.svg").read_text("utf-8") for name in windows)

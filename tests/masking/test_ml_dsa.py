@@ -21,8 +21,8 @@ from signet.schemes.mldsa.masked.isa import (
     Secret,
 )
 from signet.spec.algorithms import Q
-from verification.leakage.bench import Bench, Script, from_pairs
-from verification.leakage.shares import Splitter
+from verification.leakage.units.bench import Bench, Script, from_pairs
+from verification.leakage.units.shares import Splitter
 from verification.support import reference
 
 SEED, RHO, SECRET_SEED, K, SECRETS, MASK = 0, 4, 8, 16, 20, 210

@@ -19,8 +19,8 @@ from signet.schemes.mldsa.masked.isa import (
     Secret,
 )
 from signet.spec.algorithms import Q
-from verification.leakage.bench import ANY_LEVEL, Script, from_pairs
-from verification.leakage.shares import RESULT, Splitter, packed
+from verification.leakage.units.bench import ANY_LEVEL, Script, from_pairs
+from verification.leakage.units.shares import RESULT, Splitter, packed
 
 INVERSE = Ntt(Transform.INVERSE)
 

@@ -14,7 +14,7 @@ from signet.schemes import rom
 from tools.generate import c, cores, manual, registers, rtl, shipped_tables
 
 _WRITERS = rtl.REGIONS | c.REGIONS | manual.REGIONS | registers.REGIONS
-_FOLDERS = ("rtl", "driver", "firmware", "src", "verification/formal", "tests/bus", "docs")
+_FOLDERS = ("rtl", "driver", "firmware", "src", "verification", "tests/bus", "docs")
 _REGION = re.compile(
     r"^( *)((?://|/\*|<!--) generated: ([\w -]*\w)(?: \((.*?)\))?[ */>-]*\n)"
     r"(.*?)^(?=[^\n]*end generated)",

@@ -11,7 +11,7 @@ from signet.backends.transport import Reply
 from signet.spec import presets
 from signet.spec.ports import BEAT_BYTES, Command, Op, Status
 from verification.bench.base import BRIEF_WIPE_CYCLES, WIPE_CYCLES, Bench, Cycles, Job, patience
-from verification.leakage.bench import SEED_WORDS
+from verification.leakage.design import SEED_WORDS
 
 #: The build with the most ways for something to stay in it.
 KEEPING = presets.COMPACT.with_parameters({"KeyCache": 1, "Kernels": 1})

@@ -19,8 +19,9 @@ from signet.backends.sim.simulator import Simulator
 from signet.spec.algorithms import COEFFICIENTS, ML_DSA, ML_DSA_FAMILY, RHO_BYTES, MlDsa
 from signet.spec.presets import Preset
 from verification.fuzz.campaign import expect
-from verification.fuzz.mutation import damaged, packed, place, unpacked
+from verification.fuzz.mutation import damaged, place
 from verification.support import reference
+from verification.support.bits import packed, unpacked
 
 
 def case(engine: Simulator, build: Preset, draw: Random) -> str:
@@ -93,7 +94,7 @@ def _response(alg: MlDsa, draw: Random) -> bytes:
     if draw.randrange(4) == 0:
         over = draw.choice([most + 1, draw.randrange(most + 1, gamma1)])
         z[place(draw, size)] = draw.choice([over, -over, over, -over, gamma1])
-    return packed((gamma1 - value for value in z), gamma1.bit_length())
+    return bytes(packed([gamma1 - value for value in z], gamma1.bit_length()))
 
 
 def _hints(alg: MlDsa, draw: Random) -> bytes:

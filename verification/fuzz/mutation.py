@@ -1,6 +1,5 @@
-"""Changes to bytes and to packed fields."""
+"""Changes to bytes."""
 
-from collections.abc import Iterable
 from random import Random
 
 
@@ -35,14 +34,3 @@ def resized(draw: Random, data: bytes) -> bytes:
     if draw.randrange(2):
         return data[: max(start - size, 0)] + data[start:]
     return data[:start] + draw.choice([bytes(size), draw.randbytes(size)]) + data[start:]
-
-
-def packed(values: Iterable[int], bits: int) -> bytes:
-    """Little-endian fields in two's complement, as ML-DSA and qTESLA have them."""
-    text = "".join(f"{value % 2**bits:0{bits}b}" for value in reversed(list(values)))
-    return int(text, 2).to_bytes(len(text) // 8, "little")
-
-
-def unpacked(data: bytes, bits: int) -> list[int]:
-    text = f"{int.from_bytes(data, 'little'):0{8 * len(data)}b}"
-    return [int(text[end - bits : end], 2) for end in range(len(text), 0, -bits)]

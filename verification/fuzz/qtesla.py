@@ -12,7 +12,8 @@ from signet.spec.ports import Status
 from signet.spec.presets import Preset
 from verification.fuzz import qtesla_model as model
 from verification.fuzz.campaign import expect
-from verification.fuzz.mutation import damaged, packed, place
+from verification.fuzz.mutation import damaged, place
+from verification.support.bits import packed
 
 
 def case(engine: Simulator, build: Preset, draw: Random) -> str:

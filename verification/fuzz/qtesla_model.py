@@ -11,7 +11,7 @@ from Crypto.Hash import cSHAKE128
 from numpy.typing import NDArray
 
 from signet.spec.algorithms import SEED_BYTES, QTesla
-from verification.fuzz.mutation import unpacked
+from verification.support.bits import unpacked
 
 Numbers = NDArray[np.int64]
 

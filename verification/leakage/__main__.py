@@ -1,4 +1,4 @@
-"""Looks for first-order leakage in the masked units, and for mistakes that were planted there."""
+"""Looks for first-order leakage in the preset `masked`, and for planted mistakes."""
 
 import argparse
 import os
@@ -9,8 +9,7 @@ from textwrap import indent
 
 from verification.command import exit_with
 from verification.leakage import checks, plot
-from verification.leakage.ttest import Verdict
-from verification.leakage.windows import WINDOWS
+from verification.leakage.ttest import WINDOWS, Verdict
 
 CHECKS = ("probing", "rtl", "netlist", "t-test")
 LEAST_TRACES = 100
@@ -21,12 +20,12 @@ def main() -> int:
     add = parser.add_argument
     add("--only", nargs="+", choices=CHECKS, default=CHECKS, help="only these checks")
     add("--window", nargs="+", choices=WINDOWS, default=list(WINDOWS), help="only these windows")
-    add("--traces", type=int, default=200_000, help="for each window (default: %(default)s)")
+    add("--traces", type=int, help="for each window (default: as in docs/masking.md)")
     add("--plot", type=Path, metavar="SVG", help="draw the t-test")
     add("--seed", type=int, default=1)
     add("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
-    if arguments.traces < LEAST_TRACES:
+    if arguments.traces is not None and arguments.traces < LEAST_TRACES:
         parser.error(f"--traces must be at least {LEAST_TRACES}")
 
     verdicts: dict[str, tuple[Verdict, Verdict]] = {}
@@ -44,7 +43,7 @@ def main() -> int:
             print(indent(row.result, " " * 7), flush=True)
             failures += not row.ok
     if arguments.plot and verdicts:
-        plot.draw(verdicts, arguments.traces, arguments.plot)
+        plot.draw(verdicts, arguments.plot)
     return int(failures > 0)
 
 

@@ -1,12 +1,15 @@
 """Each check of `make leakage`, with its controls. A row that is not `ok` fails the command."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
-from verification.leakage import bench, controls, netlist, ttest
+from signet.flow import sources
+from signet.flow.synth import yosys
+from signet.spec import presets
+from verification.leakage import controls, design, netlist, ttest
 from verification.leakage.gadgets import GADGETS
 from verification.leakage.probing import Prober
 from verification.leakage.structure import Structure
@@ -27,7 +30,7 @@ def _control(name: str, findings: Sequence[str]) -> Row:
 
 
 def probing() -> Iterator[Row]:
-    rtl = bench.rtl()
+    rtl = design.rtl()
     for gadget in GADGETS:
         prober = Prober(gadget, rtl)
         yield _clean(gadget.name, f"none of {len(prober.probes)} probes leaks", prober.findings())
@@ -43,54 +46,66 @@ def _apart(name: str, structure: Structure) -> Row:
 
 
 def structure_of_the_rtl() -> Iterator[Row]:
-    planted = bench.rtl()
-    yield _apart("The RTL", Structure(netlist.elaborated(bench.TOP, planted)))
+    def structure(rtl: Mapping[str, bytes]) -> Structure:
+        return Structure(netlist.elaborated(design.PERIPHERAL, rtl, design.PERIPHERAL_PARAMETERS))
+
+    planted = design.rtl()
+    yield _apart("The peripheral's RTL", structure(planted))
     for fault, _ in controls.FOR_STRUCTURE.values():
         planted = fault.planted(planted)
-    findings = Structure(netlist.elaborated(bench.TOP, planted)).findings()
-    for name, (_, start) in controls.FOR_STRUCTURE.items():
-        yield _control(name, [each for each in findings if each.startswith(start)])
+    findings = structure(planted).findings()
+    for name, (_, pattern) in controls.FOR_STRUCTURE.items():
+        yield _control(name, [each for each in findings if re.match(pattern, each)])
 
 
 def structure_of_the_netlist() -> Iterator[Row]:
-    cells, report = netlist.synthesized(bench.TOP, bench.rtl())
-    structure, before = Structure(cells), Structure(netlist.elaborated(bench.TOP, bench.rtl()))
-    area = f"{report.lut:,} LUT, {report.ff:,} FF, {report.dsp} DSP, {report.bram:g} BRAM"
-    yield _apart(f"{report.tool}'s netlist: {area}, {report.delay_ns} ns", structure)
-    lost = sorted({*before.crossings.values()} - {*structure.crossings.values()})
-    yield _clean("Its crossings", "are all the RTL's", [f"{each.name} is gone" for each in lost])
+    """The engine's netlist is the one that `signet synth` counts."""
+    for top, rtl, build in (
+        (sources.TOP, sources.read(), presets.MASKED),
+        (design.KEY_PORT, design.rtl(), presets.Preset(design.KEY_PORT, {})),
+    ):
+        structure = Structure(netlist.synthesized(top, rtl, build))
+        yield _apart(f"{yosys.version()}'s netlist of {top}", structure)
+        before = Structure(netlist.elaborated(top, rtl, build.parameters))
+        lost = sorted({*before.crossings.values()} - {*structure.crossings.values()})
+        yield _clean(
+            "Its crossings", "are all the RTL's", [f"{each.name} is gone" for each in lost]
+        )
 
 
 def t_test(
     pool: Executor,
     windows: Sequence[str],
-    traces: int,
+    traces: int | None,
     seed: int,
     verdicts: dict[str, tuple[ttest.Verdict, ttest.Verdict]],
 ) -> Iterator[Row]:
     """`verdicts` gains each window's verdict, and that of its control."""
 
-    def test(library: Path, window: str, count: int, *, masks: bool = True) -> ttest.Verdict:
+    def test(
+        rtl: Mapping[str, bytes], window: str, count: int, *, masks: bool = True
+    ) -> ttest.Verdict:
+        library = ttest.WINDOWS[window].library(rtl)
         half = partial(ttest.half, library, window, count // 2, masks=masks)
         return ttest.verdict(*pool.map(half, (2 * seed, 2 * seed + 1)))
 
     def found(verdict: ttest.Verdict) -> list[str]:
         return [f"|t| = {verdict.largest:,.1f} in {verdict.register}"] * verdict.leaks
 
-    rtl, few = bench.rtl(), min(traces, controls.MASKS_OFF_TRACES)
-    masked, unmasked = bench.library(rtl), bench.library(controls.MASKS_OFF.planted(rtl))
+    rtl, few = design.rtl(), min(traces or controls.MASKS_OFF_TRACES, controls.MASKS_OFF_TRACES)
     for window in windows:
-        verdict, control = test(masked, window, traces), test(unmasked, window, few, masks=False)
+        verdict = test(rtl, window, traces or ttest.WINDOWS[window].traces)
+        control = test(controls.MASKS_OFF.planted(rtl), window, few, masks=False)
         extent = f"|t| is at most {verdict.largest:.1f} at {verdict.points:,} points"
         yield _clean(
-            f"{window}, {traces:,} traces of {len(verdict.by_cycle):,} cycles",
+            f"{window}, {verdict.traces:,} traces of {len(verdict.by_cycle):,} cycles",
             extent,
             found(verdict),
         )
         yield _control(f"masks off, {few:,} traces", found(control))
         verdicts[window] = verdict, control
     if controls.JOINED_BIT_WINDOW in windows:
-        joined = bench.library(controls.JOINED_BIT.planted(rtl))
+        joined = controls.JOINED_BIT.planted(rtl)
         yield _control(
             f"one bit joined, {few:,} traces", found(test(joined, controls.JOINED_BIT_WINDOW, few))
         )

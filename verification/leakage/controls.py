@@ -34,10 +34,10 @@ JOINED_BIT = Fault(
     "  always_ff @(posedge clk_i) joined_q <= fields_q[0][0] ^ fields_q[1][0];\n"
     "  assign wants_word",
 )
-#: With the start of the finding that each must give.
+#: With a pattern for the finding that each must give.
 FOR_STRUCTURE = {
     "one mask reused": (REUSED_MASK, "one random bit masks"),
-    "one bit joined": (JOINED_BIT, "both shares reach u_masked.u_load.joined_q"),
+    "one bit joined": (JOINED_BIT, r"both shares reach .*\.u_load\.joined_q"),
 }
 
 MASKS_OFF = Fault("random", "(Width'(streams))", "(Width'(streams) & '0)")

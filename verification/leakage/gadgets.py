@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from verification.leakage.bench import Numbers
+from verification.leakage.tracing import Numbers
 
 #: From a secret and the mask that splits it, the values of the ports that carry its shares.
 Sharing = Callable[[Numbers, Numbers], Mapping[str, Numbers]]

@@ -66,9 +66,8 @@ def elaborated(top: str, rtl: Mapping[str, bytes], parameters: Mapping[str, int]
     return Netlist(folder, top)
 
 
-def synthesized(top: str, rtl: Mapping[str, bytes]) -> tuple[Netlist, xilinx.Report]:
-    report = xilinx.run(Preset(top, {}), design=yosys.Design(top, rtl, {}))
-    return Netlist(report.log.parent, top), report
+def synthesized(top: str, rtl: Mapping[str, bytes], build: Preset) -> Netlist:
+    return Netlist(xilinx.run(build, design=yosys.Design(top, rtl, {})).log.parent, top)
 
 
 def _cell(cell: dict[str, Any]) -> Cell:

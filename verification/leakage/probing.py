@@ -17,9 +17,9 @@ import numpy as np
 
 from signet.spec.errors import ToolError
 from verification.leakage import netlist
-from verification.leakage.bench import Numbers
 from verification.leakage.gadgets import Gadget
 from verification.leakage.netlist import Net
+from verification.leakage.tracing import Numbers
 
 _MOST_CASES = 2**26
 _REGISTER = "$_DFF_P_"

@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from verification.leakage import design
 from verification.leakage.netlist import Cell, Net, Netlist
 
-# As in signet_masking_pkg.
-_MASK, _GENERATED = 3, 4
+_OPENED, _MASK, _GENERATED = design.constants("masking", "Opened", "Mask", "Generated")
 
 #: Only here may one register's logic see both sides. The probing check covers it.
 _MIXING = re.compile(r"\.u_chi\.g_side\[\d\]\.u_mixed\.")
@@ -106,6 +106,7 @@ class Structure:
             break
 
     def _crossings_before(self, net: Net) -> set[Net]:
+        """But for the opened ones, which are public like the level that picks a mask's range."""
         pending, seen = [net], {net}
         while pending:
             net = pending.pop()
@@ -113,4 +114,6 @@ class Structure:
                 new = set(self._netlist.drivers[net].sources) - seen
                 seen |= new
                 pending += new
-        return seen & self.crossings.keys()
+        return {
+            net for net in seen & self.crossings.keys() if self.crossings[net].domain != _OPENED
+        }

@@ -13,9 +13,9 @@ from verification.timing import mldsa, qtesla
 from verification.timing.trace import Comparer
 
 TARGETS = {
-    "ML-DSA-44": (KEEPING, presets.FULL),
-    "ML-DSA-65": (KEEPING, presets.TINY),
-    "ML-DSA-87": (KEEPING, presets.FAST),
+    "ML-DSA-44": (KEEPING, presets.FULL, presets.MASKED),
+    "ML-DSA-65": (KEEPING, presets.TINY, presets.MASKED),
+    "ML-DSA-87": (KEEPING, presets.FAST, presets.MASKED),
     "Dilithium3": (KEEPING,),
     **{alg.name: (presets.FULL,) for alg in algorithms.QTESLA},
 }

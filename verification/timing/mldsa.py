@@ -12,6 +12,7 @@ from signet.spec.algorithms import COEFFICIENTS, K_BYTES, MU_BYTES, RHO_BYTES, T
 from signet.spec.ports import Op, Status
 from verification.bench.base import MAX_ATTEMPTS, Job, tries
 from verification.bench.engine import Engine
+from verification.support.bits import packed
 from verification.timing import leaks
 from verification.timing.leaks import Attempt
 from verification.timing.trace import (
@@ -20,10 +21,10 @@ from verification.timing.trace import (
     change_squeezed,
     first_attempt_ended,
     first_field,
-    pack,
 )
 
 _LOAD = "u_datapath.u_schemes.g_mldsa.u_units.u_load"
+_MASKED_LOAD = "u_datapath.g_masked.u_algebra.u_masked.u_load"
 
 
 class Key(NamedTuple):
@@ -72,7 +73,7 @@ class Pairs:
             "too many hints, other s1",
             {"hints"},
             lambda key: key._replace(s1=self._key().s1),
-            key=self._key()._replace(t0=pack(ends, T0_BITS)),
+            key=self._key()._replace(t0=packed(ends, T0_BITS)),
         )
 
     def _twins(
@@ -143,7 +144,11 @@ class Pairs:
 
     def _zero_the_samples(self, engine: Engine) -> None:
         """No two seeds drop the same half-bytes, so change the kept ones as they leave SHAKE."""
-        if (
+        if (fields := f"{_MASKED_LOAD}.fields_q") in engine.signals:
+            bits = engine.signals[fields].width // 2
+            second, first = divmod(engine[fields], 2**bits)
+            engine.drive(**{fields: second << bits | second ^ self._only_dropped(first ^ second)})
+        elif (
             engine[f"{_LOAD}.busy_o"]
             and first_field(Load, engine[f"{_LOAD}.instr_q"]) == Decode.SAMPLE_SECRET
         ):
@@ -160,7 +165,7 @@ class Pairs:
         fields = range(2 * alg.eta + 1) if field is None else [field]
         bits = (2 * alg.eta).bit_length()
         s1, s2 = (
-            pack(draw.choices(fields, k=rows * COEFFICIENTS), bits) for rows in (alg.l, alg.k)
+            packed(draw.choices(fields, k=rows * COEFFICIENTS), bits) for rows in (alg.l, alg.k)
         )
         t0 = draw.randbytes(alg.k * COEFFICIENTS * T0_BITS // 8)
         return Key(self._rho, draw.randbytes(K_BYTES), draw.randbytes(alg.tr_bytes), s1, s2, t0)

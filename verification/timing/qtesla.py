@@ -13,13 +13,13 @@ from signet.schemes.qtesla.isa import Origin, QteslaLoad, Use
 from signet.spec.algorithms import QTESLA, RND_BYTES, SEED_BYTES, QTesla
 from verification.bench.base import Job, tries
 from verification.bench.engine import Engine
+from verification.support.bits import packed
 from verification.timing.trace import (
     BY_CHALLENGE,
     Pair,
     change_squeezed,
     first_attempt_ended,
     first_field,
-    pack,
 )
 
 _LOAD = "u_datapath.u_schemes.g_qtesla.u_units.u_load"
@@ -89,7 +89,7 @@ class Pairs:
     def _sign(self, seed_y: bytes) -> Job:
         """With a fresh s and e, small enough to pass the key checks."""
         s_and_e = self._draw.choices(range(-8, 9), k=2 * self._alg.degree)
-        sk = pack(s_and_e, self._alg.secret_bits) + self._seed_a + seed_y
+        sk = packed(s_and_e, self._alg.secret_bits) + self._seed_a + seed_y
         message = protocol.external_message(b"message", b"", None)
         return Job.of(protocol.sign(self._alg, sk, bytes(RND_BYTES), message))
 

@@ -103,8 +103,3 @@ def first_field(kind: type[Payload], word: int) -> int:
 
 def first_attempt_ended(engine: Engine) -> bool:
     return engine["attempts_o"] > 0
-
-
-def pack(fields: list[int], bits: int) -> bytes:
-    number = sum(field % 2**bits << bits * index for index, field in enumerate(fields))
-    return number.to_bytes(len(fields) * bits // 8, "little")

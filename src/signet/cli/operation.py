@@ -84,9 +84,9 @@ def kept_key(device: SocDevice) -> KeptKey:
 
 
 def build_for(args: Namespace, messages: int, algorithm: Algorithm) -> Preset:
-    """Several messages share one loaded key, if the algorithm has them and --param allows."""
+    """Several messages share one loaded key, if the algorithm, the build and --param allow."""
     build = options.build(args, algorithms=[algorithm])
-    if messages > 1 and build.operations and isinstance(algorithm, MlDsa):
+    if messages > 1 and build.operations and not build["Masked"] and isinstance(algorithm, MlDsa):
         return options.build(args, {"KeyCache": 1})
     return build
 

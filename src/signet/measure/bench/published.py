@@ -47,6 +47,13 @@ class FalconDesign:
     mhz: int
 
 
+@dataclass(frozen=True)
+class MaskedSigner:
+    name: str
+    masks: str
+    sign: Levels
+
+
 # Its cycles are presets.SONI_CYCLES, as they set the limits of `full`.
 SONI = "Soni et al., 2019"
 SONI_NOTE = (
@@ -57,6 +64,30 @@ SONI_NOTE = (
 FALCON_DESIGNS = (
     FalconDesign("Beckwith et al., Falcon VER-HS", (2_448, 4_720), (12_100, 11_400), 4, 2, 160),
     FalconDesign("Beckwith et al., Falcon VER-LW", (8_704, 18_720), (6_300, 6_300), 1, 2, 160),
+)
+
+_ADAMS_BRIDGE = Design(
+    "Adams Bridge (partly masked)",
+    (None, None, 15_154),
+    (None, None, 134_473),
+    (None, None, 18_252),
+)
+
+MASKED_SIGNERS = (
+    MaskedSigner("Adams Bridge", "Part of the arithmetic, in hardware", _ADAMS_BRIDGE.sign),
+    MaskedSigner(
+        "RISQrypt, ePrint 2026/312 †",
+        "Signing, in firmware with accelerators",
+        (None, 1_230_000, None),
+    ),
+    MaskedSigner(
+        "OpenTitan OTBN (one attempt)",
+        "Signing, in software with a masking unit",
+        (None, None, 800_000),
+    ),
+    MaskedSigner(
+        "Pavona ACC", "Key generation and signing, in software", (1_900_000, None, 3_600_000)
+    ),
 )
 
 DESIGNS = (
@@ -127,12 +158,7 @@ DESIGNS = (
         (None, None, 67_900),
         Fpga(13_975, 6_845, 4, 35, 163),
     ),
-    Design(
-        "Adams Bridge (partly masked)",
-        (None, None, 15_154),
-        (None, None, 134_473),
-        (None, None, 18_252),
-    ),
+    _ADAMS_BRIDGE,
     Design(
         "Cortex-M4 software (pqm4)",
         (1_430_000, 2_520_000, 4_280_000),

@@ -6,7 +6,16 @@ from pathlib import Path
 from urllib.parse import quote
 
 from signet import files
-from signet.measure.results import comparison, falcon, markdown, measurements, ours, qtesla, times
+from signet.measure.results import (
+    comparison,
+    falcon,
+    markdown,
+    masked,
+    measurements,
+    ours,
+    qtesla,
+    times,
+)
 from signet.measure.results.measurements import Measurements
 from signet.spec.errors import InputError
 
@@ -22,6 +31,8 @@ _TABLES: Mapping[str, Callable[[Measurements], str]] = {
         for kind in ("signers", "verifiers")
         for table in (comparison.cycles, comparison.area, comparison.product)
     },
+    "masked-cost": masked.cost,
+    "masked-rivals": masked.rivals,
     "falcon-cycles": falcon.cycles,
     "falcon-rivals": falcon.rivals,
     "falcon-added": falcon.added,

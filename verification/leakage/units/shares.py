@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from signet.spec.algorithms import Q
-from verification.leakage.bench import GROUPS, Bench, Numbers, Script, Words, in_pairs
+from verification.leakage import design
+from verification.leakage.tracing import Numbers
+from verification.leakage.units.bench import GROUPS, Bench, Script, Words, in_pairs
+from verification.support import bits
 
-# Their numbers in signet_arith_pkg.
-VECTOR, KEY, RESULT, CHALLENGE = 1, 2, 4, 5
+VECTOR, KEY, RESULT, CHALLENGE = design.constants("arith", "Vector", "Key", "Result", "Challenge")
 
 
-def packed(fields: ArrayLike, bits: int) -> Words:
-    """FIPS 204's SimpleBitPack."""
-    spread = np.asarray(fields)[:, None] >> np.arange(bits) & 1
-    return np.packbits(spread.astype(np.uint8), bitorder="little").view(np.uint64)
+def packed(fields: ArrayLike, width: int) -> Words:
+    return np.frombuffer(bits.packed(fields, width), np.uint64)
 
 
 @dataclass

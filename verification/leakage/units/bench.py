@@ -10,23 +10,24 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from signet.backends.sim.binding import Harness
-from signet.flow import builder, sources
+from signet.flow import builder
 from signet.flow.builder import Variant
 from signet.microcode.isa import WORD_ADDR_BITS, Mac, Ntt
 from signet.schemes.mldsa.masked.isa import Carry, MaskedLoad, MaskedMove, MaskedStore
-from signet.spec.algorithms import ML_DSA, MlDsa
+from signet.spec import presets
+from signet.spec.algorithms import COEFFICIENTS, ML_DSA, MlDsa, Q
 from signet.spec.packed import Packed
 from verification import registers
+from verification.leakage.design import SEED_WORDS
+from verification.leakage.tracing import TOGGLES, Numbers, Sums
 
 TOP = "bench"
 HARNESS = Path(__file__).with_name("harness.cpp")
-COEFFICIENT_BITS, HIGH_BITS, GROUPS, SEED_WORDS = 23, 6, 128, 4
+COEFFICIENT_BITS, HIGH_BITS, GROUPS = Q.bit_length(), 6, COEFFICIENTS // 2
 
 ANY_LEVEL = ML_DSA[0]
 
 Words = NDArray[np.uint64]
-Sums = NDArray[np.uint32]
-Numbers = NDArray[np.int64]
 
 _UNITS = (MaskedMove, MaskedLoad, Ntt, Mac, MaskedStore)
 _Action = IntEnum(
@@ -34,16 +35,25 @@ _Action = IntEnum(
 )
 
 
-def rtl() -> dict[str, bytes]:
+def with_top(rtl: Mapping[str, bytes]) -> dict[str, bytes]:
     top = Path(__file__).with_name(f"{TOP}.sv")
-    return sources.read() | {top.name: top.read_bytes()}
+    return {**rtl, top.name: top.read_bytes()}
 
 
-def library(design: Mapping[str, bytes], *, strict: bool = False) -> Path:
+def verilator_options(variant: Variant) -> list[str]:
+    values = [f"-G{name}={value}" for name, value in presets.MASKED.parameters.items()]
+    return builder.model_options(TOP, variant) + values
+
+
+def library(rtl: Mapping[str, bytes], *, strict: bool = False) -> Path:
     variant = Variant(strict=strict)
-    options = builder.model_options(TOP, variant)
-    harness = [HARNESS, HARNESS.with_name("toggles.hpp"), builder.HARNESS / "library.hpp"]
-    return registers.library("masked-units", options, design, harness, variant, writable=False)
+    options, harness = (
+        verilator_options(variant),
+        [HARNESS, TOGGLES, builder.HARNESS / "library.hpp"],
+    )
+    return registers.library(
+        "masked-units", options, with_top(rtl), harness, variant, writable=False
+    )
 
 
 def in_pairs(values: ArrayLike, bits: int = COEFFICIENT_BITS) -> Words:
@@ -172,7 +182,6 @@ class Bench:
         stall_seed: int = 0,
         sums: Sums | None = None,
     ) -> Outcome:
-        """`sums` gains the toggles and their squares, by cycle, power and watched register."""
         steps, words = np.array(script.steps, np.uint32), np.concatenate(script.words)
         found = _Outcome()
         self._harness.call(

@@ -1,11 +1,13 @@
-"""The stretches of key generation and signing that the t-test compares, fixed against random.
+"""The t-test's windows on the masked units: one for each step of key generation and signing.
 
 In each, the two classes differ in their secrets and agree in everything that is opened. So every
 register can be watched. Each function adds one trace to a script that has just drawn new masks.
 """
 
+import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -22,10 +24,16 @@ from signet.schemes.mldsa.masked.isa import (
     Secret,
 )
 from signet.spec.algorithms import MlDsa, Q
-from verification.leakage.bench import HIGH_BITS, Numbers, Script, in_pairs
-from verification.leakage.shares import CHALLENGE, KEY, RESULT, VECTOR, Splitter, packed
+from verification.leakage.design import SEED_WORDS
+from verification.leakage.tracing import Numbers, Shown, Sums, Window
+from verification.leakage.units.bench import HIGH_BITS, Bench, Script, in_pairs, library
+from verification.leakage.units.shares import CHALLENGE, KEY, RESULT, VECTOR, Splitter, packed
 from verification.support import reference
 from verification.support.reference import ML_DSA_44, ML_DSA_65, ML_DSA_87
+
+# The generator never sees a secret, and the inside of a RAM is not ours to model.
+_UNWATCHED = re.compile(r"\bu_(random|entropy|wiper)\.|u_ram\.words")
+_WARM_UP_CYCLES = 24
 
 
 class Trace(NamedTuple):
@@ -119,13 +127,38 @@ def responding(trace: Trace) -> None:
     script.run(MaskedStore(Rounding.CHECK_Z)).open(0)
 
 
-class Window(NamedTuple):
-    add: Callable[[Trace], None]
-    alg: MlDsa
+class Tracer:
+    def __init__(
+        self,
+        add: Callable[[Trace], None],
+        alg: MlDsa,
+        path: Path,
+        generator: np.random.Generator,
+        masks: bool,
+    ) -> None:
+        self._add, self._alg, self._bench = add, alg, Bench(path)
+        self._split = Splitter(self._bench, generator, masks)
+        registers = self._bench.registers
+        places = [n for n, each in enumerate(registers) if not _UNWATCHED.search(each.name)]
+        self._bench.watch(places)
+        self.watched = [registers[place] for place in places]
+
+    def trace(self, fixed: bool, sums: Sums | None) -> Shown:
+        script = Script().reseed(self._split.generator).idle(_WARM_UP_CYCLES)
+        script.record(0 if sums is None else len(sums))
+        self._add(Trace(self._alg, script, self._split, fixed))
+        outcome = self._bench.run(self._alg, script, sums=sums)
+        opened = (
+            outcome.output.tobytes(),
+            outcome.w1.tobytes(),
+            outcome.refusals,
+            outcome.rejections,
+        )
+        return Shown(outcome.cycles - _WARM_UP_CYCLES - SEED_WORDS - 1, opened)
 
 
 WINDOWS = {
-    add.__name__: Window(add, alg)
+    add.__name__: Window(library, partial(Tracer, add, alg))
     for add, alg in [
         (hashing, ML_DSA_65),
         (sampling, ML_DSA_44),

@@ -1,0 +1,1 @@
+"""The whole masked peripheral, which runs its own programs."""
