@@ -1,5 +1,6 @@
 /* The FuseSoC target `sim`: runs what the build has, through the driver and the model. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "signet.h"
 #include "signet_model.h"
@@ -21,6 +22,13 @@ static signet_result_t if_built(const signet_t *dev, uint32_t capability, signet
   return dev->capabilities & capability ? result : SIGNET_ERR_UNSUPPORTED;
 }
 
+/* For a masked build. This is good enough only for a simulation. */
+static int weak_entropy(void *user, uint32_t words[SIGNET_ENTROPY_WORDS]) {
+  (void)user;
+  for (int i = 0; i < SIGNET_ENTROPY_WORDS; i++) words[i] = (uint32_t)rand();
+  return 0;
+}
+
 int main(void) {
   const signet_alg_t alg = SIGNET_ML_DSA_65;
   const signet_key_t key = {alg, SIGNET_KEY_BYTES, seed, sizeof seed};
@@ -31,6 +39,7 @@ int main(void) {
 
   signet_model_power_up(1, 20);
   if (signet_init(&dev, 0) != SIGNET_OK) return 1;
+  dev.entropy = weak_entropy;
   /* A build that cannot make a key and a signature is left with zeros, which it must refuse. */
   verdict = (dev.capabilities & makers) == makers ? SIGNET_OK : SIGNET_ERR_INVALID;
   passed = expect("keygen", &dev, signet_keygen(&dev, alg, pk, NULL, seed),

@@ -188,8 +188,9 @@ module signet_ap_ctrl
 
   if (KeyPort != 0) begin : g_key_port
     logic [Masked+2:0] fed_q, fed_d, beats;
-    logic filtering, is_public, public_last;
+    logic stores, filtering, is_public, public_last;
 
+    assign stores = key_valid_i && key_ready_o;
     assign beats = $bits(beats)'(in_shares ? 12 : 4);
     assign feeding = stored_key_q && state_q == Running && fed_q < beats;
     assign key_ready_o = !(feeding || (stored_key_q && state_q inside {Checking, Offering}));
@@ -206,7 +207,7 @@ module signet_ap_ctrl
           .clk_i   (ap_clk),
           .rst_ni  (ap_rst_n),
           .zeroize_i,
-          .write_i (key_valid_i && key_ready_o),
+          .write_i (stores),
           .index_i (key_index_i),
           .data_i  (key_data_i),
           .alg_i   (key_alg_i),
@@ -227,7 +228,7 @@ module signet_ap_ctrl
           .clk_i   (ap_clk),
           .rst_ni  (ap_rst_n),
           .zeroize_i,
-          .write_i (key_valid_i && key_ready_o),
+          .write_i (stores),
           .index_i (key_index_i),
           .data_i  (key_data_i),
           .alg_i   (key_alg_i),

@@ -61,9 +61,8 @@ package signet_masking_pkg;
     store_random_t store;
   } random_t;
 
-  localparam int SeedBits = 128;
-
   // generated: masked instructions
+  localparam int SeedBits = 128;
   localparam int ShareWords = 512;
   localparam int SampleWords = 68;
   localparam int SampleAddr = 376;

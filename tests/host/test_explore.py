@@ -124,6 +124,15 @@ def test_recommendation(folder, words, best):
     assert ask(folder, words)["recommendation"]["design"] == best
 
 
+def test_protection_leaves_only_masked_builds(folder):
+    masked = made_up("masked", 35_000, 6_000, sign=49_000)
+    (folder / "made-up.json").write_bytes(results.encode([*made_up_results(), masked]))
+    assert ask(folder, "--operation sign")["recommendation"]["design"] != "masked"
+    assert ask(folder, "--operation sign --masked")["recommendation"]["design"] == "masked"
+    too_small = run(folder, f"{ONLY} --operation sign --masked --max-lut 20k --json")
+    assert json.loads(too_small.out)["recommendation"] is None
+
+
 @pytest.mark.parametrize(
     ("lut", "best"), [(8_950, "verify-tiny"), (8_800, "verify-tiny+KeyCache=1")]
 )

@@ -119,7 +119,7 @@ def assert_agrees(page, words, folder):
     assert shown["front"] == [[p.lut for p in answer.front], [p.us for p in answer.front]], words
     assert shown["best"] == [p.lut for p in answer.front if p is answer.recommendation], words
     again = query_of(shown["command"].removeprefix("signet "))
-    for part in ("algorithms", "limits", "mhz", "goal", "part"):
+    for part in ("algorithms", "limits", "mhz", "goal", "part", "masked"):
         assert getattr(again, part) == getattr(query, part), words
     assert set(again.operations) == set(query.operations), words
     return verdict
@@ -155,6 +155,13 @@ def test_page_answers_each_query_as_the_command_does(opened, tmp_path, seed):
         words = " ".join(f"--{name} {value}" for name, value in options.items())
         verdicts.add(assert_agrees(page, f"explore {words}", tmp_path))
     assert len(verdicts) >= len(COSTS) + 1  # Every goal, and a query that nothing fits.
+
+
+def test_page_offers_only_masked_builds_until_told_otherwise(opened, tmp_path):
+    page = opened(query_of("explore --masked --operation sign"))
+    assert_agrees(page, "explore --masked --operation sign", tmp_path)
+    page.uncheck("#masked")
+    assert_agrees(page, "explore --operation sign", tmp_path)
 
 
 def test_page_opens_with_the_query_and_follows_each_control(opened, tmp_path):

@@ -58,6 +58,8 @@ def test_a_verifier_accepts_and_refuses_and_a_wrong_answer_fails(tmp_path):
         long(
             "--preset tiny --param Kernels=1 --param KeyCache=1 --param QTesla=1 --param Round3=1"
         ),
+        long("--top axi --key-port --block-design --preset masked"),
+        long("--language verilog --preset masked --param KeyGen=0 --param Verify=0"),
         "--language verilog --top apb --preset falcon-tiny",
     ],
 )

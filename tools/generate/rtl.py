@@ -18,7 +18,7 @@ from signet.spec import algorithms, commands
 from signet.spec.algorithms import ML_DSA, MlDsa
 from signet.spec.commands import Rights, Settings
 from signet.spec.parameters import DERIVED, PARAMETERS, RULES, SWITCH
-from signet.spec.ports import BEAT_BYTES, Mode, Op, Status
+from signet.spec.ports import BEAT_BYTES, ENTROPY_WORDS, Mode, Op, Status
 
 Writer = Callable[[str, str], Iterable[str]]
 
@@ -99,6 +99,7 @@ def ml_dsa_levels(*_: str) -> Iterator[str]:
 
 
 def masked_instructions(*_: str) -> Iterator[str]:
+    yield f"localparam int SeedBits = {32 * ENTROPY_WORDS};"
     yield from (f"localparam int {name} = {n};" for name, n in masked.RTL_CONSTANTS.items())
     enums = map(enum_type, (masked.Carry, masked.Secret, masked.Rounding))
     structs = map(struct_type, (masked.MaskedMove, masked.MaskedLoad, masked.MaskedStore))

@@ -9,9 +9,8 @@ from typing import ClassVar
 from signet.backends.sim.binding import Signal
 from signet.backends.transport import Reply
 from signet.spec import presets
-from signet.spec.ports import BEAT_BYTES, Command, Op, Status
+from signet.spec.ports import BEAT_BYTES, ENTROPY_WORDS, Command, Op, Status
 from verification.bench.base import BRIEF_WIPE_CYCLES, WIPE_CYCLES, Bench, Cycles, Job, patience
-from verification.leakage.design import SEED_WORDS
 
 #: The build with the most ways for something to stay in it.
 KEEPING = presets.COMPACT.with_parameters({"KeyCache": 1, "Kernels": 1})
@@ -59,7 +58,7 @@ class Engine(Bench):
 
     def run(self, job: Job) -> Cycles[Reply]:
         """Both streams stall in a quarter of the cycles, and in the same ones in every run."""
-        for _ in range(SEED_WORDS * self._design.parameters.get("Masked", 0)):
+        for _ in range(ENTROPY_WORDS * self._design.parameters.get("Masked", 0)):
             self.drive(entropy_valid_i=1, entropy_i=secrets.randbits(32))
             self.clock()
         self.drive(entropy_valid_i=0)

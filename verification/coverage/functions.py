@@ -8,6 +8,7 @@ ELABORATED = {
     *("larger", "layout_of", "limits_of", "needs_of", "pass_latency", "pll_hz"),
     *("residue_bits", "rho_offsets", "round_constants", "running_bits", "smaller", "swapped_bit"),
     *("choosing", "size_of", "start_of", "table_of", "worst_lag", "zetas"),
+    *("adder_cycles", "convert_cycles", "low_offsets", "round_cycles"),
 }
 
 _FUNCTION = re.compile(r"function automatic [^(]*?(\w+)\(.*?endfunction", re.DOTALL)

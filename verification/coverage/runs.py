@@ -37,6 +37,8 @@ RUNS = {
     ),
     "verify-tiny": Run("verify-tiny", (_EACH_OPERATION,), _FEWER_LEVELS),
     "falcon-tiny": Run("falcon-tiny", (_EACH_FORMAT, "test_falcon_ports.py::test_stalls")),
+    "nano": Run("nano", (_EACH_OPERATION,), _FEWER_LEVELS),
+    "masked": Run("masked", ("test_engine.py", "test_masked_driver.py"), "not other_builds"),
     "one-multiplier": Run("one-multiplier", _EACH_SCHEME, _FEWER_LEVELS),
     "8-lanes": Run("fast+Falcon=1+Kernels=1+KeyCache=1+QTesla=1", _EACH_SCHEME, _FEWER_LEVELS),
     "ntt": Run("compact", ("test_ntt.py",), "4x31 or 12-bits or illegal or spares or run_time"),

@@ -17,6 +17,3 @@ def constants(package: str, *names: str) -> list[int]:
     (text,) = (text for name, text in rtl().items() if name.endswith(f"/signet_{package}_pkg.sv"))
     found = dict(re.findall(r"(\w+) = (\d+)[,;]", text.decode()))
     return [int(found[name]) for name in names]
-
-
-SEED_WORDS = constants("masking", "SeedBits")[0] // 32

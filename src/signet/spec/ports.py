@@ -5,6 +5,8 @@ from enum import IntEnum
 from typing import Self
 
 BEAT_BYTES = 8
+#: A masked build takes so many words of 32 bits before each command that has a private key.
+ENTROPY_WORDS = 4
 
 #: The bits of activity_o, from bit 0.
 UNITS = ("move", "hash", "load", "matrix", "ntt", "mac", "store")

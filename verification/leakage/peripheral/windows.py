@@ -20,8 +20,7 @@ from signet.spec.algorithms import (
     SHARED_CODES,
 )
 from signet.spec.errors import ToolError
-from signet.spec.ports import Op
-from verification.leakage.design import SEED_WORDS
+from signet.spec.ports import ENTROPY_WORDS, Op
 from verification.leakage.peripheral.bench import Bench, Script, library
 from verification.leakage.tracing import Shown, Sums, Window
 from verification.support import reference
@@ -67,7 +66,7 @@ class Tracer:
         return self.generator.bytes(count) if self._masks else bytes(count)
 
     def trace(self, fixed: bool, sums: Sums | None) -> Shown:
-        script = Script().entropy(self.generator.bytes(4 * SEED_WORDS)).record(self._cycles)
+        script = Script().entropy(self.generator.bytes(4 * ENTROPY_WORDS)).record(self._cycles)
         end = script.cycles + self._cycles
         self._add(self, script, fixed)
         (status,) = self._bench.run(script.idle(end - script.cycles).read("STATUS").zeroize(), sums)

@@ -17,8 +17,8 @@ from signet.schemes.mldsa.masked.isa import Carry, MaskedLoad, MaskedMove, Maske
 from signet.spec import presets
 from signet.spec.algorithms import COEFFICIENTS, ML_DSA, MlDsa, Q
 from signet.spec.packed import Packed
+from signet.spec.ports import ENTROPY_WORDS
 from verification import registers
-from verification.leakage.design import SEED_WORDS
 from verification.leakage.tracing import TOGGLES, Numbers, Sums
 
 TOP = "bench"
@@ -114,7 +114,7 @@ class Script:
         return self._add(_Action.DRAW)
 
     def reseed(self, generator: np.random.Generator) -> Self:
-        return self.entropy(generator.integers(2**32, size=SEED_WORDS)).draw()
+        return self.entropy(generator.integers(2**32, size=ENTROPY_WORDS)).draw()
 
     def wipe(self) -> Self:
         return self._add(_Action.WIPE)

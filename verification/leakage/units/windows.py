@@ -24,7 +24,7 @@ from signet.schemes.mldsa.masked.isa import (
     Secret,
 )
 from signet.spec.algorithms import MlDsa, Q
-from verification.leakage.design import SEED_WORDS
+from signet.spec.ports import ENTROPY_WORDS
 from verification.leakage.tracing import Numbers, Shown, Sums, Window
 from verification.leakage.units.bench import HIGH_BITS, Bench, Script, in_pairs, library
 from verification.leakage.units.shares import CHALLENGE, KEY, RESULT, VECTOR, Splitter, packed
@@ -154,7 +154,7 @@ class Tracer:
             outcome.refusals,
             outcome.rejections,
         )
-        return Shown(outcome.cycles - _WARM_UP_CYCLES - SEED_WORDS - 1, opened)
+        return Shown(outcome.cycles - _WARM_UP_CYCLES - ENTROPY_WORDS - 1, opened)
 
 
 WINDOWS = {

@@ -40,6 +40,7 @@ def write(
         f"`{sources.FILE_LIST}` lists, in that order. Every port is synchronous to `{top.clock}`, "
         f"and so is the active-low reset `{top.reset}`. Signet's manual explains the ports.",
         *(["The C driver is in `driver/`: start at `signet.h`."] if top.has_registers else []),
+        *([_MASKED] if build["Masked"] else []),
         "## Test it",
         f"`{bench}` runs a known answer for each operation, and prints PASS or FAIL last.",
         "\n".join(f"    {command}" for command in commands),
@@ -54,4 +55,9 @@ def write(
     return ("\n\n".join(paragraphs) + "\n").encode()
 
 
+_MASKED = (
+    "This build is masked, so it signs only with fresh entropy: connect a random source to "
+    "`entropy_valid_i` and `entropy_i`, or feed it through the driver. In synthesis, forbid "
+    "retiming and keep the hierarchy of `signet_crossing`. The manual's page Masking says why."
+)
 _OPTIONS = {"Streams": "AXI4-Stream data ports", "KeyPort": "A port for a hardware key store"}

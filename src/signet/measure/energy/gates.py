@@ -1,6 +1,7 @@
 """A netlist of the engine, simulated gate by gate. It is a device's transport."""
 
 import ctypes
+import secrets
 from collections import defaultdict
 from itertools import chain, count
 from pathlib import Path
@@ -15,7 +16,7 @@ from signet.flow.synth.liberty import MAX_INPUTS
 from signet.flow.toolchain import VERILATOR
 from signet.measure.energy.netlist import Netlist
 from signet.spec.errors import SimulationError
-from signet.spec.ports import BEAT_BYTES, Command, Status
+from signet.spec.ports import BEAT_BYTES, ENTROPY_WORDS, Command, Status
 
 SOURCE = Path(__file__).with_name("gates.cpp")
 
@@ -83,6 +84,9 @@ class GateSimulator:
 
     def execute(self, command: Command, packet: Packet) -> Reply:
         self.wait_ready()
+        for _ in range(ENTROPY_WORDS):  # Only a masked build reads them.
+            self._step(entropy_valid_i=1, entropy_i=secrets.randbits(32))
+        self._set(entropy_valid_i=0)
         self.toggles[:] = self._netlist.bits_accessed = self.cycles = 0
         fields = {f"cmd_{name}_i": value for name, value in vars(command).items()}
         self._step(cmd_valid_i=1, **fields)
