@@ -218,7 +218,10 @@ module signet_soc
       .key_data_i   ('0),
       .key_index_i  ('0),
       .key_alg_i    ('0),
-      .key_lock_i   (1'b0)
+      .key_lock_i   (1'b0),
+      .key_share_i  (1'b0),
+      .entropy_valid_i(1'b0),
+      .entropy_i    ('0)
   );
   /* verilator lint_on PINCONNECTEMPTY */
 

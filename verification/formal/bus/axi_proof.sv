@@ -17,6 +17,8 @@ module axi_proof
     input logic [63:0] s_axis_tdata,
     input logic [7:0] s_axis_tkeep,
     input logic [2:0] key_index_i,
+    input logic key_share_i, entropy_valid_i,
+    input logic [31:0] entropy_i,
     input any_engine_pkg::choice_t choice_i
 );
 
