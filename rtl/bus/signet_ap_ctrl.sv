@@ -103,12 +103,13 @@ module signet_ap_ctrl
   assign cancel = (abort_i || zeroize_i) && !(state_q inside {Idle, Done});
 
   // Only a command whose descriptor grants it gets the stored seed. Whether this build has the
-  // command is for the engine to say, so this ROM has the rights of every command.
+  // command is for the engine to say, so this ROM has the rights of every command. But the codes
+  // for keys in shares need the key port of a masked build.
   descriptor_t descriptor;
   logic in_shares, lacks_seed, unused_descriptor;
 
   signet_descriptors #(
-      .Build('1)
+      .Build('{masked: Masked != 0, default: '1})
   ) u_descriptors (
       .op_i        (op_q),
       .alg_i       (alg_q),

@@ -11,8 +11,8 @@ LEAKS = (
     # The store unit reads on after an odd coefficient, which takes no cycle.
     (
         "schemes/mldsa/signet_store.sv",
-        b"assign read_o = groups_left_q;",
-        b"assign read_o = groups_left_q || (steps_q[2].group && result_i[0][0]);",
+        b"assign read_o = groups_left_q",
+        b"assign read_o = (steps_q[2].group && result_i[0][0]) || groups_left_q",
     ),
 )
 

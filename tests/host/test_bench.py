@@ -30,7 +30,7 @@ def report(request, device):
 
 
 @pytest.mark.also_full
-@pytest.mark.every_preset(sample=True)
+@pytest.mark.every_preset(sample=True, slow_on=[presets.NANO])
 def test_preset_is_within_its_limits(report):
     assert report.ok, report.text()
 

@@ -22,7 +22,9 @@ _MAP = {
 }
 #: An idle read of the windows, or of what can only be written, would abort the command.
 _READABLE = [
-    name.removeprefix("REG_") for name in _MAP if re.fullmatch(r"REG_(?!IN_|OUT_|CONTROL)\w+", name)
+    name.removeprefix("REG_")
+    for name in _MAP
+    if re.fullmatch(r"REG_(?!IN_|OUT_|CONTROL|ENTROPY)\w+", name)
 ]
 
 

@@ -23,7 +23,8 @@ from verification.support.peripheral import REGS, Buffer
 _ALG = ML_DSA[0]
 _OK = 0  # SIGNET_OK
 _OFFSETS = {name[4:]: offset for name, offset in REGS.items() if name.startswith("REG_")}
-_WRITE_ONLY = {_OFFSETS[name] for name in ("CONTROL", "IN_BYTE")} | {*range(0x100, 0x200, 4)}
+_WRITE_ONLY = {_OFFSETS[name] for name in ("CONTROL", "IN_BYTE", "ENTROPY")}
+_WRITE_ONLY |= {*range(0x100, 0x200, 4)}
 _BOTH = {_OFFSETS[name] for name in ("COMMAND", "ERROR", "IRQ_STATUS", "IRQ_ENABLE")}
 _READABLE = ({*_OFFSETS.values()} | {*range(0x200, 0x300, 4)}) - _WRITE_ONLY
 _WRITABLE = _WRITE_ONLY | _BOTH
