@@ -31,7 +31,7 @@ Words = NDArray[np.uint64]
 
 _UNITS = (MaskedMove, MaskedLoad, Ntt, Mac, MaskedStore)
 _Action = IntEnum(
-    "_Action", "JOIN WRITE OPEN MATRIX ENTROPY DRAW WIPE IDLE PLANT RECORD", start=len(_UNITS)
+    "_Action", "JOIN OPEN MATRIX ENTROPY DRAW WIPE IDLE PLANT RECORD", start=len(_UNITS)
 )
 
 
@@ -95,9 +95,6 @@ class Script:
 
     def receive(self, addr: int, first: Words, second: Words) -> Self:
         return self.feed(Carry.RECEIVE, addr, first).feed(Carry.RECEIVE_SECOND, addr, second)
-
-    def write(self, slot: int, polynomial: ArrayLike, *, is_factor: bool = False) -> Self:
-        return self._add(_Action.WRITE, slot, is_factor, data=in_pairs(polynomial)).join()
 
     def open(self, slot: int, row: int = 0) -> Self:
         return self._add(_Action.OPEN, slot, row)

@@ -62,10 +62,7 @@ module bench
     output logic [63:0] w1_o,
     output logic [12:0] matrix_addr_o,
     input  logic [45:0] matrix_i,
-    input  logic        write_i,
-    input  logic        is_factor_i,
     input  logic [12:0] addr_i,
-    input  logic [45:0] wdata_i,
     input  logic        open_i,
     input  logic [ 2:0] row_i,
     output logic [45:0] result_o,
@@ -255,7 +252,10 @@ module bench
       .store_o      (reports[4]),
       .w1_o         ({w1_valid_o, w1_addr_o, w1_o}),
       .read_matrix_o(unused_read),
-      .waddr_i      (addr_i),
+      .write_i      (1'b0),
+      .is_factor_i  (1'b0),
+      .waddr_i      ('0),
+      .wdata_i      ('0),
       .result_addr_i(addr_i)
   );
 

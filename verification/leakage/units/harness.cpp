@@ -15,7 +15,6 @@ namespace signet {
 enum Action : uint32_t {
     kUnits = 5,
     kJoin = kUnits,
-    kWrite,
     kOpen,
     kMatrix,
     kEntropy,
@@ -43,7 +42,7 @@ struct Settings {
 class Testbench {
 public:
     explicit Testbench(VerilatedContext& context) : model_(&context, ""), registers_(context) {
-        model_.valid_i = model_.write_i = model_.open_i = model_.in_valid_i = 0;
+        model_.valid_i = model_.open_i = model_.in_valid_i = 0;
         model_.entropy_valid_i = model_.draw_seed_i = model_.level_i = 0;
         model_.forget_i = 1;
         context.assertOn(false);
@@ -86,7 +85,6 @@ private:
             until([&] { return under_way_ == 0 && model_.ntt_empty_o; });
             idle(3);  // for the last writes and verdicts
             break;
-        case kWrite: write(step.a, step.b != 0); break;
         case kOpen: open(step.a, step.b); break;
         case kMatrix:
             for (uint64_t& pair : matrix_) pair = read();
@@ -116,15 +114,6 @@ private:
         ++under_way_;
         cycle();
         model_.valid_i = 0;
-    }
-
-    void write(uint32_t slot, bool is_factor) {
-        model_.is_factor_i = is_factor;
-        for (uint32_t group = 0; group < kGroups; ++group) {
-            model_.addr_i = static_cast<uint16_t>(slot * kGroups + group);
-            model_.wdata_i = read();
-            pulse(model_.write_i);
-        }
     }
 
     void open(uint32_t slot, uint32_t row) {
