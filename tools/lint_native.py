@@ -114,11 +114,12 @@ def lint_ntt(work: Path) -> None:
 
 def lint_leakage(work: Path) -> None:
     """The units leave the packages' other constants unused."""
-    for model, harness in (
-        ([*units.verilator_options(Variant(strict=True)), "-Wno-UNUSEDPARAM"], units.HARNESS),
-        (masked_peripheral.verilator_options(), masked_peripheral.HARNESS),
+    for model, waivers, harness in (
+        (units.verilator_options(Variant(strict=True)), ["-Wno-UNUSEDPARAM"], units.HARNESS),
+        (masked_peripheral.verilator_options(), [], masked_peripheral.HARNESS),
     ):
-        verilator.run([*model, "-Wall", "--Mdir", "model"], units.with_top(leakage.rtl()), work)
+        options = [*model, "-Wall", *waivers, "--Mdir", "model"]
+        verilator.run(options, units.with_top(leakage.rtl()), work)
         options = [*builder.compiler_options(Variant()), *CPP_WARNINGS, "-fsyntax-only"]
         folders = builder.HARNESS, ROOT / "verification", ROOT / "verification/leakage"
         VERILATOR.run("c++", [*options, *(f"-I{each}" for each in folders), harness], work)
