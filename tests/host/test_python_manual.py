@@ -1,13 +1,19 @@
-"""The examples of docs/python.md run, in order, as one program."""
+"""The Python examples of a page of the manual run, in order, as one program."""
 
 import re
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs" / "python.md"
+import pytest
+
+DOCS = Path(__file__).parents[2] / "docs"
 
 
-def test_examples(monkeypatch, tmp_path):
-    examples = re.findall(r"^```python\n(.*?)^```", PAGE.read_text(), re.DOTALL | re.MULTILINE)
+@pytest.mark.parametrize(
+    "page", ["python.md", pytest.param("masking.md", marks=pytest.mark.extended)]
+)
+def test_examples(monkeypatch, tmp_path, page):
+    text = (DOCS / page).read_text()
+    examples = re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
     assert examples
     monkeypatch.chdir(tmp_path)
-    exec(compile("\n".join(examples), PAGE.name, "exec"), {})
+    exec(compile("\n".join(examples), page, "exec"), {})
