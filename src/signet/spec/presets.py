@@ -330,7 +330,6 @@ ROUTING: Mapping[str, Routing] = {
     TINY.name: Routing((1,), least_mhz=85),
     VERIFY_TINY.name: Routing((1, 2, 3), least_mhz=90),
     NANO.name: Routing((1,), least_mhz=85),
-    MASKED.name: Routing((1,)),
     VERIFY_NANO.name: Routing((1,), least_mhz=85),
     FALCON_FAST.name: Routing((1,)),
     FALCON_TINY.name: Routing((1,), least_mhz=85),
