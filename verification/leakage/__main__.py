@@ -20,7 +20,7 @@ def main() -> int:
     add = parser.add_argument
     add("--only", nargs="+", choices=CHECKS, default=CHECKS, help="only these checks")
     add("--window", nargs="+", choices=WINDOWS, default=list(WINDOWS), help="only these windows")
-    add("--traces", type=int, help="for each window (default: as in docs/masking.md)")
+    add("--traces", type=int, help="for each window (default: see docs/masking.md)")
     add("--plot", type=Path, metavar="SVG", help="draw the t-test")
     add("--seed", type=int, default=1)
     add("--jobs", type=int, default=os.cpu_count())
