@@ -47,8 +47,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     for marker in (
-        "every_preset(sample=False, slow_on=()): runs on ML-DSA's presets with --builds all, "
-        "or also with sample on those where it is not slow",
+        "every_preset(sample=False): runs on ML-DSA's presets with --builds all, or also sample",
         "falcon(odd=False): runs on both Falcon presets, or also as odd_builds does",
         "qtesla(odd=False): runs on full, or also as odd_builds does",
         "kernels: runs on compact with Kernels, or also on the odd builds that have them",
@@ -86,9 +85,7 @@ def builds_for(metafunc):
         return builds.CACHED_PRESETS if extent == "all" else [builds.CACHED]
     if every := marker("every_preset"):
         wide = extent == "all" or (extent == "sample" and every.kwargs.get("sample"))
-        slow = every.kwargs.get("slow_on", ()) if extent == "sample" else ()
-        chosen = [each for each in (*presets.ML_DSA_PRESETS, *full) if each not in slow]
-        return chosen if wide else None
+        return [*presets.ML_DSA_PRESETS, *full] if wide else None
     return None
 
 

@@ -30,8 +30,9 @@ def report(request, device):
 
 
 @pytest.mark.also_full
-@pytest.mark.every_preset(sample=True, slow_on=[presets.NANO])
+@pytest.mark.every_preset
 def test_preset_is_within_its_limits(report):
+    """It takes minutes on the other presets, whose cycles test_cycles.py holds in CI."""
     assert report.ok, report.text()
 
 
