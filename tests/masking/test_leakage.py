@@ -2,11 +2,13 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
+import numpy as np
 import pytest
 
 from signet.flow import sources
-from verification.leakage import checks, plot
+from verification.leakage import checks, design, plot, ttest
 from verification.leakage.gadgets import GADGETS
 from verification.leakage.peripheral import windows as peripheral
 from verification.leakage.units import windows as units
@@ -50,3 +52,22 @@ def test_toggles_tell_nothing(tmp_path, windows):
         assert_ok(checks.t_test(pool, list(windows), 400, 1, verdicts))
     plot.draw(verdicts, tmp_path / "t.svg")
     assert all(name.capitalize() in (tmp_path / "t.svg").read_text("utf-8") for name in windows)
+
+
+@pytest.mark.extended
+def test_stopped_t_test_goes_on_from_its_kept_sums(tmp_path, monkeypatch):
+    monkeypatch.setattr(ttest, "_BATCH", 20)
+    half = partial(ttest.half, units.library(design.rtl()), "decoding", 60)
+    whole, add, added = half(1).t, ttest.Totals.add, []
+
+    def add_and_stop(totals, sums):
+        add(totals, sums)
+        added.append(totals.batches)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(ttest.Totals, "add", add_and_stop)
+    for seed in (1, 2, 1, 1):
+        with pytest.raises(KeyboardInterrupt):
+            half(seed, keep=tmp_path / "sums")
+    assert added == [1, 1, 2, 3]
+    np.testing.assert_array_equal(half(1, keep=tmp_path / "sums").t, whole)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from signet.flow import sources
@@ -76,9 +77,10 @@ def structure_of_the_netlist() -> Iterator[Row]:
 def t_test(
     pool: Executor,
     windows: Sequence[str],
-    traces: int | None,
+    traces: int,
     seed: int,
     verdicts: dict[str, tuple[ttest.Verdict, ttest.Verdict]],
+    keep: Path | None = None,
 ) -> Iterator[Row]:
     """`verdicts` gains each window's verdict, and that of its control."""
 
@@ -86,15 +88,15 @@ def t_test(
         rtl: Mapping[str, bytes], window: str, count: int, *, masks: bool = True
     ) -> ttest.Verdict:
         library = ttest.WINDOWS[window].library(rtl)
-        half = partial(ttest.half, library, window, count // 2, masks=masks)
+        half = partial(ttest.half, library, window, count // 2, masks=masks, keep=keep)
         return ttest.verdict(*pool.map(half, (2 * seed, 2 * seed + 1)))
 
     def found(verdict: ttest.Verdict) -> list[str]:
         return [f"|t| = {verdict.largest:,.1f} in {verdict.register}"] * verdict.leaks
 
-    rtl, few = design.rtl(), min(traces or controls.MASKS_OFF_TRACES, controls.MASKS_OFF_TRACES)
+    rtl, few = design.rtl(), min(traces, controls.MASKS_OFF_TRACES)
     for window in windows:
-        verdict = test(rtl, window, traces or ttest.WINDOWS[window].traces)
+        verdict = test(rtl, window, traces)
         control = test(controls.MASKS_OFF.planted(rtl), window, few, masks=False)
         extent = f"|t| is at most {verdict.largest:.1f} at {verdict.points:,} points"
         yield _clean(

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <cstring>
-#include <tuple>
 #include <vector>
 
 #include "registers.hpp"
@@ -13,74 +12,98 @@ namespace signet {
 // Nothing here branches on data, which is random and would take most of a t-test's time.
 class Toggles {
 public:
+    // Counting is fastest if registers of one size come together.
     void watch(const Registers& registers, const uint32_t* places, size_t count) {
-        pieces_ = {};
-        counts_.assign(count, 0);
-        for (uint32_t owner = 0; owner < count; ++owner) {
-            const Register& each = registers.all().at(places[owner]);
-            const uint8_t *next = each.data, *end = next + each.bytes();
-            std::apply([&](auto&... sizes) { (cut(sizes, next, end, owner), ...); }, pieces_);
+        groups_.clear();
+        for (const uint32_t* place = places; place != places + count; ++place) {
+            const Register& each = registers.all().at(*place);
+            if (groups_.empty() || groups_.back().bytes != each.bytes()) {
+                groups_.push_back({each.bytes(), {}, {}});
+            }
+            groups_.back().data.push_back(each.data);
         }
     }
 
-    // For each of the next cycles, `sums` has a row that gains the registers' toggles, and a row
-    // that gains their squares.
+    // For each of the next cycles and each register, `sums` has a number that gains the toggles,
+    // and one that gains their square.
     void start(uint32_t* sums, uint32_t cycles) {
         sums_ = sums;
         cycles_left_ = sums ? cycles : 0;
-        if (sums) count();
+        for (Group& group : groups_) {
+            group.last.clear();
+            for (const uint8_t* data : group.data) {
+                group.last.insert(group.last.end(), data, data + group.bytes);
+            }
+        }
     }
 
     void sample() {
         if (cycles_left_ == 0) return;
-        count();
-        const size_t width = counts_.size();
-        for (size_t n = 0; n < width; ++n) sums_[n] += counts_[n];
-        for (size_t n = 0; n < width; ++n) sums_[width + n] += uint32_t{counts_[n]} * counts_[n];
-        sums_ += 2 * width;
+        for (Group& group : groups_) {
+            switch (group.bytes) {
+            case 1: count<1>(group); break;
+            case 2: count<2>(group); break;
+            case 4: count<4>(group); break;
+            case 8: count<8>(group); break;
+            default: count<0>(group);
+            }
+        }
         --cycles_left_;
     }
 
 private:
-    template <typename Word>
-    struct Piece {
-        const uint8_t* data;
-        uint32_t owner;
-        Word last;
+    struct Group {
+        size_t bytes;  // of each register
+        std::vector<const uint8_t*> data;
+        std::vector<uint8_t> last;
     };
 
-    template <typename Word>
-    using Pieces = std::vector<Piece<Word>>;
-
-    template <typename Word>
-    static void cut(Pieces<Word>& pieces, const uint8_t*& next, const uint8_t* end, uint32_t owner) {
-        for (; static_cast<size_t>(end - next) >= sizeof(Word); next += sizeof(Word)) {
-            pieces.push_back({next, owner, 0});
-        }
-    }
-
-    void count() {
-        counts_.assign(counts_.size(), 0);
-        std::apply([&](auto&... sizes) { (count(sizes), ...); }, pieces_);
-    }
-
-    template <typename Word>
+    // With a size of 0, it takes the group's.
+    template <size_t kBytes>
 #ifdef __x86_64__
     [[gnu::target("popcnt")]]
 #endif
-    void count(Pieces<Word>& pieces) {
-        uint16_t* const counts = counts_.data();
-        for (Piece<Word>& piece : pieces) {
-            Word value;
-            std::memcpy(&value, piece.data, sizeof value);
-            const int ones = __builtin_popcountll(value ^ piece.last);
-            counts[piece.owner] = static_cast<uint16_t>(counts[piece.owner] + ones);
-            piece.last = value;
+    void count(Group& group) {
+        const size_t bytes = kBytes ? kBytes : group.bytes;
+        uint8_t* last = group.last.data();
+        uint32_t* sums = sums_;
+        for (const uint8_t* data : group.data) {
+            const uint8_t* const end = data + bytes;
+            uint64_t ones = 0;
+            while (end - data >= 8) ones += __builtin_popcountll(changed<uint64_t>(data, last));
+            if (end - data >= 4) ones += __builtin_popcount(changed<uint32_t>(data, last));
+            if (end - data >= 2) ones += __builtin_popcount(changed<uint16_t>(data, last));
+            if (end - data >= 1) ones += __builtin_popcount(changed<uint8_t>(data, last));
+            // One addition for both, since neither sum overflows.
+            store(sums, load<uint64_t>(sums) + (ones | ones * ones << 32));
+            sums += 2;
         }
+        sums_ = sums;
     }
 
-    std::tuple<Pieces<uint64_t>, Pieces<uint32_t>, Pieces<uint16_t>, Pieces<uint8_t>> pieces_;
-    std::vector<uint16_t> counts_;
+    // Moves both pointers on by a word.
+    template <typename Word>
+    static Word changed(const uint8_t*& data, uint8_t*& last) {
+        const Word before = load<Word>(last), now = load<Word>(data);
+        store(last, now);
+        data += sizeof(Word);
+        last += sizeof(Word);
+        return before ^ now;
+    }
+
+    template <typename Word>
+    static Word load(const void* from) {
+        Word word;
+        std::memcpy(&word, from, sizeof word);
+        return word;
+    }
+
+    template <typename Word>
+    static void store(void* to, Word word) {
+        std::memcpy(to, &word, sizeof word);
+    }
+
+    std::vector<Group> groups_;
     uint32_t* sums_ = nullptr;
     uint32_t cycles_left_ = 0;
 };

@@ -12,7 +12,7 @@ from verification.registers import Register
 TOGGLES = Path(__file__).with_name("toggles.hpp")
 
 Numbers = NDArray[np.int64]
-#: Of the toggles and of their squares, by cycle, power and watched register.
+#: Of the toggles and of their squares, by cycle, watched register and power.
 Sums = NDArray[np.uint32]
 
 
@@ -35,4 +35,9 @@ class Window(NamedTuple):
     library: Callable[[Mapping[str, bytes]], Path]  # from the RTL
     #: From that library, a generator, and whether secrets are split at all.
     tracer: Callable[[Path, np.random.Generator, bool], Tracer]
-    traces: int = 200_000
+
+
+def places_to_watch(registers: Sequence[Register], wanted: Callable[[Register], bool]) -> list[int]:
+    """By size, which makes counting fastest."""
+    places = (place for place, each in enumerate(registers) if wanted(each))
+    return sorted(places, key=lambda place: len(registers[place].data))

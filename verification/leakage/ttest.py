@@ -4,17 +4,20 @@ So many points would give some false alarms. A point therefore leaks only if it 
 threshold, with the same sign, in both of two independent halves of the traces.
 """
 
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from signet.flow import cache
 from signet.spec.errors import ToolError
 from verification.leakage.peripheral import windows as peripheral
+from verification.leakage.tracing import Numbers, Sums
 from verification.leakage.units import windows as units
 
-THRESHOLD = 4.5
+THRESHOLD, TRACES = 4.5, 200_000
 WINDOWS = units.WINDOWS | peripheral.WINDOWS
 
 Floats = NDArray[np.float64]
@@ -43,26 +46,70 @@ class Verdict(NamedTuple):
         return self.largest > THRESHOLD
 
 
-def half(library: Path, window: str, traces: int, seed: int, *, masks: bool = True) -> Half:
-    generator = np.random.default_rng(seed)
-    tracer = WINDOWS[window].tracer(library, generator, masks)
-    first = tracer.trace(True, None)
-    totals = np.zeros((2, first.cycles, 2, len(tracer.watched)))
-    classes = generator.permutation(np.arange(traces) % 2)
-    for batch in np.array_split(classes, -(-traces // _BATCH)):
-        sums = np.zeros(totals.shape, np.uint32)
-        for fixed in batch:
-            if tracer.trace(bool(fixed), sums[fixed]) != first:
-                raise ToolError(f"two traces of {window} differ in time or in what they open")
-        totals += sums
+class Totals:
+    """The sums of the batches so far, by class. They are also kept in a file, if one is named."""
 
-    counts = np.bincount(classes)[:, None, None]
-    means = totals[:, :, 0] / counts
-    variances = (totals[:, :, 1] / counts - means**2) / (counts - 1)
+    def __init__(self, shape: tuple[int, ...], file: Path | None) -> None:
+        self._file, self.sums, self.batches = file, np.zeros(shape), 0
+        if file and file.exists():
+            with np.load(file) as kept:
+                self.sums, self.batches = kept["sums"], int(kept["batches"])
+
+    def add(self, sums: Sums) -> None:
+        self.sums += sums
+        self.batches += 1
+        if self._file:
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            unfinished = self._file.with_suffix(".new.npz")
+            np.savez(unfinished, sums=self.sums, batches=self.batches)
+            unfinished.replace(self._file)
+
+
+def half(
+    library: Path,
+    window: str,
+    traces: int,
+    seed: int,
+    *,
+    masks: bool = True,
+    keep: Path | None = None,
+) -> Half:
+    """With a folder to `keep` its sums in, a run that was stopped goes on from its last batch."""
+    tracer = partial(WINDOWS[window].tracer, library)
+    probe = tracer(np.random.default_rng(seed), masks)
+    shown, registers = probe.trace(True, None), [each.name for each in probe.watched]
+    classes = np.random.default_rng(seed).permutation(np.arange(traces) % 2)
+    batches = np.array_split(classes, -(-traces // _BATCH))
+    key = cache.fingerprint(library.parent.name, _method(), traces, seed, masks)
+    totals = Totals((2, shown.cycles, len(registers), 2), keep and keep / f"{window}-{key}.npz")
+
+    while totals.batches < len(batches):
+        # A simulator of its own makes a batch the same wherever the run was stopped.
+        running = tracer(np.random.default_rng([seed, 1 + totals.batches]), masks)
+        running.trace(True, None)
+        sums = np.zeros(totals.sums.shape, np.uint32)
+        for fixed in batches[totals.batches]:
+            if running.trace(bool(fixed), sums[fixed]) != shown:
+                raise ToolError(f"two traces of {window} differ in time or in what they open")
+        totals.add(sums)
+    return Half(registers, _welch(totals.sums, np.bincount(classes)), traces)
+
+
+def _method() -> list[bytes]:
+    """The code that makes the traces, so that kept sums never outlive it."""
+    here = Path(__file__)
+    return [path.read_bytes() for path in (here, *sorted(here.parent.glob("*/*.py")))]
+
+
+def _welch(sums: Floats, traces: Numbers) -> Floats:
+    """Both arguments are by class. Where nothing ever toggles, t is not a number."""
+    counts = traces[:, None, None]
+    means = sums[..., 0] / counts
+    variances = (sums[..., 1] / counts - means**2) / (counts - 1)
     # Where neither class varies, any difference is certain.
-    t = (means[1] - means[0]) / np.sqrt(np.maximum(variances.sum(0), 1e-9))
+    t: Floats = (means[1] - means[0]) / np.sqrt(np.maximum(variances.sum(0), 1e-9))
     t[~means.any(0)] = np.nan
-    return Half([each.name for each in tracer.watched], t, traces)
+    return t
 
 
 def verdict(first: Half, second: Half) -> Verdict:

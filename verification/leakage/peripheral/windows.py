@@ -22,7 +22,8 @@ from signet.spec.algorithms import (
 from signet.spec.errors import ToolError
 from signet.spec.ports import ENTROPY_WORDS, Op
 from verification.leakage.peripheral.bench import Bench, Script, library
-from verification.leakage.tracing import Shown, Sums, Window
+from verification.leakage.tracing import Shown, Sums, Window, places_to_watch
+from verification.registers import Register
 from verification.support import reference
 from verification.support.bits import packed
 from verification.support.peripheral import REGS
@@ -35,8 +36,13 @@ _UNWATCHED = re.compile(r"\bu_(random|entropy)\.")
 _MOST_WORDS = 32
 # The seed's hash opens rho later than this.
 _ARRIVING_CYCLES = 100
-# A first attempt that passes has sent its first bytes by then. So long a trace is slow.
-_SIGNING_CYCLES, _SIGNING_TRACES = 15_400, 10_000
+# A first attempt that passes has sent its first bytes by then.
+_SIGNING_CYCLES = 15_400
+
+
+def _is_watched(register: Register) -> bool:
+    is_large = register.is_memory and register.words > _MOST_WORDS
+    return not (is_large or _UNWATCHED.search(register.name))
 
 
 class Tracer:
@@ -50,12 +56,7 @@ class Tracer:
     ) -> None:
         self._add, self._cycles, self._masks = add, cycles, masks
         self._bench, self.generator = Bench(path), generator
-        places = [
-            place
-            for place, each in enumerate(self._bench.registers)
-            if not _UNWATCHED.search(each.name)
-            and not (each.is_memory and each.words > _MOST_WORDS)
-        ]
+        places = places_to_watch(self._bench.registers, _is_watched)
         self._bench.watch(places)
         self.watched = [self._bench.registers[place] for place in places]
 
@@ -112,5 +113,5 @@ def signing(tracer: Tracer, script: Script, fixed: bool) -> None:
 WINDOWS = {
     "writing": Window(library, partial(Tracer, writing, _ARRIVING_CYCLES)),
     "storing": Window(library, partial(Tracer, storing, _ARRIVING_CYCLES)),
-    "signing": Window(library, partial(Tracer, signing, _SIGNING_CYCLES), _SIGNING_TRACES),
+    "signing": Window(library, partial(Tracer, signing, _SIGNING_CYCLES)),
 }

@@ -25,7 +25,7 @@ from signet.schemes.mldsa.masked.isa import (
 )
 from signet.spec.algorithms import MlDsa, Q
 from signet.spec.ports import ENTROPY_WORDS
-from verification.leakage.tracing import Numbers, Shown, Sums, Window
+from verification.leakage.tracing import Numbers, Shown, Sums, Window, places_to_watch
 from verification.leakage.units.bench import HIGH_BITS, Bench, Script, in_pairs, library
 from verification.leakage.units.shares import CHALLENGE, KEY, RESULT, VECTOR, Splitter, packed
 from verification.support import reference
@@ -139,7 +139,7 @@ class Tracer:
         self._add, self._alg, self._bench = add, alg, Bench(path)
         self._split = Splitter(self._bench, generator, masks)
         registers = self._bench.registers
-        places = [n for n, each in enumerate(registers) if not _UNWATCHED.search(each.name)]
+        places = places_to_watch(registers, lambda each: not _UNWATCHED.search(each.name))
         self._bench.watch(places)
         self.watched = [registers[place] for place in places]
 
