@@ -52,9 +52,14 @@ def lint_simulator(variant: Variant, work: Path) -> None:
         folders = [f"-I{builder.HARNESS}", f"-I{ROOT / 'verification'}"]
         for harness in ("faults/harness.cpp", "bench/harness.cpp"):
             VERILATOR.run("c++", [*options, *folders, ROOT / "verification" / harness], work)
-        renamed = ["-Dsignet_delete=signet_delete_uncounted", "-include", "harness.cpp", "-xc++"]
-        counting = ROOT / "verification/coverage/counting.hpp"
-        VERILATOR.run("c++", [*options, *folders, *renamed, counting], work)
+        lint_counting(builder.HARNESS / "harness.cpp", options, work)
+
+
+def lint_counting(harness: Path, options: list[str], work: Path) -> None:
+    """A harness inside the wrapper that `make coverage` gives it."""
+    (work / "uncounted.cpp").write_text(f'#include "{harness}"\n')
+    wrapper = ROOT / "verification/coverage/counting.hpp"
+    VERILATOR.run("c++", [*options, "-I.", "-xc++", wrapper], work)
 
 
 def lint_peripheral(work: Path) -> None:
@@ -74,7 +79,7 @@ def lint_peripheral(work: Path) -> None:
         *CPP_WARNINGS,
         "-fsyntax-only",
     ]
-    VERILATOR.run("c++", [*options, sources.DRIVER / "sim" / "signet_model.cpp"], work)
+    lint_counting(sources.DRIVER / "sim" / "signet_model.cpp", options, work)
 
 
 def lint_wrapper_flips(work: Path) -> None:

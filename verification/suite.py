@@ -94,7 +94,7 @@ def simulators_built_with(
     model_options, cached_library = builder.model_options, builder.cached_library
 
     def our_options(top: str, variant: Variant) -> list[str]:
-        return [*model_options(top, replace(variant, strict=False)), *options]
+        return model_options(top, replace(variant, strict=False))
 
     def our_library(
         name: str,
@@ -109,7 +109,7 @@ def simulators_built_with(
         with tempfile.TemporaryDirectory() as folder:
             cache.write_files(Path(folder), files)
             paths = [Path(folder, file) for file in files]
-            return cached_library(name, arguments, quick, rtl, paths, *callbacks)
+            return cached_library(name, [*arguments, *options], quick, rtl, paths, *callbacks)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(builder, "model_options", our_options)

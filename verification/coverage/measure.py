@@ -54,9 +54,8 @@ def measure(run: Run) -> Counter[Point]:
 
 
 def _with_counting(files: Files) -> Files:
-    rename = b"#define signet_delete signet_delete_uncounted\n"
-    ending = Path(__file__).with_name("counting.hpp").read_bytes()
-    return {**files, "harness.cpp": rename + files["harness.cpp"] + ending}
+    wrapper = Path(__file__).with_name("counting.hpp").read_bytes()
+    return {**files, "harness.cpp": wrapper, "uncounted.cpp": files["harness.cpp"]}
 
 
 def _merge(paths: Iterable[Path]) -> Counter[Point]:
