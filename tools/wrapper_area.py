@@ -19,11 +19,16 @@ BUILDS = (
 
 
 def shell(engine: bytes) -> bytes:
-    """The engine's ports, with nothing between them but a register for each output."""
+    """The engine's ports, with nothing between them but a register for each output.
+
+    Like an engine without masks, it ignores the entropy.
+    """
     header = engine.decode().partition("\n);")[0]
     inputs, outputs = (
         ", ".join(
-            re.findall(rf"^ +{way} +logic .*?(\w+)(?: = \S+?)?,?$", header, re.MULTILINE)[skip:]
+            re.findall(
+                rf"^ +{way} +logic .*?\b(?!entropy)(\w+_\w+)(?: = \S+?)?,?$", header, re.MULTILINE
+            )[skip:]
         )
         for way, skip in (("input", 1), ("output", 0))
     )
