@@ -52,6 +52,14 @@ def test_every_function_of_the_rtl_is_called():
     assert [name for name, n in Counter(declared_functions()).items() if named[name] == n] == []
 
 
+def test_coverage_counts_every_file_of_the_rtl_and_no_stand_in(tmp_path):
+    files = [f"/any/where/{name}" for name in measure.rtl()] + ["tests/bus/signet_engine.sv"]
+    lines = (f"C '\x01f\x02{file}\x01l\x021\x01n\x022\x01o\x02if' 3\n" for file in files)
+    (tmp_path / "counts").write_text("".join(lines))
+    expected = {measure.Point(name, 1, 2, "if"): 3 for name in measure.rtl()}
+    assert measure.merge([tmp_path / "counts"]) == expected
+
+
 def test_coverage_reports_a_branch_never_taken_and_a_process_never_built():
     rtl = {"a.sv": "always_comb\n  if (a) b = 1;\nalways_ff @(posedge clk) c <= b;"}
     counts = Counter(

@@ -9,6 +9,7 @@ ELABORATED = {
     *("residue_bits", "rho_offsets", "round_constants", "running_bits", "smaller", "swapped_bit"),
     *("choosing", "size_of", "start_of", "table_of", "worst_lag", "zetas"),
     *("adder_cycles", "convert_cycles", "low_offsets", "round_cycles"),
+    *("bits_moved_by", "context_bits", "moved_bit", "scratch_slots", "slots_in"),
 }
 
 _FUNCTION = re.compile(r"function automatic [^(]*?(\w+)\(.*?endfunction", re.DOTALL)

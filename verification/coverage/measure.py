@@ -50,7 +50,7 @@ def measure(run: Run) -> Counter[Point]:
         patch.setenv("VERILATOR_TEST_FLAGS", _OPTION)
         options = ["-k", run.keywords, f"--basetemp={scratch}/tests"]
         suite.run(run.build, run.tests, options).require_passed()
-        return _merge(Path(scratch).rglob("coverage*"))
+        return merge(Path(scratch).rglob("coverage*"))
 
 
 def _with_counting(files: Files) -> Files:
@@ -58,16 +58,17 @@ def _with_counting(files: Files) -> Files:
     return {**files, "harness.cpp": wrapper, "uncounted.cpp": files["harness.cpp"]}
 
 
-def _merge(paths: Iterable[Path]) -> Counter[Point]:
+def merge(paths: Iterable[Path]) -> Counter[Point]:
     by_key: Counter[str] = Counter()
     for path in paths:
         for key, count in re.findall(r"^C '(.*)' (\d+)$", path.read_text(), re.MULTILINE):
             by_key[key] += int(count)
 
     counts: Counter[Point] = Counter()
+    ours = {Path(name).name: name for name in rtl()}
     for key, count in by_key.items():
         fields = dict(re.findall("\x01(\\w+)\x02([^\x01]*)", key))
-        file = "/".join(Path(fields["f"]).parts[-2:])
-        if (sources.RTL / file).exists():  # The CPU and the tests' stand-ins are not.
+        file = ours.get(Path(fields["f"]).name)
+        if file and fields["f"].endswith(file):  # The CPU and the tests' stand-ins are not ours.
             counts[Point(file, int(fields["l"]), int(fields["n"]), fields["o"])] += count
     return counts

@@ -41,6 +41,9 @@ RUNS = {
     "masked": Run("masked", ("test_engine.py", "test_masked_driver.py"), "not other_builds"),
     "one-multiplier": Run("one-multiplier", _EACH_SCHEME, _FEWER_LEVELS),
     "8-lanes": Run("fast+Falcon=1+Kernels=1+KeyCache=1+QTesla=1", _EACH_SCHEME, _FEWER_LEVELS),
+    "brief-wipe": Run(
+        "fast", ("test_wipe.py::test_wipe_follows_every_command_that_holds_a_secret",)
+    ),
     "ntt": Run("compact", ("test_ntt.py",), "4x31 or 12-bits or illegal or spares or run_time"),
     "wrappers": Run("compact", ("test_bus.py",)),
     "soc": Run(
@@ -48,6 +51,7 @@ RUNS = {
         (
             "test_soc.py::test_faulty_byte_costs_one_retry",
             "test_soc.py::test_glitch_on_the_line_is_no_byte",
+            "test_soc_examples.py::test_figures_hold_on_a_message_of_four_attempts",
         ),
     ),
 }
