@@ -29,6 +29,7 @@ public:
     void start(uint32_t* sums, uint32_t cycles) {
         sums_ = sums;
         cycles_left_ = sums ? cycles : 0;
+        if (cycles_left_ == 0) return;
         for (Group& group : groups_) {
             group.last.clear();
             for (const uint8_t* data : group.data) {
