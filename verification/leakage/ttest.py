@@ -97,8 +97,7 @@ def half(
 
 def _method() -> list[bytes]:
     """The code that makes the traces, so that kept sums never outlive it."""
-    here = Path(__file__)
-    return [path.read_bytes() for path in (here, *sorted(here.parent.glob("*/*.py")))]
+    return [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
 
 
 def _welch(sums: Floats, traces: Numbers) -> Floats:
