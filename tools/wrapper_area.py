@@ -27,7 +27,7 @@ def shell(engine: bytes) -> bytes:
     inputs, outputs = (
         ", ".join(
             re.findall(
-                rf"^ +{way} +logic .*?\b(?!entropy)(\w+_\w+)(?: = \S+?)?,?$", header, re.MULTILINE
+                rf"^(?!.*entropy) +{way} +logic .*?(\w+)(?: = \S+?)?,?$", header, re.MULTILINE
             )[skip:]
         )
         for way, skip in (("input", 1), ("output", 0))
