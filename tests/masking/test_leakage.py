@@ -3,15 +3,19 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from signet.flow import sources
+from signet.spec import algorithms
+from verification import registers
 from verification.leakage import checks, design, plot, ttest
 from verification.leakage.gadgets import GADGETS
 from verification.leakage.peripheral import windows as peripheral
 from verification.leakage.units import windows as units
+from verification.support import shares
 
 
 def assert_ok(rows):
@@ -71,3 +75,8 @@ def test_stopped_t_test_goes_on_from_its_kept_sums(tmp_path, monkeypatch):
             half(seed, keep=tmp_path / "sums")
     assert added == [1, 1, 2, 3]
     np.testing.assert_array_equal(half(1, keep=tmp_path / "sums").t, whole)
+
+
+@pytest.mark.parametrize("module", [units, registers, shares, algorithms])
+def test_kept_sums_are_tied_to_the_code_that_makes_the_traces(module):
+    assert Path(module.__file__).read_bytes() in ttest._method()

@@ -11,6 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+import signet
+import verification
 from signet.flow import cache
 from signet.spec.errors import ToolError
 from verification.leakage.peripheral import windows as peripheral
@@ -96,8 +98,9 @@ def half(
 
 
 def _method() -> list[bytes]:
-    """The code that makes the traces, so that kept sums never outlive it."""
-    return [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    """All the Python that may shape a trace, so that kept sums never outlive it."""
+    folders = map(Path, [*signet.__path__, *verification.__path__])
+    return [path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py"))]
 
 
 def _welch(sums: Floats, traces: Numbers) -> Floats:
